@@ -1,0 +1,1 @@
+"""A Jupyter course on regression metrics, with exercises that grade themselves."""

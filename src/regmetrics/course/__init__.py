@@ -1,0 +1,1 @@
+"""The course files, and what is generated from them."""

@@ -1,0 +1,1 @@
+"""The grader: find notebooks, rebuild them, run them confined, record the marks."""

@@ -1,0 +1,1 @@
+"""The student kit: what the notebooks import."""
