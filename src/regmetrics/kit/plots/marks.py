@@ -1,0 +1,81 @@
+"""The marks that pictures and explorers of the deliveries have in common."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+from numpy.typing import ArrayLike
+
+from regmetrics.kit.language import _
+from regmetrics.kit.plots.picture import BLACK, BLUE, GREY, RED, number
+
+
+def floats(values: ArrayLike) -> np.ndarray:
+    return np.asarray(values, dtype=float)
+
+
+# In NumPy, because importing scikit-learn would hold up the first picture by a second.
+def mae(errors: np.ndarray) -> float:
+    return float(np.abs(errors).mean())
+
+
+def mse(errors: np.ndarray) -> float:
+    return float((errors**2).mean())
+
+
+def rmse(errors: np.ndarray) -> float:
+    return mse(errors) ** 0.5
+
+
+def delivery_axis(axes: Axes, count: int, spacing: float = 1) -> np.ndarray:
+    """Number the deliveries along the x axis, and return where each one stands."""
+    places = np.arange(count) * spacing
+    axes.set_xticks(places, [str(row + 1) for row in range(count)])
+    axes.set_xlabel(_("Delivery"))
+    return places
+
+
+def draw_actual(axes: Axes, places: np.ndarray, y_true: np.ndarray) -> None:
+    axes.plot(places, y_true, "o", color=BLACK, markersize=6, zorder=4, label=_("Actual value"))
+    axes.set_ylabel(_("Time (min)"))
+
+
+def draw_predicted(axes: Axes, places: np.ndarray, y_pred: np.ndarray) -> None:
+    axes.plot(places, y_pred, "_", color=BLUE, markersize=16, mew=2.5, label=_("Prediction"))
+
+
+def draw_baseline(axes: Axes, y_true: np.ndarray) -> None:
+    axes.axhline(y_true.mean(), color=GREY, linestyle="--", label=_("Mean of the actual values"))
+
+
+def draw_residuals(axes: Axes, places: np.ndarray, y_true: np.ndarray, y_pred: np.ndarray) -> None:
+    """A labelled line from each prediction to its actual value."""
+    axes.vlines(places, y_pred, y_true, color=RED, linewidth=2.5, zorder=1, label=_("Residual"))
+    for place, actual, predicted in zip(places, y_true, y_pred, strict=True):
+        label = ("+" if actual > predicted else "") + number(actual - predicted)
+        axes.text(place + 0.15, (actual + predicted) / 2, label, va="center")
+    axes.set_xlim(-0.4, len(places) - 0.3)
+
+
+def draw_square(
+    axes: Axes, x: float, y: float, side: float, colour: str = RED, label: str = ""
+) -> None:
+    """A square to the right of x: above y, or below it when the side is negative."""
+    axes.add_patch(
+        Rectangle((x, y), abs(side), side, facecolor=(colour, 0.25), edgecolor=colour, label=label)
+    )
+    axes.set_aspect("equal")
+
+
+def draw_error_bars(axes: Axes, errors: np.ndarray) -> None:
+    """A labelled bar for each delivery's error."""
+    bars = axes.bar(delivery_axis(axes, len(errors)), errors, width=0.6, color=(RED, 0.45))
+    paper = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}  # A level may cross a label.
+    axes.bar_label(bars, [number(error) for error in errors], padding=3, bbox=paper)
+    axes.margins(y=0.12)
+
+
+def draw_mae_and_rmse(axes: Axes, errors: np.ndarray) -> dict[str, str]:
+    """Draw both metrics as levels, and return them as text."""
+    axes.axhline(mae(errors), color=BLUE, linewidth=2, label="MAE")
+    axes.axhline(rmse(errors), color=BLACK, linewidth=2, linestyle="--", label="RMSE")
+    return {"mae": number(mae(errors)), "rmse": number(rmse(errors))}
