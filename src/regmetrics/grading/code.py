@@ -1,0 +1,139 @@
+"""What can be told about a cell's code without running it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+
+NAME_VARIABLE = "student_name"
+_MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!][A-Za-z%!./].*$", re.MULTILINE)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+@lru_cache(maxsize=1024)
+def parse(source: str) -> ast.Module | None:
+    """The cell as plain Python, its magics blanked line for line; None if it is not Python."""
+    for text in (source, _MAGIC.sub(r"\1pass", source)):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+def statements(source: str) -> list[str]:
+    """The text of each top-level statement; the whole cell if it is not Python."""
+    tree = parse(source)
+    if tree is None:
+        return [source]
+    lines = source.split("\n")
+    found, done = [], 0
+    for node in tree.body:
+        end = node.end_lineno or node.lineno
+        if end > done:
+            found.append("\n".join(lines[done:end]))
+            done = end
+    return found
+
+
+@lru_cache(maxsize=1024)
+def bound_names(source: str) -> frozenset[str]:
+    tree = parse(source)
+    return frozenset(_bindings(tree)) if tree else frozenset()
+
+
+@lru_cache(maxsize=1024)
+def assigned_names(source: str) -> frozenset[str]:
+    """The names that a cell gives a value of its own, imports aside."""
+    tree = parse(source)
+    return frozenset(_bindings(tree, imports=False)) if tree else frozenset()
+
+
+def function_names(source: str) -> frozenset[str]:
+    tree = parse(source)
+    names = set()
+    for node in tree.body if tree else []:
+        if isinstance(node, _DEFINITIONS):
+            names.add(node.name)
+        elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
+            names.update(_bindings(node))
+    return frozenset(names)
+
+
+@lru_cache(maxsize=1024)
+def fingerprint(source: str) -> str:
+    """The same for cells that differ only in comments, docstrings and spacing."""
+    tree = parse(source)
+    if tree is None:
+        return " ".join(source.split())
+    parts = []
+    pending: list[ast.AST] = [tree]
+    while pending:
+        node = pending.pop()
+        if _is_docstring(node) or isinstance(node, ast.Pass):
+            continue
+        plain = [
+            value for _, value in ast.iter_fields(node) if not isinstance(value, ast.AST | list)
+        ]
+        parts.append(f"{type(node).__name__}{_shown(plain)}")
+        pending.extend(ast.iter_child_nodes(node))
+    return " ".join(parts[1:])
+
+
+def is_placeholder(source: str) -> bool:
+    """Whether the cell holds only blanks to fill in, whichever tool or language wrote them."""
+    tree = parse(source)
+    return tree is not None and all(map(_is_blank, tree.body))
+
+
+def calls_input(source: str) -> bool:
+    tree = parse(source) if "input" in source else None
+    return tree is not None and any(
+        isinstance(node, ast.Name) and node.id == "input" for node in ast.walk(tree)
+    )
+
+
+def typed_name(source: str) -> str:
+    """The name that this code types in, if any."""
+    found = re.search(rf"^{NAME_VARIABLE} *= *[\"'](.*?)[\"']", source, re.MULTILINE)
+    return found[1] if found else ""
+
+
+def _bindings(root: ast.AST, imports: bool = True) -> Iterator[str]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, _DEFINITIONS):
+            yield node.name
+        elif isinstance(node, ast.alias) and imports:
+            yield node.asname or node.name.partition(".")[0]
+        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            yield node.id
+        elif not isinstance(node, _SCOPES):
+            pending.extend(ast.iter_child_nodes(node))
+
+
+def _shown(values: list[object]) -> list[str]:
+    # repr refuses a very long integer.
+    return [hex(value) if isinstance(value, int) else repr(value) for value in values]
+
+
+def _is_docstring(node: ast.AST) -> bool:
+    match node:
+        case ast.Expr(ast.Constant(str())):
+            return True
+    return False
+
+
+def _is_blank(node: ast.stmt) -> bool:
+    match node:
+        case ast.FunctionDef(body=body):
+            return all(map(_is_blank, body))
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return True
+        case ast.Assign(value=ast.Constant(value)):
+            return value is ... or value == ""
+    return _is_docstring(node)

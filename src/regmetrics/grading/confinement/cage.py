@@ -1,0 +1,34 @@
+"""Everything that confines a student's process, prepared once and entered after each fork."""
+
+import resource
+from pathlib import Path
+
+import psutil
+
+from regmetrics.grading.confinement.files import readable, restrict_files
+from regmetrics.grading.confinement.syscalls import common_filter, restrict_syscalls
+from regmetrics.grading.plan import Limits
+
+MEGABYTE = 2**20
+OPEN_FILES = 256
+
+
+class Cage:
+    def __init__(self, private: list[Path]) -> None:
+        self._readable = readable(private)
+        self._syscalls = common_filter()
+
+    def enter(self, scratch: Path, limits: Limits) -> None:
+        """Confine this process, and all that it starts, for good."""
+        caps = {
+            resource.RLIMIT_AS: psutil.Process().memory_info().vms + limits.memory_mb * MEGABYTE,
+            resource.RLIMIT_FSIZE: limits.file_mb * MEGABYTE,
+            resource.RLIMIT_NOFILE: OPEN_FILES,
+            resource.RLIMIT_CORE: 0,
+        }
+        for kind, cap in caps.items():
+            allowed = resource.getrlimit(kind)[1]
+            if allowed == resource.RLIM_INFINITY or cap < allowed:
+                resource.setrlimit(kind, (cap, cap))
+        restrict_files(self._readable, scratch)
+        restrict_syscalls(self._syscalls)

@@ -1,0 +1,1 @@
+"""From the files that a student hands in to one notebook for each master."""

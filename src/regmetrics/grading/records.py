@@ -1,0 +1,78 @@
+"""What the grader remembers of each submission beside the gradebook: answers, verdicts and notes."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.errors import UserError
+from regmetrics.files import write_atomically
+from regmetrics.grading.results import Answer, EarlierMark, Note
+
+FORMAT = 1
+
+
+@dataclass
+class ExerciseRecord:
+    """`auto_score` is None where only the teacher can give the mark."""
+
+    auto_score: float | None
+    is_attempted: bool
+    answers: list[Answer] = field(default_factory=list)
+    message: str = ""
+    mistake: str = ""
+    mistake_name: str = ""
+    reread: str = ""
+    earlier_mark: EarlierMark | None = None
+
+
+@dataclass
+class NotebookRecord:
+    exercises: dict[str, ExerciseRecord]
+    notes: list[Note]
+    unanswered_cells: list[str]
+    typed_name: str = ""
+    was_run: bool = True
+
+
+@dataclass
+class Record:
+    """`digest` stands for everything that decided these marks; it is empty until they are saved."""
+
+    digest: str
+    notebooks: dict[str, NotebookRecord]
+    notes: list[Note]
+
+
+def read_record(folder: ClassFolder, assignment: str, student: str) -> Record | None:
+    path = _path(folder, assignment, student)
+    try:
+        data = json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+    if data["format"] > FORMAT:
+        raise UserError(f"{folder.root} was graded by a newer regmetrics; upgrade to open it.")
+    notebooks = {name: _notebook(notebook) for name, notebook in data["notebooks"].items()}
+    return Record(data["digest"], notebooks, [Note(**note) for note in data["notes"]])
+
+
+def write_record(folder: ClassFolder, assignment: str, student: str, record: Record) -> None:
+    content = json.dumps({"format": FORMAT, **asdict(record)}).encode()
+    write_atomically(_path(folder, assignment, student), content)
+
+
+def _path(folder: ClassFolder, assignment: str, student: str) -> Path:
+    return folder.state / "records" / assignment / f"{student}.json"
+
+
+def _notebook(data: dict[str, Any]) -> NotebookRecord:
+    exercises = {name: _exercise(exercise) for name, exercise in data["exercises"].items()}
+    notes = [Note(**note) for note in data["notes"]]
+    return NotebookRecord(**data | {"exercises": exercises, "notes": notes})
+
+
+def _exercise(data: dict[str, Any]) -> ExerciseRecord:
+    answers = [Answer(**answer) for answer in data["answers"]]
+    earlier = data["earlier_mark"] and EarlierMark(**data["earlier_mark"])
+    return ExerciseRecord(**data | {"answers": answers, "earlier_mark": earlier})

@@ -1,0 +1,143 @@
+"""The judge's handle on a student's process. Nothing that comes back from it is trusted."""
+
+import json
+import socket
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from regmetrics.grading.placing import place_files
+from regmetrics.grading.plan import CellRun, Job, Role, Step
+from regmetrics.grading.running.nursery import Nursery
+from regmetrics.grading.running.outputs import safe_outputs
+from regmetrics.grading.running.watchdog import Watchdog
+
+# The process is first asked to stop by its own alarm; this much later it is killed.
+_GRACE_SECONDS = 1.5
+_WATCH_SECONDS = 0.05
+_START_SECONDS = 120
+_LARGEST_ANSWER = 16 * 2**20
+_REPORTED_PROBLEMS = ("time", "memory", "output", "input", "install")
+
+
+class Stopped(BaseException):
+    """The student's code passed a limit or died. A test must not be able to swallow it."""
+
+    def __init__(self, problem: str) -> None:
+        self.problem = problem
+
+
+class Session:
+    """When the process is lost, the next request gets a new one, brought to the same point."""
+
+    def __init__(self, job: Job, nursery: Nursery) -> None:
+        self._job, self._nursery = job, nursery
+        self._channel: socket.socket | None = None
+        self._history: list[Step] = []
+        self._deadline = time.monotonic() + job.limits.notebook_seconds
+
+    def run(self, step: Step) -> CellRun:
+        try:
+            self._revive()
+            return self._run(step)
+        except Stopped as stop:
+            return CellRun(error="Stopped", problem=stop.problem)
+
+    def ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        self._revive()
+        reply = self._exchange({"ask": request})
+        if "answer" not in reply:
+            raise Stopped("time" if reply.get("problem") == "time" else "crash")
+        return dict(reply["answer"])
+
+    def close(self) -> None:
+        if self._channel:
+            self._channel.close()
+            self._channel = None
+            self._nursery.stop()
+
+    def _run(self, step: Step) -> CellRun:
+        reply = self._exchange(
+            {
+                "source": step.source,
+                "is_test": step.role is Role.TEST,
+                "is_students": step.role in (Role.ANSWER, Role.EXTRA),
+            }
+        )
+        try:
+            outputs = safe_outputs(reply["outputs"])
+        except (KeyError, TypeError, ValueError, AttributeError):
+            raise self._lose("crash") from None
+        problem = reply["problem"] if reply.get("problem") in _REPORTED_PROBLEMS else ""
+        if problem == "memory":
+            # What the cell allocated is still held, and would starve the cells after it.
+            raise self._lose(problem)
+        self._history.append(step)
+        errors = [output["ename"] for output in outputs if output["output_type"] == "error"]
+        return CellRun(outputs, errors[0] if errors else "", problem)
+
+    def _revive(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise self._lose("notebook-time")
+        while self._channel is None:
+            earlier, self._history = self._history, []
+            self._start()
+            for position, step in enumerate(earlier):
+                try:
+                    self._run(step)
+                except Stopped:
+                    self._history += earlier[position + 1 :]
+                    self._revive()
+                    break
+
+    def _start(self) -> None:
+        scratch = Path(tempfile.mkdtemp(prefix="regmetrics-")).resolve()
+        place_files(self._job.files, scratch)
+        self._channel, theirs = socket.socketpair()
+        with theirs:
+            pid = self._nursery.start(theirs, scratch, self._job.limits)
+        self._watchdog = Watchdog(pid, scratch, self._job.limits)
+        self._watched_at = time.monotonic()
+        # No student's code has run yet, so a failure here is the grader's and must not be a mark.
+        self._channel.settimeout(_START_SECONDS)
+        if not self._channel.recv(16):
+            self.close()
+            raise RuntimeError("a student's process could not be started or confined")
+
+    def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
+        assert self._channel
+        limits = self._job.limits
+        deadline = time.monotonic() + limits.cell_seconds + _GRACE_SECONDS
+        # Escaped as JSON, a character can take twelve bytes.
+        largest = max(_LARGEST_ANSWER, 16 * 1024 * limits.output_kb)
+        received = bytearray()
+        try:
+            self._channel.settimeout(limits.cell_seconds)
+            self._channel.sendall(json.dumps(request).encode() + b"\n")
+            self._channel.settimeout(_WATCH_SECONDS)
+            while not received.endswith(b"\n"):
+                self._watch(deadline)
+                try:
+                    chunk = self._channel.recv(2**16)
+                except TimeoutError:
+                    continue
+                received += chunk
+                if not chunk or len(received) > largest:
+                    raise self._lose("crash")
+            return dict(json.loads(received))
+        except (OSError, ValueError, TypeError, RecursionError):
+            raise self._lose("crash") from None
+
+    def _watch(self, deadline: float) -> None:
+        now = time.monotonic()
+        if now > deadline:
+            raise self._lose("time")
+        if now > self._watched_at + _WATCH_SECONDS:
+            if problem := self._watchdog.exceeded():
+                raise self._lose(problem)
+            self._watched_at = time.monotonic()
+
+    def _lose(self, problem: str) -> Stopped:
+        self.close()
+        return Stopped(problem)

@@ -1,0 +1,94 @@
+"""From a notebook's run to its automatic marks, and the words that explain them."""
+
+from nbformat import from_dict
+from nbgrader.utils import determine_grade, is_task
+
+from regmetrics.grading.masters import Kind, Master, Slot
+from regmetrics.grading.notes import Remark, as_notes, remark
+from regmetrics.grading.plan import CellRun, NotebookRun, Role
+from regmetrics.grading.rebuilding import Rebuilt
+from regmetrics.grading.records import ExerciseRecord, NotebookRecord
+from regmetrics.grading.results import Answer
+from regmetrics.grading.running.outputs import error_output
+from regmetrics.kit.language import _
+from regmetrics.kit.verdict import Outcome
+
+
+def score_notebook(
+    master: Master, rebuilt: Rebuilt, run: NotebookRun, remarks: list[Remark]
+) -> NotebookRecord:
+    """Also gives each failed test an error output, which is how nbgrader knows that it failed."""
+    remarks = [*remarks, *rebuilt.remarks]
+    exercises = {}
+    for index, entry in enumerate(rebuilt.entries):
+        slot, cell_run = entry.slot, run.cells.get(index)
+        title = slot.title or slot.grade_id or master.name
+        if cell_run and cell_run.problem:
+            remarks.append(remark(cell_run.problem, title=title))
+        if not (entry.carries_labels and slot.is_graded):
+            continue
+        exercise = exercises[slot.grade_id] = _unmarked(slot, rebuilt)
+        if slot.kind is Kind.TEST:
+            assert cell_run
+            remarks += _mark_test(slot, cell_run, exercise)
+            if cell_run.verdict and cell_run.verdict.final and _is_changed_later(rebuilt, index):
+                remarks.append(remark("changed-later", title=title))
+    if run.passed_on_second_run:
+        remarks.append(remark("second-run"))
+    unanswered = [slot.grade_id for slot in master.answer_slots if not rebuilt.answer(slot)]
+    return NotebookRecord(exercises, as_notes(remarks), unanswered, run.typed_name)
+
+
+def score_nothing(master: Master, remarks: list[Remark]) -> NotebookRecord:
+    exercises = {s.grade_id: ExerciseRecord(0, False) for s in master.slots if s.is_graded}
+    unanswered = [slot.grade_id for slot in master.answer_slots]
+    return NotebookRecord(exercises, as_notes(remarks), unanswered, was_run=False)
+
+
+def _unmarked(slot: Slot, rebuilt: Rebuilt) -> ExerciseRecord:
+    cells = [cell for each in slot.answers for cell in rebuilt.answer(each)]
+    if is_task(slot.cell):
+        # A task is marked on work anywhere in the notebook.
+        cells = [e.cell for e in rebuilt.entries if e.role in (Role.ANSWER, Role.EXTRA)]
+    answers = [Answer(cell.source, cell.is_code) for cell in cells]
+    is_attempted = bool(answers) or slot.kind is not Kind.ANSWER
+    return ExerciseRecord(None if is_attempted else 0, is_attempted, answers)
+
+
+def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Remark]:
+    remarks = []
+    exercise.auto_score = 0
+    if not run.error:
+        cell = from_dict({**slot.cell, "outputs": run.outputs})
+        try:
+            exercise.auto_score = determine_grade(cell)[0]
+        except ValueError:
+            run.error = "ValueError"
+            remarks.append(remark("bad-credit", title=slot.title or slot.grade_id))
+    if verdict := run.verdict:
+        exercise.is_attempted = verdict.outcome is not Outcome.NOT_ATTEMPTED
+        exercise.message, exercise.reread = verdict.message, verdict.reread
+        exercise.mistake, exercise.mistake_name = verdict.mistake, verdict.mistake_name
+    elif run.error:
+        exercise.is_attempted = bool(exercise.answers) or not slot.answers
+        exercise.message = _why(run) if exercise.is_attempted else ""
+    if run.error and not any(output["output_type"] == "error" for output in run.outputs):
+        run.outputs.insert(0, error_output(run.error, exercise.message or run.error))
+    return remarks
+
+
+def _why(run: CellRun) -> str:
+    """An error's own text could quote the hidden test, so only its type is told."""
+    if run.problem in ("time", "notebook-time"):
+        return _("Your code ran for too long and was stopped. Look for a loop that never ends.")
+    if run.error == "Stopped":
+        return _("Your code used too much memory or disk, or made Python crash.")
+    if run.error == "AssertionError":
+        return _("Your answer did not pass this test.")
+    return _("The test stopped with the error `{error}`.").format(error=run.error[:80])
+
+
+def _is_changed_later(rebuilt: Rebuilt, index: int) -> bool:
+    answers = rebuilt.entries[index].slot.answers
+    later = [entry.cell.source for entry in rebuilt.entries[index:] if entry.role is Role.EXTRA]
+    return any(slot.is_answered_by(source) for slot in answers for source in later)
