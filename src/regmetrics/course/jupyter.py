@@ -1,0 +1,67 @@
+"""JupyterLab on the user's own machine, and the browser that shows it."""
+
+import json
+import os
+import sys
+import webbrowser
+from collections.abc import Sequence
+from pathlib import Path
+
+from regmetrics.course.files import LAB_LOCALES
+
+_NBGRADER_SERVERS = ["assignment_list", "course_list", "formgrader", "validate_assignment"]
+
+
+def has_browser() -> bool:
+    """Not over SSH or in CI, where Python would start a text browser in the terminal."""
+    has_screen = any(os.environ.get(name) for name in ["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"])
+    return has_screen or sys.platform in ("win32", "darwin")
+
+
+def open_in_browser(page: Path) -> bool:
+    """Show a file where there is a browser, and say whether it was shown."""
+    return has_browser() and webbrowser.open(page.resolve().as_uri())
+
+
+def run_lab(root: Path, url: str, options: Sequence[str] = (), config: Path | None = None) -> None:
+    """Serve `root` on loopback until interrupted, starting at `url`, such as "/formgrader".
+
+    `options` are those of `jupyter lab`, and `config` is one more folder of Jupyter settings.
+    """
+    if config:
+        searched = [str(config.resolve()), os.environ.get("JUPYTER_CONFIG_PATH", "")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, searched))
+    os.chdir(root)
+
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(
+        [
+            f"--LabApp.default_url={url}",
+            f"--LabApp.open_browser={has_browser()}",
+            "--ServerApp.allow_root=True",
+            *options,
+        ]
+    )
+
+
+def student_settings(language: str) -> dict[str, bytes]:
+    """A folder of Jupyter settings: menus in the language, and none of nbgrader's tools."""
+    settings = {
+        "labconfig/default_setting_overrides.json": {
+            "@jupyterlab/translation-extension:plugin": {"locale": LAB_LOCALES[language]},
+            "@jupyterlab/apputils-extension:notification": {
+                "fetchNews": "false",
+                "checkForUpdates": False,
+            },
+        },
+        "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
+        "jupyter_server_config.json": {
+            "ServerApp": {
+                "jpserver_extensions": {
+                    f"nbgrader.server_extensions.{name}": False for name in _NBGRADER_SERVERS
+                }
+            }
+        },
+    }
+    return {name: json.dumps(content, indent=1).encode() for name, content in settings.items()}

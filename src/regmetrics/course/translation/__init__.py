@@ -1,0 +1,1 @@
+"""The course in other languages: gettext catalogues, and notebooks translated through them."""

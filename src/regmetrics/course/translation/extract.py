@@ -1,0 +1,56 @@
+"""Collect the English texts of a checkout into one template for each catalogue."""
+
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.extract import extract_from_dir
+
+from regmetrics.course.files import ASSIGNMENT
+from regmetrics.course.notebooks import stubs, translated
+from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
+
+_TEMPLATES = "jinja2.ext:babel_extract"
+_METHODS = [("**.py", "python"), ("**.html", _TEMPLATES), ("**.j2", _TEMPLATES)]
+_JINJA_OPTIONS = {"trimmed": "true", "silent": "false"}
+
+
+def templates(root: Path) -> dict[str, Catalog]:
+    return {"messages": _messages(root), "notebooks": _notebooks(root)}
+
+
+def _messages(root: Path) -> Catalog:
+    """What the kit, the feedback and the report say."""
+    template = Catalog()
+    found = extract_from_dir(
+        root / "src",
+        _METHODS,
+        {pattern: _JINJA_OPTIONS for pattern, method in _METHODS if method == _TEMPLATES},
+        comment_tags=["Translators:"],
+    )
+    for file, _line, message, comments, _context in found:
+        template.add(
+            message, locations=[(f"src/{Path(file).as_posix()}", 0)], auto_comments=comments
+        )
+    return template
+
+
+def _notebooks(root: Path) -> Catalog:
+    """The start page, lessons and masters, in the order in which a student reads them."""
+    template = Catalog()
+
+    def recorder(path: Path) -> Translate:
+        def record(text: str) -> str:
+            template.add(text, locations=[(path.relative_to(root).as_posix(), 0)])
+            return text
+
+        return record
+
+    course = root / "src" / "regmetrics" / "course"
+    page, script = course / "start" / "start.md", course / "start" / "start.py"
+    stubs(recorder(course / "notebooks.py"))
+    translate_markdown(page.read_text(encoding="utf-8"), recorder(page))
+    translate_code(script.read_text(encoding="utf-8"), recorder(script))
+    for folder in (root / "notebooks", root / "source" / ASSIGNMENT):
+        for path in sorted(folder.glob("*.ipynb")):
+            translated(path, "en", recorder(path))
+    return template
