@@ -1,0 +1,1 @@
+"""A sample class, to see what the course does."""

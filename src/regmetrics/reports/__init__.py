@@ -1,0 +1,1 @@
+"""Views of the marks: feedback, the class report, grades.csv and the closing table."""

@@ -1,0 +1,76 @@
+"""Each student's feedback, in the folder and with the files that `release_feedback` expects."""
+
+import re
+import secrets
+from pathlib import Path
+
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.files import write_if_changed
+from regmetrics.grading.results import AssignmentResults, Submission
+from regmetrics.reports.formats import nbgrader_time
+from regmetrics.reports.pages import encoded, render
+
+SECRET = "submission_secret.txt"
+TIMESTAMP = "timestamp.txt"
+GENERATOR = b'<meta name="generator" content="regmetrics">'
+MAX_ANSWER = 20_000
+# `release_feedback` copies a page with its mode, and the student must be able to read the copy.
+PAGE_MODE = 0o644
+
+
+def feedback_page(folder: ClassFolder, assignment: str, submission: Submission) -> Path:
+    """The page of the whole assignment. It stands beside the page of each notebook."""
+    name = "feedback"
+    while any(notebook.name.casefold() == name for notebook in submission.notebooks):
+        name += "-all"
+    return folder.path("feedback", submission.student, assignment) / f"{name}.html"
+
+
+def write_feedback(folder: ClassFolder, results: AssignmentResults) -> None:
+    for submission in results.submissions:
+        whole_path = feedback_page(folder, results.name, submission)
+        directory = whole_path.parent
+        submitted = folder.path("submitted", submission.student, results.name)
+        whole, pages = _pages(results.name, submission)
+        pages[whole_path.name] = whole
+        if secret := _read_secret(submitted):
+            # `fetch_feedback` asks for a page by the name that the student gave each notebook.
+            pages = {f"{path.stem}.html": whole for path in submitted.glob("*.ipynb")} | pages
+        # Without these two files in one folder, `release_feedback` stops for the whole class.
+        secret = secret or _read_secret(directory) or secrets.token_hex(32).encode()
+        write_if_changed(directory / SECRET, secret)
+        write_if_changed(directory / TIMESTAMP, _timestamp(submission))
+        for name, page in pages.items():
+            write_if_changed(directory / name, page, PAGE_MODE)
+        for path in directory.glob("*.html"):
+            if path.name not in pages and GENERATOR in path.read_bytes():
+                path.unlink()
+
+
+def _pages(assignment: str, submission: Submission) -> tuple[bytes, dict[str, bytes]]:
+    """The whole assignment's page, and each notebook's by file name."""
+    sections = {
+        notebook.name: render("notebook.html", notebook=notebook, max_answer=MAX_ANSWER)
+        for notebook in submission.notebooks
+    }
+
+    def page(shown: dict[str, str]) -> bytes:
+        values = {"assignment": assignment, "submission": submission, "sections": shown}
+        return encoded(render("feedback.html", **values))
+
+    each = {f"{name}.html": page({name: section}) for name, section in sections.items()}
+    return page(dict(sections)), each
+
+
+def _read_secret(directory: Path) -> bytes:
+    path = directory / SECRET
+    if path.is_symlink() or not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        secret = file.read(1024)
+    return secret if re.fullmatch(rb"\w+\s*", secret) else b""
+
+
+def _timestamp(submission: Submission) -> bytes:
+    moment = submission.handed_in_at
+    return nbgrader_time(moment).encode() if moment else b""

@@ -1,0 +1,84 @@
+"""The class in figures: the spread of marks, success by exercise and the commonest mistakes."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from statistics import fmean, median
+
+from regmetrics.grading.results import Status, Submission
+
+BANDS = 10
+
+
+@dataclass(frozen=True)
+class Spread:
+    """`bands` counts the students in each tenth of the maximum; the last includes full marks."""
+
+    maximum: float
+    mean: float
+    median: float
+    lowest: float
+    highest: float
+    bands: list[int]
+    waiting: int
+
+
+@dataclass(frozen=True)
+class Success:
+    title: str
+    statuses: Counter[Status] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The dictionaries are sets that keep their order."""
+
+    name: str
+    students: dict[str, None] = field(default_factory=dict)
+    notebooks: dict[str, None] = field(default_factory=dict)
+    reread: dict[str, None] = field(default_factory=dict)
+
+
+def spread(submissions: list[Submission]) -> Spread:
+    scores = [submission.score for submission in submissions]
+    maximum = max(submission.max_score for submission in submissions)
+    bands = Counter(
+        min(int(round(BANDS * score / (maximum or 1), 9)), BANDS - 1) for score in scores
+    )
+    return Spread(
+        maximum=maximum,
+        mean=fmean(scores),
+        median=median(scores),
+        lowest=min(scores),
+        highest=max(scores),
+        bands=[bands[band] for band in range(BANDS)],
+        waiting=sum(submission.waiting for submission in submissions),
+    )
+
+
+def success(submissions: list[Submission]) -> dict[str, dict[str, Success]]:
+    """By the name of the notebook, then by the id of the exercise."""
+    found: dict[str, dict[str, Success]] = {}
+    for submission in submissions:
+        for notebook in submission.notebooks:
+            exercises = found.setdefault(notebook.name, {})
+            for exercise in notebook.exercises:
+                if exercise.id not in exercises:
+                    exercises[exercise.id] = Success(exercise.title)
+                exercises[exercise.id].statuses[exercise.status] += 1
+    return found
+
+
+def mistakes(submissions: list[Submission]) -> list[Mistake]:
+    """The commonest first. A student who makes one in several exercises counts once."""
+    found: dict[str, Mistake] = {}
+    for submission in submissions:
+        for notebook in submission.notebooks:
+            for exercise in notebook.exercises:
+                if exercise.mistake and exercise.status is not Status.RIGHT:
+                    name = exercise.mistake_name or exercise.mistake
+                    mistake = found.setdefault(exercise.mistake, Mistake(name))
+                    mistake.students[submission.student] = None
+                    mistake.notebooks[notebook.name] = None
+                    if exercise.reread:
+                        mistake.reread[exercise.reread] = None
+    return sorted(found.values(), key=lambda one: (-len(one.students), min(one.notebooks)))
