@@ -1,0 +1,1 @@
+"""A class on JupyterHub, on one Linux machine."""

@@ -1,0 +1,1 @@
+"""Handing in and getting feedback, with no folder that two people can write to."""

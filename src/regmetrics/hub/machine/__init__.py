@@ -1,0 +1,1 @@
+"""What the Hub asks of Linux: accounts, a private view of the files, and limits."""

@@ -1,0 +1,40 @@
+"""The system's own programs, which a plain `su` leaves off the PATH."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from regmetrics.errors import UserError
+
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
+PYTHON_BIN = Path(sys.executable).parent
+
+
+def search_path() -> str:
+    return os.pathsep.join([str(PYTHON_BIN), os.environ.get("PATH", SYSTEM_PATH), SYSTEM_PATH])
+
+
+def locate(program: str) -> str | None:
+    return shutil.which(program, path=search_path())
+
+
+def run(program: str, *arguments: str | Path) -> bytes:
+    result = subprocess.run([locate(program) or program, *arguments], capture_output=True)
+    if result.returncode:
+        reason = " ".join(os.fsdecode(result.stderr).split())
+        raise UserError(f"{program} failed: {reason}")
+    return result.stdout
+
+
+def give(path: Path, owner: str) -> None:
+    """Change the owner of a tree, following no link."""
+    run("chown", "-R", "-P", "-h", "--", owner, path)
+
+
+def match_owner(folder: Path) -> None:
+    """After root has written in a folder, let its owner go on using all of it."""
+    status = folder.stat()
+    if os.geteuid() == 0 and status.st_uid != 0:
+        give(folder, f"{status.st_uid}:{status.st_gid}")

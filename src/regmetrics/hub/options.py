@@ -1,0 +1,36 @@
+"""How a Hub listens, and how much each student may use."""
+
+import socket
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+
+@dataclass(frozen=True)
+class Options:
+    port: int
+    memory_mb: int
+    processes: int
+    idle_minutes: float
+    certificate: Path | None = None
+    key: Path | None = None
+    url: str | None = None
+
+    @property
+    def host(self) -> str:
+        """Passwords cross the network only encrypted."""
+        return "0.0.0.0" if self.certificate else "127.0.0.1"
+
+    @property
+    def scheme(self) -> str:
+        return "https" if self.certificate else "http"
+
+    @property
+    def base_path(self) -> str:
+        return urlsplit(self.url or "").path.rstrip("/") + "/"
+
+    @property
+    def address(self) -> str:
+        """What people type in their browser."""
+        host = socket.gethostname() if self.certificate else self.host
+        return self.url or f"{self.scheme}://{host}:{self.port}/"

@@ -1,0 +1,1 @@
+"""JupyterHub and the Jupyter servers that it starts."""
