@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from regmetrics.course.shortcuts import skip_iri_grammar
 from regmetrics.errors import UserError
 
 app = typer.Typer(
@@ -178,6 +179,7 @@ def build(
 
 
 def main() -> None:
+    skip_iri_grammar()
     try:
         app()
     except (UserError, OSError) as error:

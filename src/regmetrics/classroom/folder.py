@@ -13,6 +13,7 @@ from traitlets import TraitError
 from traitlets.config import Config, PyFileConfigLoader
 
 from regmetrics.classroom.settings import RegMetrics
+from regmetrics.course.shortcuts import call_alembic_in_process
 from regmetrics.errors import UserError
 
 if TYPE_CHECKING:
@@ -67,6 +68,7 @@ class ClassFolder:
         """nbgrader's gradebook, to use in a `with` block."""
         from nbgrader.api import Gradebook
 
+        call_alembic_in_process()
         return Gradebook(self.db_url, self.coursedir.course_id or "default_course")
 
     def path(self, step: str, student: str, assignment: str) -> Path:

@@ -11,7 +11,7 @@ _REPAIRS = {
     "unlabelled": N_("Some cells had lost their labels and were recognised by their content."),
     "restored": N_("Cells of the task that were deleted or edited have been put back."),
     "several-cells": N_(
-        "The answer to “{title}” is in several cells. They ran in order, so the last attempt counts."
+        "The answer to “{title}” is in several cells. They ran in order, and the last one counts."
     ),
     "elsewhere": N_("The answer to “{title}” was found outside its own cell."),
     "cell-type": N_("The answer to “{title}” was in a cell of the wrong type, and was still read."),

@@ -1,4 +1,4 @@
-"""What the grader remembers of each submission beside the gradebook: answers, verdicts and notes."""
+"""What is kept of each submission beside the gradebook: answers, verdicts and notes."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -7,7 +7,7 @@ from typing import Any
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.files import write_atomically
+from regmetrics.files import write_if_changed
 from regmetrics.grading.results import Answer, EarlierMark, Note
 
 FORMAT = 1
@@ -59,7 +59,7 @@ def read_record(folder: ClassFolder, assignment: str, student: str) -> Record | 
 
 def write_record(folder: ClassFolder, assignment: str, student: str, record: Record) -> None:
     content = json.dumps({"format": FORMAT, **asdict(record)}).encode()
-    write_atomically(_path(folder, assignment, student), content)
+    write_if_changed(_path(folder, assignment, student), content)
 
 
 def _path(folder: ClassFolder, assignment: str, student: str) -> Path:
@@ -67,12 +67,12 @@ def _path(folder: ClassFolder, assignment: str, student: str) -> Path:
 
 
 def _notebook(data: dict[str, Any]) -> NotebookRecord:
-    exercises = {name: _exercise(exercise) for name, exercise in data["exercises"].items()}
-    notes = [Note(**note) for note in data["notes"]]
-    return NotebookRecord(**data | {"exercises": exercises, "notes": notes})
+    data["exercises"] = {name: _exercise(each) for name, each in data["exercises"].items()}
+    data["notes"] = [Note(**note) for note in data["notes"]]
+    return NotebookRecord(**data)
 
 
 def _exercise(data: dict[str, Any]) -> ExerciseRecord:
-    answers = [Answer(**answer) for answer in data["answers"]]
-    earlier = data["earlier_mark"] and EarlierMark(**data["earlier_mark"])
-    return ExerciseRecord(**data | {"answers": answers, "earlier_mark": earlier})
+    data["answers"] = [Answer(**answer) for answer in data["answers"]]
+    data["earlier_mark"] = data["earlier_mark"] and EarlierMark(**data["earlier_mark"])
+    return ExerciseRecord(**data)

@@ -120,7 +120,7 @@ class Work:
         own = self._found[notebook].files
         kept = {name: own[name] for name in self.assignment.editable if name in own}
         # Placed first, the teacher's files cannot be blocked by a folder of the same name.
-        return {**self.assignment.files, **own} | self.assignment.files | kept
+        return {**self.assignment.files, **own, **self.assignment.files, **kept}
 
     def _handed_in_at(self) -> datetime | None:
         if _TIMESTAMP not in self._files.content:

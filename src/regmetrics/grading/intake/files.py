@@ -1,4 +1,4 @@
-"""The files of a submission, those inside its zip archives included. Nothing is unpacked to disk."""
+"""The files of a submission, those in its zip archives included. Nothing is unpacked to disk."""
 
 import hashlib
 import io

@@ -72,7 +72,7 @@ class Stream(io.TextIOBase):
 
 
 class _Publisher(DisplayPublisher):
-    def publish(self, data: dict[str, Any], *_args: Any, **_options: Any) -> None:  # type: ignore[override]
+    def publish(self, data: dict[str, Any], *_args: Any, **_options: Any) -> None:
         Shell.instance().recorder.show("display_data", data)
 
 
@@ -99,6 +99,7 @@ class Shell(InteractiveShell):
             display_pub_class=_Publisher,
         )
         shell.student_files = set()
+        assert shell.display_formatter
         shell.display_formatter.active_types = _KEPT_FORMATS
         shell.enable_matplotlib("inline")
         for magic in ("pip", "conda", "mamba", "micromamba", "uv"):
@@ -137,10 +138,12 @@ class Shell(InteractiveShell):
     def ask_exit(self) -> None:
         pass
 
-    def showtraceback(self, *_args: Any, **_options: Any) -> None:  # type: ignore[override]
+    def showtraceback(self, *_args: Any, **_options: Any) -> None:
         """IPython's tracebacks are slow and quote the tests; `describe_error` takes their place."""
+        # The kit looks here to explain an answer that raised.
+        sys.last_value = sys.exception()
 
-    showsyntaxerror = showindentationerror = show_usage_error = showtraceback  # type: ignore[assignment]
+    showsyntaxerror = showindentationerror = show_usage_error = showtraceback
 
     def _skip_installing(self, _line: str) -> None:
         self.recorder.problem = "install"

@@ -19,7 +19,7 @@ from regmetrics.grading.plan import Job, NotebookRun
 from regmetrics.grading.running.nursery import Nursery, make_nursery
 from regmetrics.grading.running.run_notebook import run_notebook
 
-_PRELOADED = ["pandas", "sklearn.metrics", "matplotlib.pyplot", "matplotlib_inline.backend_inline"]
+_PRELOADED = ["matplotlib.pyplot", "matplotlib_inline.backend_inline"]
 
 _nursery: Nursery
 
@@ -59,6 +59,7 @@ def _preload() -> None:
     kit_modules = [module.name for module in pkgutil.walk_packages(kit.__path__, "regmetrics.kit.")]
     for name in [*_PRELOADED, *kit_modules]:
         importlib.import_module(name)
+    kit.warm_up()
     # It reads system files that a confined process may not.
     mimetypes.init()
     # Collecting these objects in a fork would copy every page that holds one.

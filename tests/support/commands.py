@@ -1,0 +1,51 @@
+"""Running the real commands, and reading the marks back through nbgrader's own API."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.grading.records import read_record
+
+ASSIGNMENT = "regression-metrics"
+
+
+def command(program, *arguments):
+    return [sys.executable, "-m", program, *map(str, arguments)]
+
+
+def run(program, *arguments, cwd=None, env=None, check=True):
+    done = subprocess.run(
+        command(program, *arguments),
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def gradebook(root: Path) -> Gradebook:
+    return ClassFolder.open(root).gradebook()
+
+
+def marks(root: Path, assignment=ASSIGNMENT):
+    """{student: {(notebook, grade_id): automatic score}}"""
+    with gradebook(root) as book:
+        return {
+            submission.student_id: {
+                (notebook.name, grade.name): grade.auto_score
+                for notebook in submission.notebooks
+                for grade in notebook.grades
+            }
+            for submission in book.find_assignment(assignment).submissions
+        }
+
+
+def record(root: Path, student, assignment=ASSIGNMENT):
+    return read_record(ClassFolder.open(root), assignment, student)
