@@ -45,19 +45,21 @@ def _build_catalogues(root: Path, check: bool) -> list[str]:
 
 
 def _build_notebooks(root: Path, check: bool) -> list[str]:
+    from regmetrics.course.outputs import with_outputs
     from regmetrics.course.release import release
-    from regmetrics.course.solutions import same_but_for_pictures, with_answers, with_outputs
+    from regmetrics.course.solutions import with_answers
 
     masters = read_files(root / "source" / ASSIGNMENT)
     released = release(masters, "en")
-    solutions = with_outputs(with_answers(released, masters))
-    for name, old in read_files(root / "solutions" / ASSIGNMENT).items():
-        if name in solutions and same_but_for_pictures(old, solutions[name]):
-            solutions[name] = old
-
+    solutions, lessons = f"solutions/{ASSIGNMENT}", read_files(root / "notebooks")
+    folders = {
+        f"release/{ASSIGNMENT}": released,
+        solutions: with_outputs(with_answers(released, masters), read_files(root / solutions)),
+        "notebooks": with_outputs(lessons, lessons),
+    }
     changed = []
-    for step, files in [("release", released), ("solutions", solutions)]:
-        folder = root / step / ASSIGNMENT
+    for name, files in folders.items():
+        folder = root / name
         names = differences(read_files(folder), files) if check else replace_files(folder, files)
-        changed += [f"{step}/{ASSIGNMENT}/{name}" for name in names]
+        changed += [f"{name}/{each}" for each in names]
     return changed

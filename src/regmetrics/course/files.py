@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from regmetrics.errors import UserError
+from regmetrics.files import write_if_changed
 
 ASSIGNMENT = "regression-metrics"
 
@@ -37,9 +38,7 @@ def read_files(folder: Path) -> dict[str, bytes]:
 
 def write_files(folder: Path, files: Files) -> None:
     for name, content in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        write_if_changed(folder / name, content)
 
 
 def under(folder: str, files: Files) -> dict[str, bytes]:
@@ -53,7 +52,7 @@ def differences(old: Files, new: Files) -> list[str]:
 def replace_files(folder: Path, files: Files) -> list[str]:
     """Make a generated folder hold just these files, and name those that changed."""
     changed = differences(read_files(folder), files)
-    for name in changed:
-        (folder / name).unlink(missing_ok=True)
-    write_files(folder, {name: files[name] for name in changed if name in files})
+    for name in set(changed) - set(files):
+        (folder / name).unlink()
+    write_files(folder, files)
     return changed

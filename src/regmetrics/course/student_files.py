@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from jinja2 import Template
-from markdown_it import MarkdownIt
+from mistune import create_markdown
 
-from regmetrics.course.files import ASSIGNMENT, LAB_LOCALES, PACKAGE, read_files, under
+from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT, LAB_LOCALES, PACKAGE, read_files, under
 from regmetrics.course.jupyter import student_settings
 from regmetrics.course.notebooks import LESSONS, notebook_files
 from regmetrics.course.translation.compiled import translator
@@ -14,6 +14,7 @@ from regmetrics.course.translation.prose import translate_code, translate_markdo
 START = PACKAGE / "course" / "start"
 START_PAGE = "START-HERE.html"
 SETTINGS = ".lab"
+_LICENCES = ["LICENSE-COURSE", "LICENSE"]
 
 
 def student_files(language: str, exercises: Path) -> dict[str, bytes]:
@@ -24,6 +25,7 @@ def student_files(language: str, exercises: Path) -> dict[str, bytes]:
     return {
         START_PAGE: _start_page(language).encode(),
         "requirements.txt": _requirements(language).encode(),
+        "LICENSE.txt": b"\n".join((COURSE_ROOT / name).read_bytes() for name in _LICENCES),
         "start.py": translate_code(_read("start.py"), translator(language)).encode(),
         **under(SETTINGS, student_settings(language)),
         **under("lessons", notebook_files(LESSONS, language) | kit),
@@ -36,7 +38,7 @@ def _start_page(language: str) -> str:
     return Template(_read("page.html"), autoescape=True).render(
         language=language,
         title=text.partition("\n")[0].lstrip("# "),
-        body=MarkdownIt().enable("table").render(text),
+        body=create_markdown(plugins=["table"])(text),
     )
 
 

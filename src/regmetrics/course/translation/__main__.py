@@ -9,6 +9,7 @@ from regmetrics.course.translation.catalogues import outdated_files
 from regmetrics.course.translation.review import (
     can_check_spelling,
     faulty_translations,
+    mismatched_sections,
     unknown_words,
 )
 from regmetrics.errors import UserError
@@ -22,6 +23,7 @@ def review(language: str) -> None:
         raise UserError(f"Choose one of {', '.join(LANGUAGES[1:])}, not {language!r}.")
     write_files(COURSE_ROOT, outdated_files(COURSE_ROOT, [language]))
     to_do = faulty_translations(COURSE_ROOT, language)
+    to_do += mismatched_sections(COURSE_ROOT, language)
     if can_check_spelling(language):
         to_do += [f"unknown word: {word}" for word in unknown_words(COURSE_ROOT, language)]
     else:

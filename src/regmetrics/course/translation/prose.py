@@ -21,15 +21,17 @@ _BETWEEN_PARAGRAPHS = re.compile(
 # Not `tokenize`: it splits f-strings differently from one version of Python to the next.
 _IN_CODE = re.compile(
     rf"""
-        \#[^\n]*BEGIN\ {_REGION}.*?END\ {_REGION}
-      | ^(?P<indent>[ ]*)\#[ ](?!BEGIN\ )(?P<block>[^\n]*(?:\n(?P=indent)\#[ ](?!BEGIN\ )[^\n]*)*)
+        [ ]*\#[^\n]*BEGIN\ SOLUTION.*?END\ SOLUTION
+      | [ ]*\#[^\n]*(?:BEGIN|END)\ {_REGION}
+      | ^(?P<indent>[ ]*)\#[ ](?P<block>[^\n]*(?:\n(?P=indent)\#[ ](?!BEGIN\ |END\ )[^\n]*)*)
       | \#[ ]?(?P<comment>[^\n]*)
       | (?P<quote>\"\"\"|'''|"|')(?P<string>(?:\\.|[^\\])*?)(?P=quote)
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
 _NOT_WORDS = re.compile(r"`[^`]*`|\$[^$]*\$|\{[^{}]*\}|<[^<>]*>|\\.")
-_FOR_TOOLS = ("noqa", "type:", "fmt:", "ruff:", "NBVAL_")
+# Comments for tools, and code that a student may uncomment.
+_NOT_PROSE = re.compile(r"(?:noqa|type:|fmt:|ruff:|NBVAL_).*|[\w.]+\(.*\)")
 
 
 def translate_markdown(source: str, translate: Translate) -> str:
@@ -40,7 +42,7 @@ def translate_markdown(source: str, translate: Translate) -> str:
 
 
 def translate_code(source: str, translate: Translate) -> str:
-    """Translate comments, docstrings and strings with a space, outside nbgrader's regions."""
+    """Translate comments, docstrings and strings with a space, outside solution regions."""
 
     def replace(match: re.Match[str]) -> str:
         if match["block"] is not None:
@@ -70,7 +72,7 @@ def _translate_string(match: re.Match[str], translate: Translate) -> str:
 
 def _translate_lines(text: str, line_break: str, translate: Translate) -> str:
     """The translator sees plain line breaks, whatever the code needs in their place."""
-    if text.startswith(_FOR_TOOLS):
+    if _NOT_PROSE.fullmatch(text):
         return text
 
     def plainly(words: str) -> str:

@@ -25,6 +25,21 @@ def faulty_translations(root: Path, language: str) -> list[str]:
     ]
 
 
+def mismatched_sections(root: Path, language: str) -> list[str]:
+    """Feedback sends a student to a section of a lesson, so it must use the lesson's heading."""
+    notebooks = read_catalogue(root, language, "notebooks")
+    headings = {
+        str(each.id).removeprefix("## "): str(each.string).removeprefix("## ")
+        for each in notebooks
+        if str(each.id).startswith("## ") and each.locations[0][0].startswith("notebooks/")
+    }
+    return [
+        f"messages.po:{each.lineno}: should match the lesson's heading: {headings[each.id]}"
+        for each in read_catalogue(root, language, "messages")
+        if each.id in headings and each.string and headings[each.id] not in ("", each.string)
+    ]
+
+
 def can_check_spelling(language: str) -> bool:
     return bool(shutil.which("hunspell")) and _hunspell(language, "").returncode == 0
 

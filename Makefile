@@ -1,0 +1,57 @@
+# Each target makes the environment that it needs, with the versions in constraints.txt.
+PYTHON ?= python3
+HUB_ENV ?= /opt/regmetrics-hub
+HUB_CLASS ?= /srv/regmetrics-sample
+HUB_PORT ?= 8000
+
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
+	--constraint constraints.txt --editable
+
+# Stock nbgrader, which the tests and benchmarks run, looks for its helper programs on PATH.
+ACTIVATE := . $(BIN)/activate &&
+
+.PHONY: demo test lint bench hub constraints
+
+demo: .venv/installed
+	$(BIN)/regmetrics demo
+
+test: .venv/installed-for-tests
+	$(ACTIVATE) pytest --numprocesses auto --maxprocesses 4 -ra
+
+lint: .venv/installed-for-tests
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: .venv/installed-for-tests
+	$(ACTIVATE) python benchmarks/run.py
+
+# Needs root. The Hub has an environment of its own, where students can run it.
+hub:
+	sh scripts/hub_environment.sh "$(HUB_ENV)"
+	test -d "$(HUB_CLASS)" || "$(HUB_ENV)/bin/regmetrics" new "$(HUB_CLASS)"
+	exec "$(HUB_ENV)/bin/regmetrics" hub "$(HUB_CLASS)" --roster docs/sample-roster.csv --port $(HUB_PORT)
+
+# After a change to the dependencies in pyproject.toml. It keeps the pins that still fit and,
+# where versions of Python need different ones, the oldest.
+constraints: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
+		--fork-strategy fewest --no-header --no-annotate --output-file constraints.txt
+	awk '{ split($$1, pin, "==") } !seen[pin[1]]++ { print $$1 }' constraints.txt > .venv/pins
+	mv .venv/pins constraints.txt
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; name one, as in: make demo PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
+	@echo "Installing into .venv. This is slow only the first time."
+	$(INSTALL) .
+	@touch $@
+
+.venv/installed-for-tests: pyproject.toml constraints.txt | $(BIN)/uv
+	@echo "Installing into .venv, with the test tools. This is slow only the first time."
+	$(INSTALL) ".[hub,test]"
+	@touch $@ .venv/installed
