@@ -1,0 +1,129 @@
+import io
+from dataclasses import replace
+from urllib.parse import unquote
+
+from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.console import Console
+from support.marks import automatic, read_csv, results, submission, written
+
+from regmetrics.grading.results import EarlierMark, Note
+from regmetrics.reports import attention, figures
+from regmetrics.reports.feedback import write_feedback
+from regmetrics.reports.grades import write_grades
+from regmetrics.reports.report import write_report
+from regmetrics.reports.terminal import show_results
+
+
+def report(folder, *assignments):
+    return BeautifulSoup(write_report(folder, list(assignments)).read_bytes(), "html.parser")
+
+
+def mistaken(mistake):
+    return automatic(0, mistake=mistake, mistake_name=mistake.title(), reread="Lesson 1")
+
+
+def test_mistakes_are_ranked_by_the_students_who_made_them(folder):
+    marks = results(
+        submission("ana", mistaken("rare"), mistaken("rare"), mistaken("rare")),
+        submission("eva", mistaken("common")),
+        submission("pau", mistaken("common")),
+    )
+    listed = [
+        (item.select_one(".count").text, item.b.text, [link.text for link in item.select("a")])
+        for item in report(folder, marks).select(".mistakes li")
+    ]
+    assert listed == [("2", "Common", ["eva", "pau"]), ("1", "Rare", ["ana"])]
+
+
+def test_success_by_exercise_and_the_spread(folder):
+    marks = results(*(submission(f"s{n}", automatic(n)) for n in (0, 3, 5, 6)))
+    shown = report(folder, marks)
+    assert shown.select_one(".success .number").text == "25%"
+    assert [bar.text for bar in shown.select(".spread li")] == [
+        "1",
+        *[""] * 4,
+        "1",
+        "",
+        "",
+        "1",
+        "1",
+    ]
+    assert [figure.text for figure in shown.select("dd")] == ["4", "3.5 / 6", "4 / 6", "0"]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.floats(-3, 9), min_size=1))
+def test_the_spread_holds_every_student(scores):
+    spread = figures.spread([submission("s", automatic(score)) for score in scores])
+    assert sum(spread.bands) == len(scores)
+
+
+def test_each_row_links_to_feedback_whatever_the_name_or_assignment(folder):
+    first = results(*(submission(id, name="<script>") for id in ("Pérez #1?", "a [g2] 5%")))
+    second = replace(results(submission("ana")), name="week 2")
+    for marks in (first, second):
+        write_feedback(folder, marks)
+    shown = report(folder, first, second)
+    links = shown.select(".students a")
+    assert [link.text for link in links] == ["<script> (a [g2] 5%)", "<script> (Pérez #1?)", "ana"]
+    assert all((folder.root / unquote(link["href"])).is_file() for link in links)
+    assert not shown.select("script, link, [src]")
+
+
+def test_what_needs_attention():
+    marks = results(
+        submission("fine", notes=[Note("renamed", "Found")], typed_name="Eva"),
+        submission("broken", notes=[Note("empty", "Empty", needs_attention=True)]),
+        submission("again", written(earlier_mark=EarlierMark(1, ""))),
+        submission("late", seconds_late=61),
+        submission("one", typed_name="Núria Pérez"),
+        submission("two", typed_name="nuria  PEREZ"),
+        submission("model", typed_name="sample student"),
+        absent={"away": "Away"},
+        model_name="Sample Student",
+    )
+    topics = attention.topics(marks)
+    assert [topic.students for topic in topics] == [
+        *(["broken"], ["again"], ["again"], ["late"], ["one", "two"], ["model"], ["away"])
+    ]
+    assert topics[3].items[0].text == "2 minutes late"
+    assert attention.topics(results(submission("ana"), submission("pau"))) == []
+
+
+def test_grades_csv(folder):
+    late = submission("=1+1", automatic(2.5), written(), name='Pérez, "N";@x', seconds_late=90)
+    path = write_grades(folder, [results(late, absent={"pau": "-Pau"})])
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfstudent,name,")
+    assert [list(row.values()) for row in read_csv(path)] == [
+        ["'=1+1", 'Pérez, "N";\'@x', "week1", "2.5", "8", "1", "yes", "1.5", "2.5"],
+        ["pau", "'-Pau", "week1", "0", "8", "0", "no", "", ""],
+    ]
+
+
+def test_grades_csv_keeps_assignments_apart(folder):
+    second = replace(results(submission("ana", automatic(1))), name="week2")
+    rows = read_csv(write_grades(folder, [results(submission("ana")), second]))
+    assert [(row["week1/sums"], row["week2/sums"]) for row in rows] == [("8", ""), ("", "1")]
+
+
+def printed(marks):
+    console = Console(file=io.StringIO(), width=100)
+    show_results(console, marks)
+    return console.file.getvalue()
+
+
+def test_the_closing_table_shows_names_as_they_are():
+    text = printed(results(submission("a", written(), name="[/red] :smile: \x1b[2J")))
+    assert text.count("[/red] :smile:  [2J") == 2
+
+
+def test_the_closing_table_is_short_for_300_students():
+    many = [
+        submission(f"s{n}", written(), notes=[Note("", f"Fault {n}", True)], seconds_late=n * 999)
+        for n in range(300)
+    ]
+    text = printed(results(*many))
+    assert len(text.splitlines()) < 40 and len(text) < 2000
+    assert "Written answers waiting for a mark (300)" in text
