@@ -1,0 +1,60 @@
+"""How long an explorer takes to redraw, and what the lessons' imports add to pandas and pyplot.
+
+Run with `python benchmarks/explorers.py`. It fails if either is over its budget.
+"""
+
+import statistics
+import subprocess
+import sys
+from time import perf_counter
+
+from regmetrics.kit import explore
+from regmetrics.kit.explore.explorer import Explorer
+
+REDRAW_BUDGET_MS = 200
+IMPORT_BUDGET = 0.10
+IMPORT_RUNS = 7
+
+TIME_IMPORTS = """
+from time import perf_counter
+start = perf_counter()
+import pandas, matplotlib.pyplot
+middle = perf_counter()
+from regmetrics.kit import data, explore, plots
+print((perf_counter() - middle) / (middle - start))
+"""
+
+
+def redraw_times(explorer: Explorer) -> list[float]:
+    """Milliseconds from a move of the slider to the new picture, at every position."""
+    slider, _view = explorer.widget(explorer.draw(explorer.start)).children
+    times = []
+    for position in explorer.positions:
+        start = perf_counter()
+        slider.value = position
+        times.append((perf_counter() - start) * 1000)
+    return times
+
+
+def import_share() -> float:
+    command = [sys.executable, "-c", TIME_IMPORTS]
+    return statistics.median(float(subprocess.check_output(command)) for _ in range(IMPORT_RUNS))
+
+
+def main() -> None:
+    within_budget = True
+    print(f"{'explorer':16}{'median':>9}{'95%':>9}{'slowest':>9}{'95% / budget':>14}")
+    for make in (explore.best_constant, explore.squares, explore.outlier, explore.below_zero):
+        times = redraw_times(make())
+        high = statistics.quantiles(times, n=20, method="inclusive")[-1]
+        columns = "".join(f"{ms:6.0f} ms" for ms in (statistics.median(times), high, max(times)))
+        print(f"{make.__name__:16}{columns}{high / REDRAW_BUDGET_MS:14.2f}")
+        within_budget &= high < REDRAW_BUDGET_MS
+    share = import_share()
+    print(f"Importing data, explore and plots adds {share:.1%} to pandas and pyplot.")
+    if not within_budget or share >= IMPORT_BUDGET:
+        sys.exit("Over budget.")
+
+
+if __name__ == "__main__":
+    main()

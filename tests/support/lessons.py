@@ -1,0 +1,12 @@
+"""The committed lessons, for the tests that read them."""
+
+from pathlib import Path
+
+import nbformat
+
+ROOT = Path(__file__).parents[2]
+LESSONS = {
+    path.stem: nbformat.read(path, as_version=4)
+    for path in sorted((ROOT / "notebooks").glob("*.ipynb"))
+}
+CELLS = {cell.id: cell for lesson in LESSONS.values() for cell in lesson.cells}
