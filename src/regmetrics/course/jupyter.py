@@ -46,7 +46,7 @@ def run_lab(root: Path, url: str, options: Sequence[str] = (), config: Path | No
 
 
 def student_settings(language: str) -> dict[str, bytes]:
-    """A folder of Jupyter settings: menus in the language, and none of nbgrader's tools."""
+    """A folder of Jupyter settings: menus in the language, no news and no teacher's tools."""
     settings = {
         "labconfig/default_setting_overrides.json": {
             "@jupyterlab/translation-extension:plugin": {"locale": LAB_LOCALES[language]},
@@ -56,6 +56,7 @@ def student_settings(language: str) -> dict[str, bytes]:
             },
         },
         "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
+        "jupyter_lab_config.json": {"LabApp": {"extension_manager": "readonly"}},
         "jupyter_server_config.json": {
             "ServerApp": {
                 "jpserver_extensions": {

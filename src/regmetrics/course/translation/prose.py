@@ -78,7 +78,9 @@ def _translate_lines(text: str, line_break: str, translate: Translate) -> str:
     def plainly(words: str) -> str:
         plain = words.replace(line_break, "\n") if "\n" in line_break else words
         translated = translate(plain)
-        return words if translated == plain else translated.replace("\n", line_break)
+        if translated == plain:
+            return words
+        return re.sub(r" +\n", "\n", translated.replace("\n", line_break))
 
     return _translate_words(text, plainly)
 

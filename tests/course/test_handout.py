@@ -1,0 +1,99 @@
+import json
+import re
+import shutil
+from zipfile import ZipFile
+
+import pytest
+from support.commands import run
+from support.course import edit_cell, refusal
+
+from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT, LANGUAGES, read_files, write_files
+from regmetrics.course.notebooks import MASTERS, masters, notebook_files
+from regmetrics.course.release import release
+from regmetrics.course.student_files import student_files
+
+REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?\n(.*?)[^\n]*END \1", re.DOTALL)
+MASTER, RELEASED = (f"{step}/{ASSIGNMENT}/01-mae.ipynb" for step in ["source", "release"])
+
+
+def handout(root):
+    run("regmetrics", "handout", root)
+    with ZipFile(root / "handout.zip") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def cell_sources(content):
+    return ["".join(cell["source"]) for cell in json.loads(content)["cells"]]
+
+
+def leaks(files, language):
+    """The masters' secret regions, and their markers, that stand in any of the files."""
+    texts = [
+        "\n".join(cell_sources(content))
+        if name.endswith(".ipynb")
+        else content.decode(errors="replace")
+        for name, content in files.items()
+    ]
+    everything = " ".join(" ".join(texts).split())
+    cells = [cell for notebook in masters(language).values() for cell in notebook.cells]
+    secrets = [
+        " ".join(found[2].split()) for cell in cells for found in REGION.finditer(cell.source)
+    ]
+    return [text for text in [*secrets, "BEGIN SOLUTION", "BEGIN HIDDEN"] if text in everything]
+
+
+@pytest.fixture(scope="module", params=LANGUAGES)
+def given(request, tmp_path_factory):
+    language, exercises = request.param, tmp_path_factory.mktemp("release")
+    write_files(exercises, release(notebook_files(MASTERS, language), language))
+    return language, student_files(language, exercises)
+
+
+def test_students_get_no_answer_or_hidden_test(given):
+    language, files = given
+    assert leaks(files, language) == []
+    assert len(leaks(notebook_files(MASTERS, language), language)) > 20
+    assert not [name for name in files if "notebooks.mo" in name or name.endswith(".po")]
+
+
+def test_the_committed_release_has_none_either():
+    assert leaks(read_files(COURSE_ROOT / "release"), "en") == []
+
+
+def test_every_notebook_speaks_the_language_and_its_links_lead_somewhere(given, tmp_path):
+    language, files = given
+    write_files(tmp_path, files)
+    notebooks = list(tmp_path.glob("*/*.ipynb"))
+    assert len(notebooks) == 11
+    for path in notebooks:
+        text = "\n".join(cell_sources(path.read_bytes()))
+        assert f'kit.use_language("{language}")' in text
+        for target in re.findall(r"\]\(([^:)]+)\)", text):
+            assert (path.parent / target).is_file(), f"{path.name} links to {target}"
+
+
+def test_the_handout_follows_the_teachers_edits(classroom):
+    edit_cell(classroom / MASTER, "mae", lambda source: f"# Pensa-ho bé\n{source}")
+    (classroom / "source" / ASSIGNMENT / "extra.csv").write_bytes(b"a,b\n")
+    assert "regmetrics build" in refusal("handout", classroom)
+    assert not (classroom / "handout.zip").exists()
+
+    run("regmetrics", "build", cwd=classroom)
+    files = handout(classroom)
+    assert "Pensa-ho bé".encode() in files[f"{ASSIGNMENT}/01-mae.ipynb"]
+    assert {"START-HERE.html", "requirements.txt", f"{ASSIGNMENT}/extra.csv"} <= set(files)
+
+
+def test_answers_left_in_the_release_are_not_handed_out(classroom):
+    shutil.copy(classroom / MASTER, classroom / "release" / ASSIGNMENT / ".ipynb_checkpoints")
+    (classroom / "release" / ASSIGNMENT / "rules.txt").write_bytes(b"Due on Friday")
+    files = handout(classroom)
+    assert f"{ASSIGNMENT}/rules.txt" in files
+    assert leaks(files, "en") == []
+
+    edit_cell(classroom / RELEASED, "mae", lambda _: "mae = lambda y, p: (y - p).abs().mean()")
+    assert "01-mae.ipynb does not match" in refusal("handout", classroom)
+
+
+def test_a_folder_that_is_no_class_is_refused(tmp_path):
+    assert "not a class folder" in refusal("handout", tmp_path)

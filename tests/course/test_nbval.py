@@ -1,0 +1,52 @@
+"""Every notebook runs under nbval. Those committed with outputs must still give them."""
+
+from pathlib import Path
+
+import pytest
+from support.commands import run
+
+from regmetrics.course.files import COURSE_ROOT, LANGUAGES, write_files
+from regmetrics.course.notebooks import MASTERS, notebook_files
+from regmetrics.course.release import release
+from regmetrics.course.solutions import with_answers
+from regmetrics.course.student_files import student_files
+
+STRICT = ["--nbval", "--nbval-sanitize-with", Path(__file__).with_name("nbval-sanitize.cfg")]
+# With this set, a check that is not right raises.
+GRADING = {"NBGRADER_EXECUTION": "validate"}
+
+
+def nbval(folder, *options, env=None):
+    run(
+        "pytest",
+        "-q",
+        "-p",
+        "no:cacheprovider",
+        "--nbval-current-env",
+        *options,
+        folder,
+        cwd=folder,
+        env=env,
+    )
+
+
+@pytest.mark.parametrize("folder", ["notebooks", "solutions"])
+def test_outputs_are_those_committed(folder):
+    nbval(COURSE_ROOT / folder, *STRICT)
+
+
+def test_masters_pass_their_own_tests():
+    nbval(COURSE_ROOT / "source", "--nbval-lax", env=GRADING)
+
+
+def test_an_untouched_release_runs():
+    nbval(COURSE_ROOT / "release", "--nbval-lax")
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_translated_lessons_and_solutions_run_in_a_students_folder(language, tmp_path):
+    masters = notebook_files(MASTERS, language)
+    write_files(tmp_path / "solved", with_answers(release(masters, language), masters))
+    write_files(tmp_path / "student", student_files(language, tmp_path / "solved"))
+    nbval(tmp_path / "student" / "lessons", "--nbval-lax")
+    nbval(tmp_path / "student" / "regression-metrics", "--nbval-lax", env=GRADING)

@@ -1,0 +1,89 @@
+import os
+import shutil
+from datetime import datetime
+
+import pytest
+from nbgrader.converters import GenerateAssignment
+from support.commands import gradebook, run
+from support.course import refusal
+from traitlets.utils.importstring import import_item
+
+from regmetrics.classroom.create import create_class
+from regmetrics.classroom.due import parse_due
+from regmetrics.course.files import ASSIGNMENT, read_files
+from regmetrics.course.steps import RELEASE_STEPS
+from regmetrics.errors import UserError
+
+# Central European time, spelled out so that it needs no time zone database.
+VALENCIA = "CET-1CEST,M3.5.0,M10.5.0/3"
+
+
+def test_a_private_class_with_a_local_due_date_at_any_path(tmp_path):
+    root = tmp_path / "curs" / "2n [IA] matí 100%20"
+    # With no PATH, as when the environment has not been activated.
+    run("regmetrics", "new", root, "--due", "2027-07-15 23:59", env={"TZ": VALENCIA, "PATH": ""})
+    assert root.stat().st_mode & 0o777 == 0o700
+    with gradebook(root) as book:
+        assignment = book.find_assignment(ASSIGNMENT)
+        assert assignment.duedate == datetime(2027, 7, 15, 21, 59)
+        assert assignment.max_score == 100
+    assert os.listdir(root.parent) == [root.name]  # noqa: PTH208
+
+
+def test_stock_nbgrader_makes_the_same_release(made_class, tmp_path):
+    root = shutil.copytree(made_class, tmp_path / "class")
+    shutil.rmtree(root / "release")
+    run("nbgrader", "generate_assignment", ASSIGNMENT, cwd=root)
+    assert read_files(root / "release") == read_files(made_class / "release")
+
+
+def test_our_steps_are_nbgraders_own():
+    stock = GenerateAssignment().preprocessors
+    pairs = zip(map(import_item, RELEASE_STEPS), stock, strict=True)
+    assert all(issubclass(ours, theirs) for ours, theirs in pairs)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("2027-03-15", "2027-03-15T23:59:59"),
+        (" 2027/3/5  9:30 ", "2027-03-05T09:30:00"),
+        ("2027-03-15T18:00:30", "2027-03-15T18:00:30"),
+    ],
+)
+def test_ways_to_write_a_due_date(typed, meant):
+    assert parse_due(typed) == parse_due(meant)
+
+
+def test_a_due_date_may_name_its_offset():
+    assert parse_due("2027-03-15 12:00+03:00") == datetime(2027, 3, 15, 9)
+
+
+@pytest.mark.parametrize("typed", ["01/02/2027", "2027-02-30", "2027-03-15 25:00", "friday", ""])
+def test_a_doubtful_due_date_is_refused(typed):
+    with pytest.raises(UserError, match="not a due date"):
+        parse_due(typed)
+
+
+def test_bad_input_makes_and_changes_nothing(tmp_path):
+    (tmp_path / "notes.txt").write_bytes(b"mine")
+    assert "already in use" in refusal("new", tmp_path)
+    assert "already in use" in refusal("new", tmp_path / "notes.txt")
+    assert "en, ca, es" in refusal("new", tmp_path / "class", "--lang", "fr")
+    assert "not a due date" in refusal("new", tmp_path / "class", "--due", "soon")
+    assert list(tmp_path.iterdir()) == [tmp_path / "notes.txt"]
+    assert (tmp_path / "notes.txt").read_bytes() == b"mine"
+
+
+def test_a_full_disk_leaves_nothing_half_made(tmp_path, monkeypatch):
+    move = shutil.move
+
+    def move_until_full(source, target):
+        if target.name == "source":
+            raise OSError("No space left on device")
+        move(source, target)
+
+    monkeypatch.setattr(shutil, "move", move_until_full)
+    with pytest.raises(OSError, match="No space"):
+        create_class(tmp_path / "class")
+    assert list(tmp_path.iterdir()) == []

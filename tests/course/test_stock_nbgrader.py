@@ -1,0 +1,48 @@
+"""The masters in a teacher's own nbgrader course, with an empty configuration."""
+
+import os
+import shutil
+import sysconfig
+
+import nbformat
+import pytest
+from support.commands import marks, run
+
+from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT
+
+# Stock nbgrader runs `alembic`.
+ACTIVATED = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    root = tmp_path_factory.mktemp("stock")
+    shutil.copytree(COURSE_ROOT / "source", root / "source")
+    shutil.copytree(COURSE_ROOT / "solutions", root / "submitted" / "model")
+    shutil.copytree(COURSE_ROOT / "release", root / "submitted" / "untouched")
+    for step in ["generate_assignment", "autograde"]:
+        run("nbgrader", step, ASSIGNMENT, cwd=root, env=ACTIVATED)
+    return root
+
+
+def cells_with_tests(root, student):
+    for path in (root / "autograded" / student / ASSIGNMENT).glob("*.ipynb"):
+        for cell in nbformat.read(path, 4).cells:
+            if cell.cell_type == "code" and cell.metadata.nbgrader.grade:
+                yield (path.stem, cell.metadata.nbgrader.grade_id), cell
+
+
+def test_the_model_answers_earn_every_automatic_mark(course):
+    points = {key: cell.metadata.nbgrader.points for key, cell in cells_with_tests(course, "model")}
+    earned = marks(course)["model"]
+    assert sum(points.values()) > 0
+    assert {key: earned[key] for key in points} == points
+
+
+def test_an_untouched_release_is_not_attempted(course):
+    earned = marks(course)["untouched"]
+    outcomes = {
+        (earned[key], "not attempted" in str(cell.outputs).lower())
+        for key, cell in cells_with_tests(course, "untouched")
+    }
+    assert outcomes == {(0, True)}
