@@ -1,5 +1,6 @@
 """`regmetrics mark`: nbgrader's Formgrader, for the answers that are marked by hand."""
 
+import logging
 from urllib.parse import quote
 
 from regmetrics.classroom.folder import ClassFolder
@@ -11,9 +12,17 @@ SERVER_EXTENSIONS = ["nbgrader.server_extensions.formgrader", "regmetrics.classr
 
 def open_formgrader(folder: ClassFolder) -> None:
     url = _first_page(folder)
-    print("Formgrader saves as you type. When you finish, press Ctrl+C twice and grade again.")
-    extensions = dict.fromkeys(SERVER_EXTENSIONS, True)
-    run_lab(folder.root, url, [f"--ServerApp.jpserver_extensions={extensions}"])
+    print("Formgrader saves each box as you leave it. To finish, press Ctrl+C twice.", flush=True)
+    options = [
+        "--ServerApp.ip=127.0.0.1",
+        "--log-level=WARN",
+        f"--ServerApp.jpserver_extensions={dict.fromkeys(SERVER_EXTENSIONS, True)}",
+        # Formgrader would confine the login cookie to the first page's folder, and load no marks.
+        "--IdentityProvider.cookie_options=path=/",
+    ]
+    # Marking needs no exchange, but nbgrader complains of its absence at every click.
+    logging.getLogger("ServerApp").addFilter(lambda line: "Unwritable dir" not in str(line.msg))
+    run_lab(folder.root, url, options)
 
 
 def _first_page(folder: ClassFolder) -> str:
@@ -26,7 +35,8 @@ def _first_page(folder: ClassFolder) -> str:
             raise UserError(
                 f"Nothing in {folder.root} is graded yet; run `regmetrics grade` first."
             )
-        if waiting := graded.filter(SubmittedNotebook.needs_manual_grade).first():
-            notebook = waiting.notebook
-            return quote(f"/formgrader/gradebook/{notebook.assignment.name}/{notebook.name}")
-    return "/formgrader/gradebook"
+        waiting = [
+            f"/{one.notebook.assignment.name}/{one.notebook.name}"
+            for one in graded.filter(SubmittedNotebook.needs_manual_grade)
+        ]
+    return "/formgrader/gradebook" + quote(min(waiting, default=""))
