@@ -40,7 +40,7 @@ def penguin_tables(raw: pd.DataFrame) -> dict[str, pd.DataFrame]:
         {"species": raw["species"], "flipper_mm": flipper["flipper_length_mm"], "mass_g": mass}
     )
     everything = pd.Series(True, raw.index)
-    train = pd.Series(raw.index % 4 != 0)
+    train = pd.Series((raw.index + 1) % 4 != 0)
     models = table.assign(
         line=predict(LinearRegression(), flipper, mass, train),
         tree=predict(DecisionTreeRegressor(random_state=0), body, mass, train),

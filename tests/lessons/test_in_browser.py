@@ -1,61 +1,41 @@
 """A lesson in JupyterLab in Chromium, and its summary sheet on paper."""
 
-import json
-import os
 import re
 import shutil
-import subprocess
 import sys
-import time
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from support.browser import chromium, jupyter_server
 from support.lessons import ROOT
 
 from regmetrics.kit import plots
 from regmetrics.kit.language import use_language
 from regmetrics.kit.plots.summary import FILE_NAME
 
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 PATIENCE_MS = 120_000
+OFFLINE_LAB = [
+    *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+    "--LabApp.news_url=None",
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+]
 
 
 @pytest.fixture
 def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
-            args=["--disable-background-networking", "--disable-component-update"],
-        )
+    with chromium() as browser:
         # Tall enough for a whole lesson: JupyterLab draws only the cells in view.
         page = browser.new_page(viewport={"width": 1200, "height": 9000})
         page.set_default_timeout(PATIENCE_MS)
         yield page
-        browser.close()
 
 
 @pytest.fixture
 def lesson_address(tmp_path):
     shutil.copy(ROOT / "notebooks" / "03-rmse.ipynb", tmp_path)
-    private = {
-        f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")
-    }
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--port=0",
-        "--LabApp.news_url=None",
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | private) as server:
-        while not any(tmp_path.glob("RUNTIME/jpserver-*-open.html")):
-            assert server.poll() is None, "JupyterLab did not start"
-            time.sleep(0.1)
-        info = json.loads(next(tmp_path.glob("RUNTIME/jpserver-*.json")).read_bytes())
-        yield f"{info['url']}lab/tree/03-rmse.ipynb?token={info['token']}"
-        server.terminate()
+    with jupyter_server(OFFLINE_LAB, tmp_path, cwd=tmp_path) as (address, token):
+        yield f"{address}lab/tree/03-rmse.ipynb?token={token}"
 
 
 def test_an_explorer_is_a_picture_until_it_runs_and_then_moves(page, lesson_address):

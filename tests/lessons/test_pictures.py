@@ -68,6 +68,10 @@ def test_without_ipywidgets_an_explorer_is_a_picture(make, monkeypatch):
     assert make()._repr_mimebundle_().keys() == {"text/html", "image/png"}
 
 
+def test_a_start_beyond_the_slider_moves_to_its_end():
+    assert "Predicting 100 minutes" in explore.squares(500)._repr_mimebundle_()["text/html"]
+
+
 def test_drawing_loads_neither_widgets_nor_scikit_learn():
     code = (
         "import sys; from regmetrics.kit import data, explore, plots; "

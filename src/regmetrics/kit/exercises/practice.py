@@ -9,7 +9,7 @@ from regmetrics.kit.exercises.rmse import RMSE
 from regmetrics.kit.language import N_
 
 TRY_IT = N_("Try it")
-ARROW_KEYS = N_("Click the slider and use the arrow keys to move one minute at a time.")
+ARROW_KEYS = N_("Click the slider's handle and use the arrow keys to move one minute at a time.")
 
 
 def _by_hand(

@@ -24,11 +24,16 @@ class Explorer:
     def __repr__(self) -> str:
         return self.label
 
+    @property
+    def position(self) -> int:
+        """The nearest place to `start` that the slider has."""
+        return min(self.positions, key=lambda position: abs(position - self.start))
+
     def widget(self, first: Picture) -> Any:
         import ipywidgets
 
         slider = ipywidgets.IntSlider(
-            self.start,
+            self.position,
             min=self.positions[0],
             max=self.positions[-1],
             step=self.positions.step,
@@ -42,7 +47,7 @@ class Explorer:
 
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
         # One output in several forms: each viewer shows the richest that it can.
-        first = self.draw(self.start)
+        first = self.draw(self.position)
         note = _(
             "Run this cell to get a slider. If none appears, change the number between the "
             "brackets and run the cell again."

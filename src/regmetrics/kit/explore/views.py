@@ -54,10 +54,10 @@ def outlier_and_gap(outlier: int) -> tuple[Figure, str]:
     # One row of errors for each position of the slider.
     every = np.array([np.append(SMALL_ERRORS, last) for last in OUTLIERS])
     errors = np.abs(np.append(SMALL_ERRORS, outlier))
-    marks.draw_error_bars(left, errors)
+    marks.draw_error_bars(left, errors, OUTLIERS[-1])
     values = marks.draw_mae_and_rmse(left, errors)
     values["ratio"] = f"{marks.rmse(errors) / marks.mae(errors):.2f}"
-    left.set(ylim=(0, 45), yticks=OUTLIERS[::10], ylabel=_("Absolute error (min)"))
+    left.set(ylim=(0, 42), yticks=OUTLIERS[::10], ylabel=_("Absolute error (min)"))
     left.set_title(f"MAE = {values['mae']} min    RMSE = {values['rmse']} min")
     for metric, colour, dashes in ((marks.mae, BLUE, "-"), (marks.rmse, BLACK, "--")):
         right.plot(OUTLIERS, [metric(row) for row in every], color=colour, linestyle=dashes)
@@ -102,7 +102,7 @@ def _draw_constant(axes: Axes, constant: int, spacing: float) -> np.ndarray:
     places = marks.delivery_axis(axes, len(TIMES), spacing)
     marks.draw_actual(axes, places, TIMES)
     axes.axhline(constant, color=BLUE, linewidth=2, label=_("Prediction"))
-    axes.set(ylim=(30, 150), yticks=[40, 80, 120])
+    axes.set(ylim=(22, 158), yticks=[40, 80, 120])
     axes.set_title(_("Always predict {constant} min").format(constant=constant))
     return places
 
@@ -113,4 +113,4 @@ def _draw_curve(axes: Axes, constant: int, scores: list[float]) -> None:
     score = np.interp(constant, CONSTANTS, scores)
     axes.plot(constant, score, "D", color=BLUE, markeredgecolor=BLACK, markersize=8)
     axes.set(xlabel=_("Prediction (min)"), xticks=CONSTANTS[::20])
-    axes.locator_params(axis="y", nbins=4)
+    axes.locator_params(axis="y", nbins=5, steps=[1, 2.5, 5, 10])

@@ -29,7 +29,7 @@ def residuals(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Figure, str]:
     marks.draw_actual(axes, places, actual)
     marks.draw_predicted(axes, places, predicted)
     marks.draw_residuals(axes, places, actual, predicted)
-    axes.margins(y=0.1)
+    axes.margins(y=0.12)
     axes.set_title(_("Residual = actual value − prediction"))
     add_legend(figure)
     alt = _("A line joins each prediction to its actual time. The residuals are {values} minutes.")
@@ -42,7 +42,7 @@ def absolute_errors(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Figure, str]:
     residual = marks.floats(y_true) - marks.floats(y_pred)
     figure, (left, right) = panels(1, 1, sharey=True)
     for axes, errors in ((left, residual), (right, np.abs(residual))):
-        marks.draw_error_bars(axes, errors)
+        marks.draw_error_bars(axes, errors, np.abs(residual).max())
         axes.axhline(0, color=BLACK, linewidth=0.8)
         axes.axhline(errors.mean(), color=BLUE, linewidth=2, label=_("Mean of the bars"))
     values = {"mean": number(residual.mean()), "mae": number(marks.mae(residual))}
@@ -78,7 +78,7 @@ def mean_square(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Figure, str]:
     marks.draw_square(axes, start, 0, rmse, BLUE)
     axes.hlines(rmse, start, start + rmse, color=BLUE, linewidth=4)
     middle = start + rmse / 2
-    axes.text(middle, rmse / 2, f"MSE\n{values['mse']} min²", ha="center", va="center")
+    axes.text(middle, rmse / 2, f"MSE\n{values['mse']} min²", **marks.CENTRED)
     axes.text(middle, rmse * 1.08, f"RMSE\n{values['rmse']} min", ha="center", weight="bold")
     axes.set_xlim(right=start + rmse * 1.2)
     axes.set_title(_("The RMSE is the side of the average square"))
@@ -99,6 +99,7 @@ def against_the_mean(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Figure, str]
     for axes, guesses, colour in ((left, baseline, GREY), (right, predicted, RED)):
         places = marks.delivery_axis(axes, len(actual), spacing)
         marks.draw_actual(axes, places, actual)
+        axes.margins(y=0.12)
         for place, value, guess in zip(places, actual, guesses, strict=True):
             marks.draw_square(axes, place, guess, value - guess, colour)
     marks.draw_baseline(left, actual)
@@ -109,7 +110,6 @@ def against_the_mean(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Figure, str]
     }
     left.set_title(_("Always the mean: {baseline} min²").format(**areas))
     right.set(title=_("The model: {model} min²").format(**areas), ylabel="")
-    right.margins(y=0.12)
     add_legend(figure)
     alt = _(
         "Two sets of errors drawn as squares. Always predicting the mean gives a total area of "
@@ -122,10 +122,11 @@ def against_the_mean(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Figure, str]
 def two_apps(errors_a: ArrayLike, errors_b: ArrayLike) -> tuple[Figure, str]:
     """The absolute errors of two apps, each with its MAE and RMSE."""
     figure, both = panels(1, 1, sharey=True)
+    tallest = np.abs(np.append(errors_a, errors_b)).max()
     titles = []
     for axes, app, errors in zip(both, "AB", (errors_a, errors_b), strict=True):
         sizes = np.abs(marks.floats(errors))
-        marks.draw_error_bars(axes, sizes)
+        marks.draw_error_bars(axes, sizes, tallest)
         values = marks.draw_mae_and_rmse(axes, sizes)
         titles.append(_("App {app}: MAE {mae}, RMSE {rmse}").format(app=app, **values))
         axes.set_title(titles[-1])
@@ -142,7 +143,7 @@ def _draw_row_of_squares(axes: Axes, sides: np.ndarray) -> float:
     ends = np.cumsum(sides + gap)
     for end, side in zip(ends, sides, strict=True):
         marks.draw_square(axes, end - side, 0, side)
-        axes.text(end - side / 2, side / 2, f"{number(side**2)} min²", ha="center", va="center")
+        axes.text(end - side / 2, side / 2, f"{number(side**2)} min²", **marks.CENTRED)
     axes.set_xticks(ends - sides / 2, [str(row + 1) for row in range(len(sides))])
     axes.set(xlim=(0, ends[-1] + gap), ylim=(0, tallest * 1.05))
     axes.set(xlabel=_("Delivery"), ylabel=_("Absolute error (min)"))

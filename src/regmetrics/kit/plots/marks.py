@@ -1,5 +1,7 @@
 """The marks that pictures and explorers of the deliveries have in common."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -7,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from regmetrics.kit.language import _
 from regmetrics.kit.plots.picture import BLACK, BLUE, GREY, RED, number
+
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 
 def floats(values: ArrayLike) -> np.ndarray:
@@ -52,8 +56,10 @@ def draw_residuals(axes: Axes, places: np.ndarray, y_true: np.ndarray, y_pred: n
     axes.vlines(places, y_pred, y_true, color=RED, linewidth=2.5, zorder=1, label=_("Residual"))
     for place, actual, predicted in zip(places, y_true, y_pred, strict=True):
         label = ("+" if actual > predicted else "") + number(actual - predicted)
-        axes.text(place + 0.15, (actual + predicted) / 2, label, va="center")
-    axes.set_xlim(-0.4, len(places) - 0.3)
+        away = (0, 10 if actual >= predicted else -11)  # Beyond the dot, clear of its line.
+        text = axes.annotate(label, (place, actual), away, textcoords="offset points", **CENTRED)
+        text.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 0.5})
+    axes.set_xlim(-0.5, len(places) - 0.5)
 
 
 def draw_square(
@@ -66,12 +72,11 @@ def draw_square(
     axes.set_aspect("equal")
 
 
-def draw_error_bars(axes: Axes, errors: np.ndarray) -> None:
-    """A labelled bar for each delivery's error."""
-    bars = axes.bar(delivery_axis(axes, len(errors)), errors, width=0.6, color=(RED, 0.45))
-    paper = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}  # A level may cross a label.
-    axes.bar_label(bars, [number(error) for error in errors], padding=3, bbox=paper)
-    axes.margins(y=0.12)
+def draw_error_bars(axes: Axes, errors: np.ndarray, tallest: float) -> None:
+    """A bar for each delivery's error, with its value inside if there is room."""
+    bars = axes.bar(delivery_axis(axes, len(errors)), errors, width=0.8, color=(RED, 0.45))
+    labels = [number(error) if abs(error) > tallest / 7 else "" for error in errors]
+    axes.bar_label(bars, labels, padding=-14)
 
 
 def draw_mae_and_rmse(axes: Axes, errors: np.ndarray) -> dict[str, str]:

@@ -29,6 +29,8 @@ STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
+    "legend.columnspacing": 1.4,
+    "legend.handletextpad": 0.5,
 }
 
 Arguments = ParamSpec("Arguments")

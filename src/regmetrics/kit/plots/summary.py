@@ -43,7 +43,7 @@ def summary_sheet() -> SummarySheet:
     """The four metrics side by side, and what to check before trusting any of them."""
     same_unit, lower = _("The target's unit"), _("0 is perfect; lower is better")
     rows = {
-        _("Formula"): FORMULAS,
+        _("Formula"): [formula.replace(" ", "\N{NO-BREAK SPACE}") for formula in FORMULAS],
         _("In words"): [
             _("The average size of an error"),
             _("The average squared error"),
@@ -51,7 +51,12 @@ def summary_sheet() -> SummarySheet:
             _("The share of the baseline's squared error that the model removes"),
         ],
         _("Unit"): [same_unit, _("The target's unit, squared"), same_unit, _("No unit")],
-        _("Scale"): [lower, lower, lower, _("1 is perfect; 0 equals the mean; below 0 is worse")],
+        _("Scale"): [
+            lower,
+            lower,
+            lower,
+            _("1 is perfect; 0 is as good as the mean; below 0 is worse"),
+        ],
         _("Best constant"): [_("The median"), _("The mean"), _("The mean"), _("The mean")],
         _("Use it when"): [
             _("An error twice as large costs twice as much"),
