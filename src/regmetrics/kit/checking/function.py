@@ -1,0 +1,121 @@
+"""Exercises whose answer is a function. The visible check and the hidden test both end here."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from regmetrics.kit import workspace
+from regmetrics.kit.checking import errors, habits, text
+from regmetrics.kit.checking.cases import VISIBLE_PAIRS, Pair, Trial, as_series
+from regmetrics.kit.checking.exercise import Exercise
+from regmetrics.kit.checking.metric import Metric
+from regmetrics.kit.checking.mistake import Formula, Mistake, recognise
+from regmetrics.kit.checking.reference import Reference
+from regmetrics.kit.language import N_, _
+from regmetrics.kit.probe.records import Lookup
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+_NOT_A_FUNCTION = Mistake(
+    "any.not-a-function",
+    N_("A value in place of a function"),
+    N_(
+        "`{name}` holds a value, and the task asks for a function. Keep the line that starts "
+        "with `def {name}`, and write your code under it, indented."
+    ),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Exercise):
+    """The student defines the function named `id`, which computes `metric` from two Series."""
+
+    metric: Metric
+
+    def diagnose(self) -> Verdict:
+        return self.against(self.metric.reference, VISIBLE_PAIRS, hidden=False)
+
+    def against(self, reference: Reference, pairs: Sequence[Pair], hidden: bool) -> Verdict:
+        """Compare the function with `reference`. If `hidden`, no input or value is shown."""
+        found, trials = self.run(reference, [as_series(pair) for pair in pairs])
+        if any(trial.call.used_sklearn for trial in trials):
+            return habits.CALLS_SKLEARN.verdict(name=self.id)
+        if wrong := next((trial for trial in trials if not trial.is_right), None):
+            verdict = self._wrong(wrong, trials, found, hidden)
+            return replace(verdict, detail=()) if hidden else verdict
+        if any(trial.call.changed_inputs for trial in trials):
+            return habits.CHANGES_INPUTS.verdict(name=self.id)
+        return self._right(found)
+
+    def run(self, reference: Reference, pairs: Sequence[Pair]) -> tuple[Lookup, list[Trial]]:
+        """Call the function on each pair. Raises Failed if there is no function to judge."""
+        found = workspace.call(self.id, pairs)
+        if not found.calls:
+            if errors.is_blank(found):
+                raise Failed(errors.unanswered(self.id, found))
+            raise Failed(_NOT_A_FUNCTION.verdict(name=self.id))
+        if all(call.error and call.error.type == "NotImplementedError" for call in found.calls):
+            message = _(
+                "Replace the line `raise NotImplementedError()` in `{name}` with your code, and "
+                "run its cell with Shift+Enter."
+            )
+            untouched = Verdict(Outcome.NOT_ATTEMPTED, message.format(name=self.id))
+            raise Failed(errors.stopped_cell(self.id, found) or untouched)
+        calls = zip(pairs, found.calls, strict=True)
+        return found, [Trial(pair, call, reference) for pair, call in calls]
+
+    def what_happened(self, trial: Trial, hidden: bool) -> str:
+        fields = {"name": self.id, "metric": self.metric.label, "rows": str(trial.rows)}
+        if trial.call.error:
+            message = _("On a table of {rows} rows your `{name}` stops with an error.")
+            if hidden:
+                message = _("On other data your `{name}` stops with an error.")
+        elif hidden or habits.wrong_kind(trial.call):
+            message = _("On other data your `{name}` does not give the {metric}.")
+        else:
+            fields["given"], fields["right"] = text.apart(trial.call.value, trial.expected)
+            message = _(
+                "On a table of {rows} rows your `{name}` gives {given}, "
+                "and the {metric} is {right}."
+            )
+        return message.format(**fields)
+
+    def _wrong(self, wrong: Trial, trials: list[Trial], found: Lookup, hidden: bool) -> Verdict:
+        if kind := habits.wrong_kind(wrong.call):
+            return kind.verdict(name=self.id)
+        what_happened, detail = self.what_happened(wrong, hidden), wrong.as_code()
+        # An error with a known cause also explains wrong values, as `^` does on whole numbers.
+        for trial in trials:
+            if trial.call.error and errors.cause(trial.call.error):
+                what_happened = self.what_happened(trial, hidden)
+                return errors.explain(trial.call.error, what_happened, trial.as_code())
+
+        def fits(formula: Formula) -> bool:
+            return all(trial.gives(formula(*trial.floats)) for trial in trials)
+
+        mistake = recognise(self.metric.mistakes, fits)
+        if mistake := mistake or habits.habit(trials, found.reads_notebook_data):
+            return mistake.verdict(what_happened, detail)
+        if wrong.call.error:
+            return errors.explain(wrong.call.error, what_happened, detail)
+        if math.isnan(wrong.call.value):
+            advice = _(
+                "`nan` means that a step had no answer, such as the root of a negative number. "
+                "Try each step on this input in a new cell."
+            )
+        else:
+            advice = _("Run your steps one at a time in a new cell, and compare with the formula.")
+        return Verdict(Outcome.NOT_YET, f"{what_happened} {advice}", detail=detail)
+
+    def _right(self, found: Lookup) -> Verdict:
+        if found.was_overwritten:
+            message = _(
+                "Your function is right and keeps its marks. But a line such as "
+                "`{name} = {name}(...)` has replaced it with its result, so you can no longer call "
+                "it. Give the result another name and run the function's cell again."
+            )
+        else:
+            message = _(
+                "Your `{name}` agrees with scikit-learn on short and long tables, on tiny, huge "
+                "and negative values, and on good and bad models."
+            )
+        return Verdict(Outcome.RIGHT, message.format(name=self.id))

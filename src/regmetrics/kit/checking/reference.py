@@ -1,0 +1,19 @@
+"""scikit-learn's value for an input, remembered: its checks cost more than a student's function."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Reference = Callable[[np.ndarray, np.ndarray], float]
+
+
+def score(reference: Reference, actual: ArrayLike, predicted: ArrayLike) -> float:
+    """Always on floats: some versions of scikit-learn overflow on small integers."""
+    return _score(reference, *(np.asarray(side, float).tobytes() for side in (actual, predicted)))
+
+
+@lru_cache(maxsize=512)
+def _score(reference: Reference, actual: bytes, predicted: bytes) -> float:
+    return float(reference(np.frombuffer(actual), np.frombuffer(predicted)))

@@ -1,0 +1,130 @@
+"""Verdicts, hints and summaries as HTML and as plain text.
+
+Text keeps the theme's colour on a translucent tint, which reads in light and dark themes. A word
+and a symbol say what the colour says.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from regmetrics.kit.language import _
+from regmetrics.kit.verdict import Outcome, Verdict
+
+_GREY, _ORANGE, _GREEN, _BLUE = "128,128,128", "230,159,0", "0,158,115", "86,150,233"
+_CODE = "background:rgba(128,128,128,0.18);color:inherit;padding:1px 4px;border-radius:3px"
+
+
+@dataclass(frozen=True)
+class View:
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def show(self) -> None:
+        from IPython.display import display
+
+        display(self)
+
+
+def verdict_view(verdict: Verdict) -> View:
+    symbol, word, colour = _look(verdict)
+    lines = [f"{word}. {verdict.message}"]
+    html = f"<strong>{symbol} {escape(word)}.</strong> {_markup(verdict.message)}"
+    if verdict.detail:
+        lines += [f"    {line}" for line in verdict.detail]
+        style = f"{_CODE};margin:8px 0 0;padding:6px 8px;white-space:pre-wrap"
+        html += f'<pre style="{style}">' + escape("\n".join(verdict.detail)) + "</pre>"
+    if verdict.outcome is Outcome.NOT_YET and verdict.reread:
+        lines.append(_("To reread: {section}.").format(section=verdict.reread))
+        html += f'<div style="margin-top:8px">{escape(lines[-1])}</div>'
+    return View("\n".join(lines), _box(html, colour))
+
+
+def hints_view(exercise_id: str, hints: Sequence[str]) -> View:
+    """Each hint is folded inside the one before, so Run All gives nothing away."""
+    html = ""
+    for step in range(len(hints), 0, -1):
+        summary = f'<summary style="cursor:pointer">{escape(_hint_title(step, hints))}</summary>'
+        body = f'<div style="margin:4px 0 6px">{_markup(hints[step - 1])}</div>'
+        html = f"<details>{summary}{body}{html}</details>"
+    call = f'kit.hint("{exercise_id}", 1)'
+    return View(_("For a hint, run `{call}`.").format(call=call), _box(html, _GREY))
+
+
+def hint_view(step: int, hints: Sequence[str]) -> View:
+    return message_view(f"{_hint_title(step, hints)}: {hints[step - 1]}")
+
+
+def message_view(message: str) -> View:
+    return View(message, _box(_markup(message), _BLUE))
+
+
+def table_view(caption: str, columns: dict[str, list[str]]) -> View:
+    rows = [list(columns), *map(list, zip(*columns.values(), strict=True))]
+    width = max(len(cell) for row in rows for cell in row)
+    lines = ["  ".join(cell.rjust(width) for cell in row) for row in rows]
+    head = "".join(f"<th>{escape(name)}</th>" for name in rows[0])
+    body = "".join(
+        "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows[1:]
+    )
+    html = (
+        f"<div><strong>{escape(caption)}</strong></div>"
+        f'<table style="margin:6px 0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    )
+    return View("\n".join([caption, *lines]), html)
+
+
+def progress_view(verdicts: Sequence[tuple[str, Verdict]]) -> View:
+    done = sum(verdict.outcome is Outcome.RIGHT for _title, verdict in verdicts)
+    heading = _("Done: {done} of {total}").format(done=done, total=len(verdicts))
+    reminder = _(
+        "Before you hand in, restart the kernel and run all the cells (the ⏩ button), read this "
+        "summary again, and save with Ctrl+S. Marks come from running the saved notebook from top "
+        "to bottom."
+    )
+    lines, rows = [heading], ""
+    for title, verdict in verdicts:
+        symbol, word, _colour = _look(verdict)
+        status = f"{word}: {verdict.mistake_name}" if verdict.mistake_name else word
+        lines.append(f"- {title}: {status}")
+        rows += f"<div>{symbol} {_markup(title)}: <strong>{escape(status)}</strong></div>"
+    html = (
+        f'<strong>{escape(heading)}</strong><div style="margin:6px 0">{rows}</div>'
+        f"<div>{escape(reminder)}</div>"
+    )
+    colour = _GREEN if done == len(verdicts) else _BLUE
+    return View("\n".join([*lines, reminder]), _box(html, colour))
+
+
+def _look(verdict: Verdict) -> tuple[str, str, str]:
+    if verdict.provisional:
+        return "●", _("Answer recorded"), _BLUE
+    if verdict.outcome is Outcome.RIGHT:
+        return "✓", _("Right"), _GREEN
+    if verdict.outcome is Outcome.NOT_YET:
+        return "✗", _("Not yet"), _ORANGE
+    return "○", _("Not attempted"), _GREY
+
+
+def _hint_title(step: int, hints: Sequence[str]) -> str:
+    return _("Hint {step} of {total}").format(step=step, total=len(hints))
+
+
+def _markup(message: str) -> str:
+    return re.sub(r"`([^`]+)`", rf'<code style="{_CODE}">\1</code>', escape(message))
+
+
+def _box(html: str, colour: str) -> str:
+    style = (
+        f"border-left:4px solid rgb({colour});background:rgba({colour},0.12);"
+        "padding:8px 12px;max-width:52em;line-height:1.5"
+    )
+    # These classes keep MathJax away from dollar signs in a student's text.
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{html}</div>'

@@ -1,0 +1,140 @@
+"""Values as JSON and back. Decoding builds only numbers, text, containers and tables."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+MAX_ITEMS = 200_000
+MAX_DEPTH = 12
+
+_CONTAINERS = {"list": list, "tuple": tuple, "set": set}
+_DTYPES = {np.dtype(code).name: np.dtype(code) for code in "?bBhHiIqQefd"}
+
+
+@dataclass(frozen=True, eq=False)
+class Opaque:
+    """An object that is not plain data. It equals nothing, and it is false."""
+
+    def __bool__(self) -> bool:
+        return False
+
+
+def encode(value: Any) -> Any:
+    """JSON-safe data. What is too large, too deep or of another kind becomes opaque."""
+    try:
+        return _Encoder().encode(value, 0)
+    except OverflowError:
+        return {"kind": "opaque"}
+
+
+def decode(data: Any) -> Any:
+    """The value that `data` describes, or Opaque if it describes none."""
+    try:
+        return _decode(data)
+    except (ArithmeticError, LookupError, TypeError, ValueError, RecursionError):
+        return Opaque()
+
+
+class _Encoder:
+    def __init__(self) -> None:
+        self.room = MAX_ITEMS
+
+    def encode(self, value: Any, depth: int) -> Any:
+        if value is None:
+            return None
+        if value is ...:
+            return {"kind": "ellipsis"}
+        if isinstance(value, bool | np.bool_):
+            return bool(value)
+        if isinstance(value, str):
+            self._reserve(len(value), depth)
+            return str.__str__(value)
+        if isinstance(value, int | Integral):
+            float(value)  # Overflows on an integer too long for JSON.
+            return int(value)
+        if isinstance(value, float | Real | Decimal):
+            number = float(value)
+            return number if math.isfinite(number) else {"kind": "float", "text": str(number)}
+        return self._collection(value, depth + 1)
+
+    def _collection(self, value: Any, depth: int) -> Any:
+        if isinstance(value, pd.Series):
+            array = self._collection(value.to_numpy(), depth)
+            name = self.encode(value.name, depth)
+            return {"kind": "series", "array": array, "name": name, **self._index(value, depth)}
+        if isinstance(value, pd.DataFrame):
+            columns = [self._collection(column.to_numpy(), depth) for _, column in value.items()]
+            names = self._items(value.columns, depth)
+            return {"kind": "frame", "names": names, "arrays": columns, **self._index(value, depth)}
+        if isinstance(value, np.ndarray):
+            if value.ndim == 0:
+                return self._items([value.item()], depth)[0]
+            self._reserve(value.size, depth)
+            items = [self.encode(item, depth) for item in value.ravel().tolist()]
+            dtype = value.dtype.name
+            return {"kind": "array", "dtype": dtype, "shape": list(value.shape), "items": items}
+        if isinstance(value, dict):
+            keys, values = self._items(value, depth), self._items(value.values(), depth)
+            return {"kind": "dict", "keys": keys, "values": values}
+        for kind, container in _CONTAINERS.items():
+            if isinstance(value, container):
+                return {"kind": kind, "items": self._items(value, depth)}
+        return {"kind": "opaque"}
+
+    def _index(self, table: Any, depth: int) -> dict[str, Any]:
+        index = table.index
+        is_default = isinstance(index, pd.RangeIndex) and (index.start, index.step) == (0, 1)
+        return {"index": None if is_default else self._items(index, depth)}
+
+    def _items(self, items: Any, depth: int) -> list[Any]:
+        self._reserve(len(items), depth)
+        return [self.encode(item, depth) for item in items]
+
+    def _reserve(self, count: int, depth: int) -> None:
+        self.room -= count
+        if self.room < 0 or depth > MAX_DEPTH:
+            raise OverflowError
+
+
+def _decode(data: Any) -> Any:
+    if data is None or isinstance(data, bool | str):
+        return data
+    if isinstance(data, int | float):
+        float(data)  # Refuses an integer that no later arithmetic could take.
+        return data
+    kind = data["kind"]
+    if kind == "ellipsis":
+        return ...
+    if kind == "float":
+        return float(data["text"])
+    if kind == "array":
+        return _array(data)
+    if kind == "dict":
+        return dict(zip(_each(data["keys"]), _each(data["values"]), strict=True))
+    if kind in ("series", "frame"):
+        index = None if data["index"] is None else _each(data["index"])
+        if kind == "series":
+            return pd.Series(_array(data["array"]), index=index, name=_decode(data["name"]))
+        columns = dict(zip(_each(data["names"]), map(_array, data["arrays"]), strict=True))
+        if any(column.ndim != 1 for column in columns.values()):
+            raise ValueError("a column would be repeated to fill the table")
+        return pd.DataFrame(columns, index=index)
+    return _CONTAINERS[kind](_each(data["items"]))
+
+
+def _each(items: Any) -> list[Any]:
+    return [_decode(item) for item in items]
+
+
+def _array(data: Any) -> np.ndarray:
+    items, shape = _each(data["items"]), data["shape"]
+    if not shape or max(shape) > MAX_ITEMS or (not items and len(shape) > 2):
+        raise ValueError("not the shape of an array that was encoded")
+    dtype = _DTYPES.get(data["dtype"], np.dtype(object))
+    with np.errstate(all="ignore"):
+        return np.fromiter(items, dtype, count=len(items)).reshape(shape)

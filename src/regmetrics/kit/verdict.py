@@ -1,0 +1,39 @@
+"""What a check concludes. The notebook, the hidden tests and the feedback all show this."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    NOT_ATTEMPTED = "not attempted"
+    NOT_YET = "not yet"
+    RIGHT = "right"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Its texts are translated plain text with `code spans`."""
+
+    outcome: Outcome
+    message: str
+    mistake: str = ""
+    mistake_name: str = ""
+    reread: str = ""
+    # A well-formed wrong answer to a graded choice: running it again cannot change the mark.
+    final: bool = False
+    # Lines for the notebook alone, never for feedback: an input, or Python's own error text.
+    detail: tuple[str, ...] = ()
+    # Only the form of the answer was checked.
+    provisional: bool = False
+
+
+class Failed(AssertionError):
+    """A test that gives no marks, and why."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(verdict.message)
+        self.verdict = verdict
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback, which would quote the hidden test."""
+        return [self.verdict.message]

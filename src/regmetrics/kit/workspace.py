@@ -1,0 +1,80 @@
+"""The one door to the student's objects.
+
+A check never holds them. It sends a request and gets plain data back, from this notebook or,
+under the grader, from another process. Replies from there are untrusted.
+"""
+
+import builtins
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from regmetrics.kit.probe import inside
+from regmetrics.kit.probe.plain import Opaque, encode
+from regmetrics.kit.probe.records import Call, Lookup, parse_reply
+
+Message = dict[str, Any]
+
+_redirections: list[Callable[[Message], Message]] = []
+
+
+def answer(namespace: dict[str, Any], request: Message) -> Message:
+    """Serve one request from the student's namespace. Request and reply are JSON-safe."""
+    return inside.serve(namespace, request)
+
+
+@contextmanager
+def redirect(ask: Callable[[Message], Message]) -> Iterator[None]:
+    """Send every request to `ask` in place of this notebook."""
+    _redirections.append(ask)
+    try:
+        yield
+    finally:
+        _redirections.pop()
+
+
+def read(name: str) -> Lookup:
+    """What the student's name holds."""
+    return parse_reply(_ask({"name": name}), calls=0)
+
+
+def call(
+    name: str, inputs: Sequence[Sequence[Any]], keywords: Mapping[str, Any] | None = None
+) -> Lookup:
+    """Call the student's function once for each tuple of arguments, on fresh copies."""
+    request = {
+        "name": name,
+        "calls": [[encode(argument) for argument in arguments] for arguments in inputs],
+        "keywords": {key: encode(value) for key, value in (keywords or {}).items()},
+    }
+    return parse_reply(_ask(request), calls=len(inputs))
+
+
+def stand_in(name: str) -> Any:
+    """The student's value as plain data, or a callable that forwards to their function."""
+    found = read(name)
+    if not found.is_bound:
+        raise NameError(f"name {name!r} is not defined", name=name)
+    if not (found.is_function or found.was_overwritten):
+        return found.value
+
+    def forward(*arguments: Any, **keywords: Any) -> Any:
+        calls = call(name, [arguments], keywords).calls
+        return _result(calls[0]) if calls else Opaque()
+
+    return forward
+
+
+def _result(record: Call) -> Any:
+    if record.error is None:
+        return record.value
+    # The type is one of a fixed list, and the student's text stays behind.
+    raise getattr(builtins, record.error.type)
+
+
+def _ask(request: Message) -> Message:
+    if _redirections:
+        return _redirections[-1](request)
+    # IPython makes the notebook's namespace the module __main__.
+    return answer(vars(sys.modules["__main__"]), request)
