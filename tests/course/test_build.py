@@ -34,7 +34,10 @@ def test_drift_in_the_repository_is_found_and_mended(tmp_path):
 
 
 def test_the_bytes_of_a_picture_are_no_drift():
-    draw = "import os\ndisplay({'image/png': os.urandom(30).hex()}, raw=True)"
+    draw = (
+        "import os; png = os.urandom(30).hex()\n"
+        "display({'image/png': png, 'text/html': f'<img src=data:;base64,{png}>'}, raw=True)"
+    )
     files = {"a.ipynb": master(draw)}
     first = with_outputs(files, {})
     assert b"image/png" in first["a.ipynb"]

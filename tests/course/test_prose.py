@@ -36,6 +36,7 @@ def test_markdown_is_translated_paragraph_by_paragraph(source, expected):
         ("print(f\"MAE: {t['a']:.2f} min \")", "print(f\"«MAE: {t['a']:.2f} min» \")"),
         ('print(f"{a} {b}", "# no comment")', 'print(f"{a} {b}", "«# no comment»")'),
         ('    """One.\n\n    Two.\n    """', '    """«One.\n\n    Two.»\n    """'),
+        ('f(\n  "One long "\n  "text",\n  "b",\n)', 'f(\n  "«One long text»",\n  "b",\n)'),
         ('# kit.hint("mae")', '# kit.hint("mae")'),
         (
             '    # Here:\n    ### BEGIN SOLUTION\n    a = "Sam Ple"  # why\n    ### END SOLUTION',
@@ -58,6 +59,10 @@ def f(x):
     Second "part"."""
     # A comment
     print('single quotes', f"double {x} quotes")  # and another
+    print(
+        "a wrapped "
+        "string"
+    )
     return x
 '''
 

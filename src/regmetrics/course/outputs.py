@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
@@ -17,6 +18,7 @@ from regmetrics.errors import UserError
 
 # A saved widget is only a random id; its static picture stays.
 _WIDGET = "application/vnd.jupyter.widget-view+json"
+_INLINE_PICTURE = re.compile(rb"base64,[A-Za-z0-9+/=]+")
 
 
 def with_outputs(files: Files, previous: Files) -> dict[str, bytes]:
@@ -39,7 +41,7 @@ def _without_pictures(notebook: bytes) -> object:
         return {key: None if key.startswith("image/") else value[key] for key in value}
 
     try:
-        return json.loads(notebook, object_hook=blanked)
+        return json.loads(_INLINE_PICTURE.sub(b"", notebook), object_hook=blanked)
     except ValueError:
         return None
 

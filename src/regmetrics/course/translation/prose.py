@@ -18,6 +18,9 @@ _BETWEEN_PARAGRAPHS = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
+_LITERAL = r'(?:\\.|[^"\\\n])+'
+# Where a long string is closed and opened again on the next line.
+_WRAP = r'"[ ]*\n[ ]+"'
 # Not `tokenize`: it splits f-strings differently from one version of Python to the next.
 _IN_CODE = re.compile(
     rf"""
@@ -25,6 +28,7 @@ _IN_CODE = re.compile(
       | [ ]*\#[^\n]*(?:BEGIN|END)\ {_REGION}
       | ^(?P<indent>[ ]*)\#[ ](?P<block>[^\n]*(?:\n(?P=indent)\#[ ](?!BEGIN\ |END\ )[^\n]*)*)
       | \#[ ]?(?P<comment>[^\n]*)
+      | (?<!\w)"(?P<wrapped>{_LITERAL}(?:{_WRAP}{_LITERAL})+)"
       | (?P<quote>\"\"\"|'''|"|')(?P<string>(?:\\.|[^\\])*?)(?P=quote)
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
@@ -50,6 +54,10 @@ def translate_code(source: str, translate: Translate) -> str:
             return _within(match, "block", _translate_lines(match["block"], margin, translate))
         if match["comment"] is not None:
             return _within(match, "comment", _translate_lines(match["comment"], " ", translate))
+        if match["wrapped"] is not None:
+            joined = '"' + re.sub(_WRAP, "", match["wrapped"]) + '"'
+            translated = translate_code(joined, translate)
+            return match[0] if translated == joined else translated
         if match["string"] is not None and " " in match["string"]:
             return _within(match, "string", _translate_string(match, translate))
         return match[0]
