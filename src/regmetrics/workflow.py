@@ -5,6 +5,7 @@ The grader warms up while this process imports, so each step imports what it nee
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,8 +29,9 @@ def grade_and_report(
     auto_only: bool = False,
     jobs: int | None = None,
     unconfined: bool = False,
+    after_grading: Callable[[ClassFolder], None] = lambda folder: None,
 ) -> Path:
-    """Returns the path of the report."""
+    """Returns the path of the report. `after_grading` may add marks to the gradebook."""
     with folder.lock():
         with Grader(folder, jobs=jobs, unconfined=unconfined) as grader:
             from rich.console import Console
@@ -37,6 +39,7 @@ def grade_and_report(
             console = Console(highlight=False)
             _import(console, folder, moodle, worksheet, auto_only)
             _grade(console, grader)
+            after_grading(folder)
             assignments = [results for results in grader.results() if results.submissions]
         return _publish(console, folder, assignments, auto_only)
 

@@ -1,0 +1,34 @@
+"""The download and the worksheet that Moodle would give for the sample class."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from regmetrics.demo.students import ABSENT, SAMPLES
+from regmetrics.moodle.worksheet import HEADINGS
+from regmetrics.reports.files import write_csv
+
+FIRST_NUMBER = 101
+COLUMNS = ["identifier", "name", "grade", "maximum", "handed_in", "comment"]
+
+
+def write_download(path: Path, language: str) -> Path:
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for number, sample in enumerate(SAMPLES, FIRST_NUMBER):
+            for name, content in sample.files(language).items():
+                archive.writestr(f"{sample.name}_{number}_assignsubmission_file/{name}", content)
+    return path
+
+
+def write_worksheet(path: Path, due: datetime) -> Path:
+    times = {
+        sample.name: f"{due + timedelta(hours=sample.hours_late):%A, %d %B %Y, %H:%M}"
+        for sample in SAMPLES
+    }
+    times |= dict.fromkeys(ABSENT, "-")
+    rows = [
+        [f"Participant {number}", name, "", "10.00", time, ""]
+        for number, (name, time) in enumerate(times.items(), FIRST_NUMBER)
+    ]
+    write_csv(path, [[HEADINGS[column][0] for column in COLUMNS], *rows])
+    return path
