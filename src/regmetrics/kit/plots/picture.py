@@ -12,7 +12,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image  # Installed with matplotlib.
 
 # From Okabe and Ito's palette for colour-blind readers. Shapes and dashes differ as well.
 BLACK, BLUE, RED, SKY, GREY = "#000000", "#0072B2", "#D55E00", "#56B4E9", "#666666"
