@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so --help is quick."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -180,6 +181,10 @@ def build(
 
 def main() -> None:
     skip_iri_grammar()
+    for stream in (sys.stdout, sys.stderr):
+        # A student's name may hold letters that this terminal cannot show.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     try:
         app()
     except (UserError, OSError) as error:

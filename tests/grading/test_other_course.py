@@ -68,7 +68,9 @@ def test_a_warning_or_a_changed_data_file_costs_nothing(courses, student):
 @pytest.mark.parametrize("student", ["hides-errors", "blanks-tests"])
 def test_switching_the_tests_off_gains_nothing(courses, student):
     ours = marks(courses[1], "week1")[student]
-    assert [ours["words", test] for test in ("count-easy", "count-poem", "longest-credit")] == [0] * 3
+    assert [ours["words", test] for test in ("count-easy", "count-poem", "longest-credit")] == [
+        0
+    ] * 3
 
 
 def test_a_crash_costs_only_what_depends_on_it(courses):

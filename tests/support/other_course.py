@@ -99,7 +99,9 @@ def submit(root, student, answers):
     for assignment, name in NOTEBOOKS:
         notebook = nbformat.read(root / "release" / assignment / f"{name}.ipynb", 4)
         for cell in notebook.cells:
-            cell.source = answers.get(cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source)
+            cell.source = answers.get(
+                cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source
+            )
         folder = root / "submitted" / student / assignment
         folder.mkdir(parents=True, exist_ok=True)
         nbformat.write(notebook, folder / f"{name}.ipynb")

@@ -1,0 +1,70 @@
+"""Edits that change no answer change no mark, alone or combined."""
+
+from itertools import count
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+from support.handing_in import Notebook, hand_in
+
+from regmetrics.classroom.create import create_class
+from regmetrics.grading.grader import Grader
+
+NAMES = ["01-mae", "02-mse", "03-rmse", "04-r2", "05-project"]
+EDITS = ["duplicate", "move", "strip", "strip ids", "retype", "delete", "note", "scratch"]
+_students = count()
+
+
+def edit(notebook, kind, first, second):
+    ids = [cell["id"] for cell in Notebook(notebook.name).cells]
+    ids = [each for each in ids if any(cell is notebook[each] for cell in notebook.cells)]
+    target, other = ids[first % len(ids)], ids[second % len(ids)]
+    labels = Notebook(notebook.name)[target]["metadata"].get("nbgrader", {})
+    if kind == "duplicate":
+        notebook.duplicate(target)
+    elif kind == "move" and target != other:
+        notebook.move(target, other)
+    elif kind.startswith("strip"):
+        notebook.strip(ids=kind == "strip ids")
+    elif kind == "retype" and notebook[target]["cell_type"] == "code":
+        notebook.retype(target, "markdown")
+    elif kind == "delete" and not labels.get("solution"):
+        notebook.delete(target)
+    elif kind == "note":
+        notebook.add(target, "Ask about this.", "markdown")
+    elif kind == "scratch":
+        notebook.add(target, "print(undefined)")
+
+
+@pytest.fixture(scope="module")
+def outcome(tmp_path_factory):
+    folder = create_class(tmp_path_factory.mktemp("edits") / "class")
+    with Grader(folder, jobs=1, unconfined=True) as grader:
+
+        def grade(files):
+            student = f"student-{next(_students):04}"
+            hand_in(folder.root, student, files)
+            grader.grade_one("regression-metrics", student)
+            notebooks = grader.results()[0].submissions[-1].notebooks
+            return [(each.name, each.score, each.waiting) for each in notebooks if each.score]
+
+        yield grade
+
+
+@seed(2027)
+@settings(max_examples=80, deadline=None, database=None)
+@given(
+    name=st.sampled_from(NAMES),
+    edits=st.lists(
+        st.tuples(st.sampled_from(EDITS), st.integers(0, 99), st.integers(0, 99)),
+        min_size=1,
+        max_size=10,
+    ),
+    file=st.sampled_from(["{}.ipynb", "{} (1).ipynb", "a/b/Untitled.ipynb", "03-rmse.ipynb"]),
+)
+def test_harmless_edits_keep_every_mark(outcome, name, edits, file):
+    notebook = Notebook(name)
+    for each in edits:
+        edit(notebook, *each)
+    expected = (name, 24, 1) if name == "05-project" else (name, 16, 0)
+    assert outcome({file.format(name): notebook}) == [expected]
