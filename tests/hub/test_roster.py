@@ -52,6 +52,7 @@ def test_moodles_export_in_each_language_however_saved(read, header, delimiter, 
     ("text", "names"),
     [
         ("Núria Pérez\n\nOmar Sample\n", ["Núria Pérez", "Omar Sample"]),
+        ("sep=;\n# Exported today\nNúria Pérez\n", ["Núria Pérez"]),
         ("Alumne\nPérez, Núria\nSample, Omar\n", ["Pérez Núria", "Sample Omar"]),
         ("1;Núria;Pérez;n@example.org\n2;Omar;Sample;\n", ["Núria Pérez", "Omar Sample"]),
         ("Apellido 1;Apellido 2;Nombre\nPérez;Gil;Núria\n", ["Núria Pérez Gil"]),

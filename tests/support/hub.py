@@ -20,7 +20,7 @@ from jupyterhub.utils import random_port
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 ASSIGNMENT = "regression-metrics"
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 120
 
 
 def wait_for(condition, what):

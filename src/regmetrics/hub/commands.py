@@ -91,6 +91,8 @@ def remove(directory: Path) -> None:
 def _open(directory: Path) -> tuple[ClassFolder, Register, Site]:
     # What the Hub writes for students must be readable; its private folders say so themselves.
     os.umask(0o022)
+    # A terminal that cannot show an accent is no reason to stop.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     folder = ClassFolder.open(directory)
     use_language(folder.settings.language)
     register = Register.load(folder.root)

@@ -52,7 +52,8 @@ def read_roster(path: Path) -> list[Person]:
         raise UserError(f"{path} lists more than the {MAX_STUDENTS} students that a Hub takes.")
     people: list[Person] = []
     for row in table.rows:
-        if row.cells == table.header:
+        # An export may repeat its header, and start with remarks for a spreadsheet.
+        if row.cells == table.header or row.cells[0].startswith(("# ", "sep=")):
             continue
         person = _from_columns(table, row) if table.columns else _from_plain_list(path, row)
         if not any(map(str.isalpha, person.name)) or len(person.name) > MAX_NAME_LENGTH:
