@@ -85,7 +85,7 @@ def progress_view(verdicts: Sequence[tuple[str, Verdict]]) -> View:
     done = sum(verdict.outcome is Outcome.RIGHT for _title, verdict in verdicts)
     heading = _("Done: {done} of {total}").format(done=done, total=len(verdicts))
     reminder = _(
-        "Before you hand in, restart the kernel and run all the cells (the ⏩ button), read this "
+        "Before you hand in, restart the kernel and run all the cells (the ▶▶ button), read this "
         "summary again, and save with Ctrl+S. Marks come from running the saved notebook from top "
         "to bottom."
     )

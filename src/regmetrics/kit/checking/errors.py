@@ -124,6 +124,7 @@ _LONG_DASH = Mistake(
     ),
 )
 
+_UNREADABLE = ("SyntaxError", "IndentationError")
 _IMPORTED = "np|numpy|pd|pandas|math|sqrt|sklearn|metrics|statistics|r2_score|[a-z_]+_error"
 
 # The first pattern found in "type: text" names the error.
@@ -177,6 +178,14 @@ def stopped_cell(name: str, found: Lookup) -> Verdict | None:
         return None
     what_happened = _("The cell that sets `{name}` stopped with an error.").format(name=name)
     return explain(found.cell_error, what_happened)
+
+
+def left_over(name: str, found: Lookup) -> Verdict | None:
+    """Why a name still holds an earlier try: the line that sets it anew did not run."""
+    error = found.cell_error
+    if error and (error.type in _UNREADABLE or re.match(rf"{re.escape(name)}\s*=", error.line)):
+        return stopped_cell(name, found)
+    return None
 
 
 def unanswered(name: str, found: Lookup) -> Verdict:

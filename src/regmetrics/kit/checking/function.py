@@ -40,7 +40,7 @@ class Function(Exercise):
         if any(trial.call.used_sklearn for trial in trials):
             return habits.CALLS_SKLEARN.verdict(name=self.id)
         if wrong := next((trial for trial in trials if not trial.is_right), None):
-            verdict = self._wrong(wrong, trials, found, hidden)
+            verdict = errors.left_over(self.id, found) or self._wrong(wrong, trials, found, hidden)
             return replace(verdict, detail=()) if hidden else verdict
         if any(trial.call.changed_inputs for trial in trials):
             return habits.CHANGES_INPUTS.verdict(name=self.id)

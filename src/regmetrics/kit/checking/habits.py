@@ -1,6 +1,6 @@
 """Mistakes that any metric's function can have, each known by how the function behaves."""
 
-import pandas as pd
+import math
 
 from regmetrics.kit.checking import shapes
 from regmetrics.kit.checking.cases import Trial
@@ -112,10 +112,16 @@ def habit(trials: list[Trial], reads_notebook_data: bool) -> Mistake | None:
     if reads_notebook_data:
         return NOTEBOOK_VARIABLES
     if shapes.is_number(first := trials[0].call.value) and all(t.gives(first) for t in trials):
-        return None if pd.isna(first) else FIXED_NUMBER
-    if any(all(t.gives(round(t.expected, decimals)) for t in trials) for decimals in range(14)):
+        return None if math.isnan(first) else FIXED_NUMBER
+    if any(all(_is_rounded(trial, decimals) for trial in trials) for decimals in range(14)):
         return ROUNDS
     return FIXED_COUNT if _right_at_one_length(trials) else None
+
+
+def _is_rounded(trial: Trial, decimals: int) -> bool:
+    """Up or down: NumPy and Python break ties differently, and `int` cuts."""
+    scaled = trial.expected * 10**decimals
+    return any(trial.gives(whole(scaled) / 10**decimals) for whole in (math.floor, math.ceil))
 
 
 def _right_at_one_length(trials: list[Trial]) -> bool:

@@ -11,7 +11,7 @@ from regmetrics.kit.checking import errors, shapes, text
 from regmetrics.kit.checking.exercise import Exercise
 from regmetrics.kit.checking.mistake import Formula, Mistake, recognise
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.verdict import Outcome, Verdict
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 MAX_ROWS_SHOWN = 10
 
@@ -59,9 +59,13 @@ class Numbers(Exercise):
             if errors.is_blank(lookup):
                 return replace(errors.unanswered(ask.name, lookup), outcome=Outcome.NOT_YET)
             right = expected[ask.name] if ask.name in expected else ask.right(actual, predicted)
-            given = shapes.typed(ask.name, lookup.value, like=right)
+            try:
+                given = shapes.typed(ask.name, lookup.value, like=right)
+            except Failed as misshapen:
+                return errors.left_over(ask.name, lookup) or misshapen.verdict
             if not _rounds_to(given, right, ask.decimals):
-                return self._wrong(ask, given, right, actual, predicted)
+                left_over = errors.left_over(ask.name, lookup)
+                return left_over or self._wrong(ask, given, right, actual, predicted)
         praise = " ".join(map(_, filter(None, [*(ask.praise for ask in self.asks), self.praise])))
         return Verdict(Outcome.RIGHT, praise or _("Your answer agrees with the data."))
 

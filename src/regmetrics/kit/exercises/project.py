@@ -172,8 +172,8 @@ EXERCISES = (
     ),
     HardenedFunction(
         id="safe_mae",
-        title=N_("8. A MAE that survives real data"),
-        reread=Section("05-choosing", N_("Optional: four traps in pandas and NumPy")),
+        title=N_("8. An MAE that survives real data"),
+        reread=Section("05-choosing", N_("Four traps in pandas and NumPy")),
         metric=MAE,
         hints=(
             N_("Three of the traps vanish if you first turn both inputs into arrays of floats."),

@@ -36,7 +36,7 @@ R2: Metric = Metric(
                 "The actual values and the predictions have changed places. For R² that matters: "
                 "the spread underneath is that of the actual values, which come first."
             ),
-            lambda y, p: 1 - _ss(y, p) / _ss(p, p.mean()),
+            lambda y, p: R2.reference(p, y),
             reread=Section("04-r2", N_("The order of the arguments")),
         ),
         Mistake(

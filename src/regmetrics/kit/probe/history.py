@@ -27,14 +27,18 @@ def earlier_function(namespace: dict[str, Any], name: str) -> Callable[..., Any]
 def cell_error(namespace: dict[str, Any], name: str) -> BaseException | None:
     """The error that stopped the last cell to set `name`, if one did."""
     source = next(_cells_that_set(namespace, name), None)
-    error = getattr(sys, "last_value", None)
-    if source is None or error is None:
+    if source is None:
         return None
-    if isinstance(error, SyntaxError):
-        try:
-            compile(source, "<cell>", "exec")
-        except SyntaxError as own_error:
-            return own_error
+    try:
+        compile(source, "<cell>", "exec")
+    except SyntaxError as unreadable:
+        # `compile` looks for the line in a file, and a cell has none.
+        line_number = (unreadable.lineno or 1) - 1
+        unreadable.text = "".join(source.splitlines()[line_number : line_number + 1])
+        return unreadable
+    # IPython keeps the last error that it showed.
+    if (error := getattr(sys, "last_value", None)) is None:
+        return None
     lines = {line.strip() for line in source.splitlines()} - {""}
     frames = traceback.extract_tb(error.__traceback__)
     in_cell = any(frame.name == "<module>" and frame.line in lines for frame in frames)

@@ -1,0 +1,64 @@
+"""Sitting a master's exercises in this process, with answers of the test's choosing."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+import nbformat
+
+from regmetrics.kit import exercises, workspace
+from regmetrics.kit.verdict import Failed
+
+ROOT = Path(__file__).parents[2]
+MASTERS = {
+    path.stem: nbformat.read(path, 4)
+    for path in sorted((ROOT / "source" / "regression-metrics").glob("*.ipynb"))
+}
+CELLS = {cell.id: cell for master in MASTERS.values() for cell in master.cells}
+GRADED = [name.removesuffix("-test") for name in CELLS if name.endswith("-test")]
+
+
+def function(name, body):
+    return f"def {name}(y, p):\n" + "".join(f"    {line}\n" for line in body.split("\n"))
+
+
+@cache
+def _cells_before(exercise_id):
+    """The master's code down to this exercise, which a student has run by then."""
+    master = next(nb for nb in MASTERS.values() if any(c.id == exercise_id for c in nb.cells))
+    cells = master.cells[: [cell.id for cell in master.cells].index(exercise_id)]
+    given = [cell for cell in cells if cell.cell_type == "code" and cell.metadata.nbgrader.locked]
+    return [cell.source for cell in given if not cell.metadata.get("tags")]
+
+
+class Sitting:
+    """One student's try at one exercise. Requests cross as JSON, as they do under the grader."""
+
+    def __init__(self, exercise_id, *cells, name="Sample Student"):
+        self.id = exercise_id
+        self.requests = []
+        self.namespace = {"__name__": "__main__", "In": [], "student_name": name}
+        for source in [*_cells_before(exercise_id), *cells]:
+            self.namespace["In"].append(source)
+            exec(source, self.namespace)
+
+    def ask(self, request):
+        self.requests.append(request)
+        reply = workspace.answer(self.namespace, json.loads(json.dumps(request, allow_nan=False)))
+        return json.loads(json.dumps(reply, allow_nan=False))
+
+    def visible(self):
+        with workspace.redirect(self.ask):
+            return exercises.find(self.id).check()
+
+    def hidden(self):
+        """The verdict of the master's hidden region alone, or None if it passes."""
+        source = CELLS[f"{self.id}-test"].source
+        region = re.search(r"BEGIN HIDDEN TESTS\n(.*)### END", source, re.DOTALL)[1]
+        with workspace.redirect(self.ask):
+            try:
+                exec(f"from regmetrics import kit\n{region}", {})
+            except Failed as failure:
+                return failure.verdict
+        return None
