@@ -68,7 +68,13 @@ def test_a_file_name_cannot_claim_another_participant_or_an_earlier_time(folder)
 def test_text_typed_into_moodle_is_mentioned_and_not_graded(folder):
     lines = bring(folder, {ANA + "a": "x", "Pau_102_assignsubmission_onlinetext/text.html": "hi"})
     assert folder.students(ASSIGNMENT) == ["ana-gil-101"]
-    assert "Pau (102) handed in no file" in lines[1]
+    assert lines[1].endswith("only text typed into Moodle (1): Pau")
+
+
+def test_work_that_a_later_download_lacks_is_kept_and_mentioned(folder):
+    bring(folder, {ANA + "a": "x"})
+    assert bring(folder, {PAU + "a": "y"})[1].endswith("earlier work stands (1): Ana Gil")
+    assert len(submitted(folder)) == 2
 
 
 def test_a_later_download_updates_only_what_changed_and_keeps_the_old_work(folder):

@@ -1,11 +1,6 @@
 """`regmetrics mark` in Chromium with no network, on a course that knows nothing of regmetrics."""
 
-import json
-import os
 import shutil
-import subprocess
-import time
-from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 from zipfile import ZipFile
@@ -13,44 +8,19 @@ from zipfile import ZipFile
 import nbformat
 import psutil
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support import other_course
+from support.browser import chromium, jupyter_server
 from support.commands import command, run
 from support.marks import read_csv
 from support.moodle import download, row, worksheet
 
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
-
-
-@contextmanager
-def formgrader(root, scratch):
-    """The server's process, address and token."""
-    settings = {"JUPYTER_RUNTIME_DIR": str(scratch), "JUPYTER_CONFIG_DIR": str(scratch)}
-    no_screen = dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"], "")
-    with subprocess.Popen(
-        command("regmetrics", "mark", root),
-        env=os.environ | settings | no_screen,
-        stdin=subprocess.DEVNULL,
-    ) as server:
-        try:
-            while not list(scratch.glob("jpserver-*-open.html")):
-                assert server.poll() is None
-                time.sleep(0.1)
-            info = json.loads(next(scratch.glob("jpserver-*.json")).read_bytes())
-            yield psutil.Process(server.pid), f"http://127.0.0.1:{info['port']}", info["token"]
-        finally:
-            server.terminate()
 
 
 @pytest.fixture
 def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
-            args=["--disable-background-networking", "--disable-component-update"],
-        )
+    with chromium() as browser:
         yield browser.new_page()
 
 
@@ -83,13 +53,13 @@ def add_scripts(path):
     nbformat.write(notebook, path)
 
 
-def test_a_mark_given_in_formgrader_reaches_every_output(root, page, tmp_path):
+def test_a_mark_given_in_formgrader_reaches_every_output(page, root, tmp_path):
     add_scripts(root / "autograded/ana-gil-101/week1/words.ipynb")
     requested, errors = [], []
     page.on("request", lambda request: requested.append(request.url))
     page.on("pageerror", lambda error: errors.append(error))
-    with formgrader(root, tmp_path) as (server, address, token):
-        page.goto(f"{address}/?token={token}")
+    with jupyter_server(command("regmetrics", "mark", root), tmp_path) as (address, token):
+        page.goto(f"{address}?token={token}")
         page.get_by_text("Submission #1").click()
         expect(page.locator(".nbgrader_cell math msqrt")).to_be_visible()
         page.wait_for_function("formgrader.grades.loaded && formgrader.comments.loaded")
@@ -102,10 +72,11 @@ def test_a_mark_given_in_formgrader_reaches_every_output(root, page, tmp_path):
         assert not errors
         assert all(url.startswith(address) for url in requested)
 
+        [server] = [child for child in psutil.Process().children() if "mark" in child.cmdline()]
         listening = [one for one in server.net_connections() if one.status == psutil.CONN_LISTEN]
         assert listening and {one.laddr.ip for one in listening} <= {"127.0.0.1", "::1"}
         with pytest.raises(HTTPError, match="403"):
-            build_opener(ProxyHandler({})).open(f"{address}/api/contents/gradebook.db")
+            build_opener(ProxyHandler({})).open(f"{address}api/contents/gradebook.db")
 
     assert "Nothing new" in run("regmetrics", "grade", root).stdout
     ana, pau = [row for row in read_csv(root / "grades.csv") if row["handed_in"] == "yes"]

@@ -26,7 +26,7 @@ class Sample:
     mark: float | None = None
     comment: str = ""
     typed_name: str = ""
-    hours_late: int = -20
+    hours_late: int = -5
     mess: Callable[[Files], Files] = dict
 
     def files(self, language: str) -> Files:
@@ -65,7 +65,7 @@ SAMPLES = [
         "Bruno Sample",
         "makes the classic mistakes",
         ("mae.no-abs", "rmse.halved", "r2.sample-variance"),
-        {"safe_mae": _PLAIN_SAFE_MAE},
+        {"safe_mae": _PLAIN_SAFE_MAE, "project-cost": 'cost_choice = "a"'},
         written=_VAGUE,
         mark=3,
         comment=_ASKS_FOR_MORE,
@@ -75,7 +75,7 @@ SAMPLES = [
         "Dani Sample",
         "calls scikit-learn where pandas is asked for",
         ("r2.sample-variance",),
-        {"mse": _SHORTCUT},
+        {"mse": _SHORTCUT, "project-cost": 'cost_choice = "a"'},
         mark=10,
     ),
     Sample("Elena Sample", "hands in late", ("rmse.halved",), hours_late=9),

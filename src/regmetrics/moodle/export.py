@@ -18,7 +18,7 @@ from regmetrics.reports.feedback import feedback_page
 from regmetrics.reports.files import write_csv
 from regmetrics.reports.formats import points
 
-WAITING = "Grade left as it was, until you mark the written answer (or use --auto-only)"
+WAITING = "Grade left as it was while a written answer is waiting; see also --auto-only"
 ZERO = "Grade 0, which some versions of Moodle do not save; check after uploading"
 NO_POINTS = "Grade left as it was, as there are no points to scale"
 NO_ROW = "Not in the worksheet, so given no grade"

@@ -23,6 +23,7 @@ from regmetrics.moodle.record import Imported, Record
 from regmetrics.moodle.worksheet import Participant, read_worksheet
 from regmetrics.reports.feedback import TIMESTAMP
 from regmetrics.reports.formats import nbgrader_time
+from regmetrics.reports.terminal import some_names
 
 
 def import_from_moodle(folder: ClassFolder, zipped: Path | None, sheet: Path | None) -> list[str]:
@@ -57,12 +58,22 @@ def import_from_moodle(folder: ClassFolder, zipped: Path | None, sheet: Path | N
     if worksheet:
         write_if_changed(record.worksheet_copy, worksheet.path.read_bytes())
         _write_times(folder, record.latest, pairs)
-    if not download:
-        return []
-    return [f"Moodle: {len(changed)} of {len(uploads)} submissions are new or changed."] + [
-        f"Moodle: {upload.name} ({upload.number}) handed in no file, only text typed into Moodle."
-        for upload in download.uploads
-        if not upload.files
+    return _summary(download, len(changed), before) if download else []
+
+
+def _summary(download: Download, changed: int, before: dict[str, Imported]) -> list[str]:
+    numbers = {upload.number for upload in download.uploads if upload.files}
+    others = {
+        "Handed in no file, only text typed into Moodle": [
+            upload.name for upload in download.uploads if not upload.files
+        ],
+        "Not in this download, so their earlier work stands": [
+            upload.name for upload in before.values() if upload.number not in numbers
+        ],
+    }
+    return [
+        f"Moodle: {changed} of {len(numbers)} submissions are new or changed.",
+        *(f"  {text} ({len(who)}): {some_names(who)}" for text, who in others.items() if who),
     ]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import write_if_changed
 from regmetrics.grading.results import AssignmentResults, Submission
+from regmetrics.reports.figures import mistakes
 from regmetrics.reports.formats import nbgrader_time
 from regmetrics.reports.pages import encoded, render
 
@@ -53,10 +54,14 @@ def _pages(assignment: str, submission: Submission) -> tuple[bytes, dict[str, by
         notebook.name: render("notebook.html", notebook=notebook, max_answer=MAX_ANSWER)
         for notebook in submission.notebooks
     }
+    values = {
+        "assignment": assignment,
+        "submission": submission,
+        "mistakes": mistakes([submission]),
+    }
 
     def page(shown: dict[str, str]) -> bytes:
-        values = {"assignment": assignment, "submission": submission, "sections": shown}
-        return encoded(render("feedback.html", **values))
+        return encoded(render("feedback.html", sections=shown, **values))
 
     each = {f"{name}.html": page({name: section}) for name, section in sections.items()}
     return page(dict(sections)), each

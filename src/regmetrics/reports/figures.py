@@ -30,12 +30,13 @@ class Success:
 
 @dataclass(frozen=True)
 class Mistake:
-    """The dictionaries are sets that keep their order."""
+    """The dictionaries are sets that keep their order. `place` is where it was first made."""
 
     name: str
+    reread: str
+    place: str
     students: dict[str, None] = field(default_factory=dict)
     notebooks: dict[str, None] = field(default_factory=dict)
-    reread: dict[str, None] = field(default_factory=dict)
 
 
 def spread(submissions: list[Submission]) -> Spread:
@@ -76,9 +77,8 @@ def mistakes(submissions: list[Submission]) -> list[Mistake]:
             for exercise in notebook.exercises:
                 if exercise.mistake and exercise.status is not Status.RIGHT:
                     name = exercise.mistake_name or exercise.mistake
-                    mistake = found.setdefault(exercise.mistake, Mistake(name))
+                    first = Mistake(name, exercise.reread, f"{notebook.name}/{exercise.id}")
+                    mistake = found.setdefault(exercise.mistake, first)
                     mistake.students[submission.student] = None
                     mistake.notebooks[notebook.name] = None
-                    if exercise.reread:
-                        mistake.reread[exercise.reread] = None
     return sorted(found.values(), key=lambda one: (-len(one.students), min(one.notebooks)))

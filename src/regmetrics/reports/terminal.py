@@ -15,7 +15,7 @@ from regmetrics.reports.formats import display_names, points
 
 MAX_STUDENTS = 35
 MAX_ITEMS = 5
-MAX_NAMES = 4
+MAX_NAMES = 3
 
 
 def say(console: Console, line: str, style: str = "") -> None:
@@ -45,14 +45,15 @@ def show_results(console: Console, results: AssignmentResults) -> None:
     if topics := attention.topics(results):
         console.print()
         say(console, "Needs your attention", "bold")
+    # The details are in the class's language, so only an English class has them here.
+    has_details = is_small and current_language() == "en"
     for topic in topics:
         who = [names[student] for student in topic.students]
-        # The details are in the class's language, so only an English class has them here.
-        items = [item for item in topic.items if item.text and current_language() == "en"]
+        items = [item for item in topic.items if item.text and has_details]
         say(console, f"  {topic.title} ({len(who)})" + ("" if items else f": {some_names(who)}"))
         for item in items[:MAX_ITEMS]:
             who = [names[student] for student in item.students]
-            say(console, f"    {some_names(who)}: {item.text}")
+            say(console, f"    {some_names(who)} - {item.text}")
         if len(items) > MAX_ITEMS:
             say(console, f"    and {len(items) - MAX_ITEMS} more in the report")
 

@@ -1,0 +1,142 @@
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from bs4 import BeautifulSoup
+from support.browser import chromium
+from support.commands import ASSIGNMENT, run
+from support.marks import file_times, read_csv
+
+from regmetrics.course.files import COURSE_ROOT
+from regmetrics.demo import moodle_files
+from regmetrics.demo import run as demo_module
+from regmetrics.demo.notebooks import sample_notebooks
+from regmetrics.demo.students import SAMPLES
+from regmetrics.grading import confinement
+from regmetrics.kit.language import catalogue, use_language
+
+GUIDE = Path(__file__).parents[2] / "docs" / "teacher.md"
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    """The class folder and what the command printed, with no DIR given."""
+    scratch = tmp_path_factory.mktemp("demo")
+    no_screen = dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"], "")
+    done = run("regmetrics", "demo", cwd=COURSE_ROOT, env=no_screen | {"TMPDIR": str(scratch)})
+    [root] = scratch.glob("regmetrics-demo-*")
+    return root, done.stdout
+
+
+def by_name(root):
+    return {row["name"].split()[0]: row for row in read_csv(root / "grades.csv")}
+
+
+def test_it_shows_each_students_mark_and_feedback(demo):
+    root, printed = demo
+    rows = by_name(root)
+    assert rows["Alba"]["total"] == rows["Alba"]["maximum"]
+    assert float(rows["Carme"]["total"]) == float(rows["Alba"]["total"]) - 1
+    assert (rows["Farid"]["04-r2"], rows["Elena"]["minutes_late"]) == ("0", "540")
+    for row in rows.values():
+        assert re.search(rf"{row['name']} +{row['total']} / ", printed)
+    pages = re.findall(r"feedback/\S+\.html", printed)
+    assert len(pages) == len(SAMPLES) and all((root / page).is_file() for page in pages)
+
+
+def test_moodle_gets_the_marks_that_are_complete(demo):
+    root, _printed = demo
+    rows = by_name(root)
+    for filled in read_csv(root / "moodle/grades.csv"):
+        row = rows.get(filled["Full name"].split()[0])
+        if row and row["waiting"] == "0":
+            share = float(row["total"]) / float(row["maximum"])
+            assert float(filled["Grade"]) == pytest.approx(10 * share, abs=0.005)
+        else:
+            assert filled["Grade"] == ""
+    with ZipFile(root / "moodle/feedback.zip") as archive:
+        assert len(archive.namelist()) == len(SAMPLES)
+
+
+def test_the_report_ranks_the_mistakes_that_the_samples_make(demo):
+    root, _printed = demo
+    report = BeautifulSoup((root / "report.html").read_bytes(), "html.parser")
+    commonest = [link.text for link in report.select(".mistakes li")[0].select("a")]
+    assert commonest == [sample.name for sample in SAMPLES if "rmse.halved" in sample.mistakes]
+
+
+def test_the_pages_fit_a_phone_and_fetch_nothing(demo):
+    root, _printed = demo
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 320, "height": 640})
+        requested = []
+        page.on("request", lambda request: requested.append(request.url))
+        page.goto((root / "report.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        page.locator(".students").get_by_text("Bruno Sample").click()
+        page.wait_for_url("**/feedback.html")
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        assert page.locator("math").is_visible()
+        assert len(requested) == 2
+
+
+def test_a_run_with_nothing_new_rewrites_no_output(demo):
+    root, _printed = demo
+    before = file_times(root)
+    run("regmetrics", "grade", root, "--moodle", root / "sample-downloads/submissions.zip")
+    changed = [path for path, time in file_times(root).items() if before.get(path) != time]
+    assert set(changed) <= {root / ".regmetrics/lock"}
+
+
+def test_the_guides_commands_move_the_due_date_and_grant_an_extension(demo, tmp_path):
+    root = shutil.copytree(demo[0], tmp_path / "class")
+    guide = GUIDE.read_text(encoding="utf-8")
+    [move] = re.findall(r"^nbgrader db .*", guide, re.MULTILINE)
+    [extend] = re.findall(r"^python -c .*", guide, re.MULTILINE)
+    run(*shlex.split(move), cwd=root)
+    # The guide's date is 22:59 in UTC, so both hand in a day late.
+    for name in ("Alba", "Elena"):
+        handed_in = root / "submitted" / by_name(root)[name]["student"] / ASSIGNMENT
+        (handed_in / "timestamp.txt").write_text("2027-03-23 22:59:00 UTC")
+    extend = extend.replace("STUDENT", by_name(root)["Elena"]["student"])
+    subprocess.run([sys.executable, *shlex.split(extend)[1:]], cwd=root, check=True)
+    with (root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+        config.write(re.findall(r"`(c\.LateSubmissionPlugin.*?)`", guide)[0])
+    run("regmetrics", "grade", ".", cwd=root)
+    rows = by_name(root)
+    assert (rows["Alba"]["minutes_late"], rows["Alba"]["total"]) == ("1440", "0")
+    assert rows["Elena"] == by_name(demo[0])["Elena"] | {"minutes_late": "0"}
+
+
+def test_it_runs_in_another_language_where_nothing_can_confine(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(confinement, "obstacle", lambda: "it is not Linux")
+    monkeypatch.setattr(demo_module, "open_in_browser", lambda page: False)
+    for module in (demo_module, moodle_files):
+        monkeypatch.setattr(module, "SAMPLES", SAMPLES[:1])
+    try:
+        demo_module.run_demo(tmp_path / "class", "ca")
+    finally:
+        use_language("en")
+    printed = capsys.readouterr().out
+    assert "unconfined, because it is not Linux" in printed and "Nothing handed in" in printed
+    alba = by_name(tmp_path / "class")["Alba"]
+    assert alba["total"] == alba["maximum"]
+    report = (tmp_path / "class/report.html").read_text(encoding="utf-8")
+    assert '<html lang="ca">' in report and catalogue("ca").gettext("Class report") in report
+
+
+def test_a_folder_in_use_is_left_alone(tmp_path):
+    (tmp_path / "mine.txt").touch()
+    done = run("regmetrics", "demo", tmp_path, check=False)
+    assert done.returncode == 1 and "already in use" in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.txt"]
+
+
+def test_a_sample_cannot_answer_a_cell_that_does_not_exist():
+    with pytest.raises(KeyError, match="mea"):
+        sample_notebooks("Alba Sample", answers={"mea": "1"})
