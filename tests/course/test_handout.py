@@ -4,6 +4,7 @@ import shutil
 from zipfile import ZipFile
 
 import pytest
+from nbgrader.utils import is_solution
 from support.commands import run
 from support.course import edit_cell, refusal
 
@@ -36,9 +37,9 @@ def leaks(files, language):
     ]
     everything = " ".join(" ".join(texts).split())
     cells = [cell for notebook in masters(language).values() for cell in notebook.cells]
-    secrets = [
-        " ".join(found[2].split()) for cell in cells for found in REGION.finditer(cell.source)
-    ]
+    regions = [found[2] for cell in cells for found in REGION.finditer(cell.source)]
+    written = [cell.source for cell in cells if cell.cell_type == "markdown" and is_solution(cell)]
+    secrets = [" ".join(text.split()) for text in regions + written]
     return [text for text in [*secrets, "BEGIN SOLUTION", "BEGIN HIDDEN"] if text in everything]
 
 
