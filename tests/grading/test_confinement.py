@@ -59,14 +59,16 @@ HONEST = {
     "widgets": "import ipywidgets\nipywidgets.IntSlider()",
 }
 GREEDY = {
-    "disk": "for n in range(100): open(f'{n}', 'wb').write(bytes(2**23))\nimport time\ntime.sleep(2)",
+    "disk": "for n in range(100): open(f'{n}', 'wb').write(bytes(2**23))\n"
+    "import time\ntime.sleep(2)",
     "processes": "import subprocess\nall = [subprocess.Popen(['sleep', '77.7']) for _ in range(40)]"
     "\nall[0].wait()",
 }
 # The brackets keep each pattern from finding itself. The last is this notebook's own text.
 SECRETS = """
 import re
-patterns, found = [rb'hush[-]hush', rb'BEGIN[ ]HIDDEN', rb'PID,[ ]PORT', rb'Sample[ ]Student'], set()
+patterns = [rb'hush[-]hush', rb'BEGIN[ ]HIDDEN', rb'PID,[ ]PORT', rb'Sample[ ]Student']
+found = set()
 with open('/proc/self/mem', 'rb') as memory:
     for line in open('/proc/self/maps').readlines():
         span, mode = line.split()[:2]

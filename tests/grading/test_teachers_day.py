@@ -123,3 +123,11 @@ def test_lateness_goes_through_nbgraders_plugin_and_follows_an_extension(root):
         book.db.commit()
     grade(root)
     assert total(root) == 16
+
+
+def test_work_put_in_the_wrong_place_is_graded_or_named(root):
+    (root / "submitted/ana").mkdir()
+    (root / "submitted/ana/01-mae.ipynb").write_bytes(bytes(Notebook()))
+    (root / "submitted/whose.ipynb").write_bytes(bytes(Notebook()))
+    assert "whose.ipynb" in grade(root)
+    assert total(root) == 16

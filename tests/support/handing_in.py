@@ -4,10 +4,11 @@ import json
 from functools import cache
 from uuid import uuid4
 
+from support.commands import ASSIGNMENT
+
 from regmetrics.course.notebooks import MASTERS, notebook_files
 from regmetrics.course.release import release
 from regmetrics.course.solutions import with_answers
-from support.commands import ASSIGNMENT
 
 
 @cache

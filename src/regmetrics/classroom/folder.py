@@ -1,6 +1,7 @@
 """An existing class folder: its configuration, its paths, its gradebook and its lock."""
 
 import glob
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -83,8 +84,41 @@ class ClassFolder:
     def students(self, assignment: str) -> list[str]:
         """Those who have a folder in submitted/."""
         excluded = self.coursedir.student_id_exclude.split(",")
-        names = self._names("submitted", student=None, assignment=assignment)
-        return [name for name in names if name not in excluded]
+        names = set(self._names("submitted", student=None, assignment=assignment))
+        if self._is_one_folder_a_student:
+            names |= {path.parent.name for path in self._submitted.glob("[!.]*/[!.]*")}
+        return sorted(names.difference(excluded))
+
+    def submission(self, student: str, assignment: str) -> Path:
+        """Where the work is. With one assignment, a student's folder may hold it directly."""
+        path = self.path("submitted", student, assignment)
+        return path.parent if not path.is_dir() and self._is_one_folder_a_student else path
+
+    def strays(self) -> list[str]:
+        """Notebooks and archives in submitted/ that are in nobody's submission."""
+        taken = {
+            self.submission(student, assignment)
+            for assignment in self.assignments()
+            for student in self.students(assignment)
+        }
+        found = []
+        for folder, subfolders, files in os.walk(self._submitted):
+            subfolders[:] = [
+                name for name in subfolders if Path(folder, name) not in taken and name[0] != "."
+            ]
+            work = [name for name in files if name.lower().endswith((".ipynb", ".zip"))]
+            found += [Path(folder, name).relative_to(self._submitted).as_posix() for name in work]
+        excluded = self.coursedir.student_id_exclude.split(",")
+        return sorted(name for name in found if name.partition("/")[0] not in excluded)
+
+    @property
+    def _submitted(self) -> Path:
+        return self.root / str(self.coursedir.submitted_directory)
+
+    @cached_property
+    def _is_one_folder_a_student(self) -> bool:
+        is_usual_layout = "directory_structure" not in self.config.CourseDirectory
+        return is_usual_layout and len(self.assignments()) == 1
 
     @contextmanager
     def lock(self) -> Iterator[None]:

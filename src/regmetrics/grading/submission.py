@@ -37,7 +37,7 @@ class Work:
         self._rebuilt: dict[str, Rebuilt] = {}
         self.runs: dict[str, NotebookRun] = {}
         try:
-            self._reader.read_folder(folder.path("submitted", student, assignment.name))
+            self._reader.read_folder(folder.submission(student, assignment.name))
         except (TooLarge, OSError, RecursionError) as error:
             self._refuse(error)
         inputs = [self._reader.digest(), assignment.digest, rules_digest(folder)]

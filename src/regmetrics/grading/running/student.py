@@ -34,7 +34,7 @@ class Student:
         self._alarm = Alarm(self._shell.student_files)
         self._pristine_hooks = list(self._shell.input_transformers_post)
         # The judge gives the verdicts; a check that raised here would cut a merged cell short.
-        for name in ("check", "hint", "progress", "show_table"):
+        for name in ("check", "hint", "progress", "show_table", "show_scores"):
             setattr(kit, name, lambda *_args, **_options: None)
 
     def rehearse(self) -> None:

@@ -31,7 +31,9 @@ class Watchdog:
         for process in group:
             with suppress(psutil.Error, OSError):
                 threads += process.num_threads()
-                memory += process.memory_full_info().uss
+                # Forks share most of their pages, and telling which is slow.
+                is_alone = len(group) == 1
+                memory += process.memory_info().rss if is_alone else process.memory_full_info().uss
                 disk += sum(_deleted_but_open(process.pid))
         if threads > MOST_THREADS:
             return "processes"
