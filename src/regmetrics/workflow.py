@@ -90,7 +90,7 @@ def _publish(
     from regmetrics.reports.feedback import write_feedback
     from regmetrics.reports.grades import write_grades
     from regmetrics.reports.report import write_report
-    from regmetrics.reports.terminal import say, show_results
+    from regmetrics.reports.terminal import say, show_results, some_names
 
     record, export, shown = Record.load(folder), None, []
     for results in assignments:
@@ -106,6 +106,10 @@ def _publish(
 
     for results in shown:
         show_results(console, results)
+    if strays := folder.strays():
+        reason = "Not graded, as they are not in submitted/STUDENT/ASSIGNMENT/"
+        console.print()
+        say(console, f"{reason} ({len(strays)}): {some_names(strays)}", "bold")
     if export:
         _show_export(console, export)
     console.print()

@@ -40,8 +40,7 @@ def by_name(root):
 def test_it_shows_each_students_mark_and_feedback(demo):
     root, printed = demo
     rows = by_name(root)
-    assert rows["Alba"]["total"] == rows["Alba"]["maximum"]
-    assert float(rows["Carme"]["total"]) == float(rows["Alba"]["total"]) - 1
+    assert rows["Alba"]["total"] == rows["Carme"]["total"] == rows["Alba"]["maximum"]
     assert (rows["Farid"]["04-r2"], rows["Elena"]["minutes_late"]) == ("0", "540")
     for row in rows.values():
         assert re.search(rf"{row['name']} +{row['total']} / ", printed)
@@ -91,6 +90,14 @@ def test_a_run_with_nothing_new_rewrites_no_output(demo):
     run("regmetrics", "grade", root, "--moodle", root / "sample-downloads/submissions.zip")
     changed = [path for path, time in file_times(root).items() if before.get(path) != time]
     assert set(changed) <= {root / ".regmetrics/lock"}
+
+
+def test_a_notebook_in_no_students_folder_is_pointed_out(demo, tmp_path):
+    root = shutil.copytree(demo[0], tmp_path / "class")
+    (root / "submitted" / "stray.ipynb").touch()
+    assert re.search(
+        r"Not graded, .*\(1\): .*stray\.ipynb", run("regmetrics", "grade", root).stdout
+    )
 
 
 def test_the_guides_commands_move_the_due_date_and_grant_an_extension(demo, tmp_path):

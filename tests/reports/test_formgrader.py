@@ -62,7 +62,8 @@ def test_a_mark_given_in_formgrader_reaches_every_output(page, root, tmp_path):
         page.goto(f"{address}?token={token}")
         page.get_by_text("Submission #1").click()
         expect(page.locator(".nbgrader_cell math msqrt")).to_be_visible()
-        page.wait_for_function("formgrader.grades.loaded && formgrader.comments.loaded")
+        page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
+        expect(page.locator("#why")).to_be_focused()
         for box, text in {"#why": "1.5", "#why-comment": "Say how fast", "#tidy": "1"}.items():
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.fill(box, text)

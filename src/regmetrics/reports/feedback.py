@@ -31,7 +31,7 @@ def write_feedback(folder: ClassFolder, results: AssignmentResults) -> None:
     for submission in results.submissions:
         whole_path = feedback_page(folder, results.name, submission)
         directory = whole_path.parent
-        submitted = folder.path("submitted", submission.student, results.name)
+        submitted = folder.submission(submission.student, results.name)
         whole, pages = _pages(results.name, submission)
         pages[whole_path.name] = whole
         if secret := _read_secret(submitted):
