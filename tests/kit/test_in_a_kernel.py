@@ -18,7 +18,7 @@ def kernel():
     client = NotebookClient(new_notebook(), allow_errors=True)
 
     def run_cells(*sources):
-        reset = "%reset -f\nimport os\nos.environ.pop('NBGRADER_EXECUTION', None)"
+        reset = "%reset -f\n%reset -f in\nimport os\nos.environ.pop('NBGRADER_EXECUTION', None)"
         for source in (reset, CELLS["mae-ex-setup"].source, SET_UP, *sources):
             client.nb.cells = [new_code_cell(source)]
             outputs = client.execute_cell(client.nb.cells[0], 0).outputs
@@ -46,6 +46,8 @@ def shown(outputs, kind="plain"):
         ("mae", ["def mae(y): return 1"], "more or fewer arguments"),
         ("mse-by-hand", ["my_total = 183\nmy_mse = 36,06"], "decimals with a point"),
         ("mse-by-hand", ["my_total = 1", "my_total = total"], "does not know"),
+        ("mse-sklearn", ["sklearn_mse = kit.data.penguins()['mass']"], "column that is not there"),
+        ("mae-baseline", ["baseline_mae = mean_absolute_error([1, 2], 1.5)"], "single number"),
         ("mae-residuals", ["my_residuals = [0, −1]"], "long minus"),
         ("mae-meaning", ["mae_choice = ''", "mae_choice = c"], "between quotes"),
         ("mae-meaning", ["mae_choice = c", "mae_choice = ''"], "Not attempted"),
@@ -79,7 +81,7 @@ def test_the_summary_counts_what_is_done_and_says_how_to_hand_in(kernel):
     cells = [CELLS["mae-residuals"].source, "mae_choice = 'a'", "def mae(y, p): return 1"]
     summary = shown(kernel(*cells, "kit.progress('mae')"))
     assert "Done: 2 of 6" in summary
-    assert "3. Write the MAE in pandas: Not yet: Always the same number" in summary
+    assert "3. Write the MAE in pandas: Not yet (Always the same number)" in summary
     assert "restart the kernel and run all" in summary
 
 

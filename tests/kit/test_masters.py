@@ -9,6 +9,7 @@ import pytest
 from sklearn import metrics
 from support.exercises import CELLS, GRADED, MASTERS, ROOT, Sitting
 
+from regmetrics import kit
 from regmetrics.kit import data, exercises
 from regmetrics.kit.checking import Section
 from regmetrics.kit.verdict import Outcome
@@ -143,4 +144,8 @@ def test_the_projects_answers_follow_from_the_data():
         assert f"{score[model]['rmse']:.1f}" in written
     for model in ("linear", "last_week"):
         assert f"{score[model]['mae']:.1f}" in written and f" {score[model]['big']} " in written
+    at_four, at_five_pm = (data.bikes().query(f"hour == {hour}") for hour in (4, 17))
+    assert scores(at_four, "rentals", "linear")["mae"] > at_four["rentals"].mean()
+    assert scores(at_five_pm, "rentals", "linear")["mae"] >= 100
+    assert f"there are {at_five_pm['rentals'].mean():.0f}," in kit.errors_by_hour().alt
     assert 100 <= len(written.split()) <= 150

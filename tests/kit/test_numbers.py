@@ -24,6 +24,7 @@ def each_model(name, call, split="test"):
     ("exercise", "source", "mistake"),
     [
         ("rmse-by-hand", RMSE + "7,58", "any.decimal-comma"),
+        ("mae-by-hand", "my_absolute_errors = ...\nmy_mae = 2,75", "any.decimal-comma"),
         ("rmse-by-hand", RMSE + "'7,58'", "any.decimal-comma"),
         ("rmse-by-hand", RMSE + "'7.58'", "any.number-as-text"),
         ("rmse-by-hand", RMSE + "[7.58]", "any.not-one-number"),
@@ -37,8 +38,8 @@ def each_model(name, call, split="test"):
         ("rmse-by-hand", RMSE + "...", ""),
         ("mae-residuals", "my_residuals = [0, 1, 10, 3, -12]", "residuals.flipped"),
         ("mae-residuals", "my_residuals = [0, 1, 10, 3, 12]", "residuals.unsigned"),
-        ("mae-residuals", "my_residuals = [0, -1, -10, -3]", "any.not-a-list"),
-        ("mae-residuals", "my_residuals = [0 -1 -10 -3]", "any.not-a-list"),
+        ("mae-residuals", "my_residuals = [0, -1, -10, -3]", "any.list-length"),
+        ("mae-residuals", "my_residuals = [0 -1 -10 -3]", "any.list-length"),
         ("mae-residuals", "my_residuals = np.zeros((5, 1))", "any.not-a-list"),
         ("mae-by-hand", "my_absolute_errors = [0, -1, -10, -3, 12]", "mae.signs-kept"),
         ("mse-squares", "my_squares = [-3**2, -12**2, -1**2, 5**2, 2**2]", "squares.negative"),
@@ -49,6 +50,16 @@ def each_model(name, call, split="test"):
         ("r2-baseline", "my_mean = 60\nmy_ss_tot = 0", "squares.sum-not-squared"),
         ("r2-sklearn", "sklearn_r2 = r2_score(gentoo.predicted_g, gentoo.mass_g)", "r2.swapped"),
         ("mae-baseline", ADELIE + "(mass - mass.mean()).abs().mean()", "mae.baseline-mean"),
+        (
+            "r2-night",
+            "n = bikes[bikes.hour < 5]\nnight_r2 = r2_score(n.rentals, n.linear)",
+            "any.wrong-rows",
+        ),
+        (
+            "r2-sklearn",
+            "sklearn_r2 = r2_score(penguins.mass_g, penguins.predicted_g)",
+            "any.wrong-rows",
+        ),
         ("mae-baseline", ADELIE + "mass.median()", "mae.baseline-not-scored"),
         ("mae-baseline", ADELIE + "(mass - guess).abs().mean()", "mae.baseline-is-model"),
         ("mse-typo", TYPO + "mse_growth = b / a", "mse.growth-inverted"),
@@ -103,6 +114,18 @@ def test_a_wrong_function_does_not_cost_the_marks_for_scikit_learn(mine, remark)
     sitting = Sitting("mae-sklearn", theirs, f"pandas_mae = {mine}")
     assert remark in sitting.visible().message
     assert sitting.hidden() is None
+
+
+@pytest.mark.parametrize(
+    ("exercise", "source", "words"),
+    [
+        ("mae-residuals", "my_residuals = [0, -1, -10, 3, 12]", "except number 4"),
+        ("mae-residuals", "my_residuals = [1, 2, 3, 4, 5]", "name that is in `student_name`"),
+        ("rmse-by-hand", RMSE + "123", "`my_mse` is right. `my_rmse` is 123"),
+    ],
+)
+def test_an_unrecognised_slip_is_narrowed_down(exercise, source, words):
+    assert words in Sitting(exercise, source).visible().message
 
 
 def test_changing_the_given_table_does_not_change_what_is_right():

@@ -5,45 +5,25 @@ Its functions load on first use, so that the teacher's tools can import `languag
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from regmetrics.kit.language import use_language
+from regmetrics.kit.language import use_language as use_language
 
-if TYPE_CHECKING:
-    from regmetrics.kit.hidden import grade_choice, grade_function, grade_numbers
-    from regmetrics.kit.visible import (
-        check,
-        hint,
-        own_table,
-        progress,
-        show_scores,
-        show_table,
-        warm_up,
-    )
-
-__all__ = [
-    "check",
-    "grade_choice",
-    "grade_function",
-    "grade_numbers",
-    "hint",
-    "own_table",
-    "progress",
-    "show_scores",
-    "show_table",
-    "use_language",
-    "warm_up",
-]
+_FUNCTIONS = {
+    "visible": ("check", "hint", "progress", "own_table", "show_table", "show_scores", "warm_up"),
+    "hidden": ("grade_function", "grade_numbers", "grade_choice"),
+    "project_plot": ("errors_by_hour",),
+}
 
 
 def __getattr__(name: str) -> Any:
     if name == "data":
         return import_module(f"{__name__}.data")
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "hidden" if name.startswith("grade_") else "visible"
-    return getattr(import_module(f"{__name__}.{module}"), name)
+    for module, functions in _FUNCTIONS.items():
+        if name in functions:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return ["data", "use_language", *(name for names in _FUNCTIONS.values() for name in names)]

@@ -92,9 +92,9 @@ def progress_view(verdicts: Sequence[tuple[str, Verdict]]) -> View:
     lines, rows = [heading], ""
     for title, verdict in verdicts:
         symbol, word, _colour = _look(verdict)
-        status = f"{word}: {verdict.mistake_name}" if verdict.mistake_name else word
-        lines.append(f"- {title}: {status}")
-        rows += f"<div>{symbol} {_markup(title)}: <strong>{escape(status)}</strong></div>"
+        cause = f" ({verdict.mistake_name})" if verdict.mistake_name else ""
+        lines.append(f"- {title}: {word}{cause}")
+        rows += f"<div>{symbol} {escape(title)}: <b>{escape(word)}</b>{escape(cause)}</div>"
     html = (
         f'<strong>{escape(heading)}</strong><div style="margin:6px 0">{rows}</div>'
         f"<div>{escape(reminder)}</div>"

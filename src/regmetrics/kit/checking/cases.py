@@ -73,5 +73,6 @@ class Trial:
 
 
 def as_series(pair: Pair) -> Pair:
-    actual, predicted = (pd.Series(np.asarray(values)) for values in pair)
+    """Not through NumPy, whose integers have 32 bits on Windows before version 2."""
+    actual, predicted = (pd.Series(list(values)) for values in pair)
     return actual, predicted

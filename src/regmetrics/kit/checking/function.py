@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from regmetrics.kit import workspace
 from regmetrics.kit.checking import errors, habits, text
 from regmetrics.kit.checking.cases import VISIBLE_PAIRS, Pair, Trial, as_series
+from regmetrics.kit.checking.causes import cause
 from regmetrics.kit.checking.exercise import Exercise
 from regmetrics.kit.checking.metric import Metric
 from regmetrics.kit.checking.mistake import Formula, Mistake, recognise
@@ -85,7 +86,7 @@ class Function(Exercise):
         what_happened, detail = self.what_happened(wrong, hidden), wrong.as_code()
         # An error with a known cause also explains wrong values, as `^` does on whole numbers.
         for trial in trials:
-            if trial.call.error and errors.cause(trial.call.error):
+            if trial.call.error and cause(trial.call.error):
                 what_happened = self.what_happened(trial, hidden)
                 return errors.explain(trial.call.error, what_happened, trial.as_code())
 

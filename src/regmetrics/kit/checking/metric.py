@@ -5,8 +5,8 @@ from importlib import import_module
 
 import numpy as np
 
+from regmetrics.kit.checking.ask import Ask
 from regmetrics.kit.checking.mistake import Mistake
-from regmetrics.kit.checking.numbers import Ask
 from regmetrics.kit.checking.reference import score
 
 

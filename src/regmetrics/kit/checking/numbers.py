@@ -8,9 +8,13 @@ import numpy as np
 
 from regmetrics.kit import workspace
 from regmetrics.kit.checking import errors, shapes, text
+from regmetrics.kit.checking.ask import Ask
+from regmetrics.kit.checking.causes import DECIMAL_COMMA
 from regmetrics.kit.checking.exercise import Exercise
 from regmetrics.kit.checking.mistake import Formula, Mistake, recognise
+from regmetrics.kit.checking.tables import OwnTable
 from regmetrics.kit.language import N_, _
+from regmetrics.kit.probe.records import Lookup
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 MAX_ROWS_SHOWN = 10
@@ -23,17 +27,6 @@ ROUNDING = Mistake(
         "to the nearest value with the decimals that the task asks for."
     ),
 )
-
-
-@dataclass(frozen=True)
-class Ask:
-    """One variable to fill in. It is right when it rounds to the right value."""
-
-    name: str
-    right: Formula
-    decimals: int
-    mistakes: tuple[Mistake, ...] = ()
-    praise: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,25 +47,40 @@ class Numbers(Exercise):
         found = [workspace.read(ask.name) for ask in self.asks]
         if all(map(errors.is_blank, found)):
             return errors.unanswered(self.asks[0].name, found[0])
-        actual, predicted = (np.asarray(values, dtype=float) for values in self.data())
-        for ask, lookup in zip(self.asks, found, strict=True):
-            if errors.is_blank(lookup):
-                return replace(errors.unanswered(ask.name, lookup), outcome=Outcome.NOT_YET)
-            right = expected[ask.name] if ask.name in expected else ask.right(actual, predicted)
-            try:
-                given = shapes.typed(ask.name, lookup.value, like=right)
-            except Failed as misshapen:
-                return errors.left_over(ask.name, lookup) or misshapen.verdict
-            if not _rounds_to(given, right, ask.decimals):
-                left_over = errors.left_over(ask.name, lookup)
-                return left_over or self._wrong(ask, given, right, actual, predicted)
+        table = tuple(np.asarray(values, dtype=float) for values in self.data())
+        verdicts = [
+            self._fault(ask, lookup, expected.get(ask.name), *table)
+            for ask, lookup in zip(self.asks, found, strict=True)
+        ]
+        if faults := [verdict for verdict in verdicts if verdict]:
+            # A decimal comma is a slip of typing, so it need not wait for the steps before it.
+            fault = next((f for f in faults if f.mistake == DECIMAL_COMMA.id), faults[0])
+            steps = zip(self.asks, verdicts, strict=True)
+            done = [_("`{name}` is right.").format(name=ask.name) for ask, bad in steps if not bad]
+            return replace(fault, message=" ".join([*done, fault.message]))
         praise = " ".join(map(_, filter(None, [*(ask.praise for ask in self.asks), self.praise])))
         return Verdict(Outcome.RIGHT, praise or _("Your answer agrees with the data."))
+
+    def _fault(
+        self, ask: Ask, found: Lookup, right: Any, actual: np.ndarray, predicted: np.ndarray
+    ) -> Verdict | None:
+        if errors.is_blank(found):
+            return replace(errors.unanswered(ask.name, found), outcome=Outcome.NOT_YET)
+        if right is None:
+            right = ask.right(actual, predicted)
+        try:
+            given = shapes.typed(ask.name, found.value, like=right)
+        except Failed as misshapen:
+            return errors.left_over(ask.name, found) or misshapen.verdict
+        if _rounds_to(given, right, ask.decimals):
+            return None
+        left_over = errors.left_over(ask.name, found)
+        return left_over or self._wrong(ask, given, right, actual, predicted)
 
     def _wrong(
         self, ask: Ask, given: Any, right: Any, actual: np.ndarray, predicted: np.ndarray
     ) -> Verdict:
-        fields = {"name": ask.name, "given": text.number(given, 10)}
+        fields = {"name": ask.name, "given": text.number(given, 6 if np.ndim(given) else 10)}
         detail: tuple[str, ...] = ()
         if self.practice:
             what_happened = _("`{name}` is {given}, and the right value is {right}.")
@@ -88,8 +96,23 @@ class Numbers(Exercise):
 
         if mistake := recognise(ask.mistakes, fits) or _rounding(given, right, ask.decimals):
             return mistake.verdict(what_happened, detail)
-        advice = _("Go through the steps again one at a time, or open a hint.")
+        advice = self._next_step(given, right, ask.decimals)
         return Verdict(Outcome.NOT_YET, f"{what_happened} {advice}", detail=detail)
+
+    def _next_step(self, given: Any, right: Any, decimals: int) -> str:
+        """What to try when no known mistake fits."""
+        if np.ndim(given):
+            pairs = enumerate(zip(given, right, strict=True), start=1)
+            slips = [place for place, pair in pairs if not _rounds_to(pair[0], pair[1], decimals)]
+            if len(slips) == 1:
+                return _("Every value is right except number {place}.").format(place=slips[0])
+        advice = _("Go through the steps again one at a time, or open a hint.")
+        if isinstance(self.data, OwnTable):
+            advice += " " + _(
+                "Use the table for the name that is in `student_name` now: another name gives "
+                "another table."
+            )
+        return advice
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.checking.errors import DECIMAL_COMMA
+from regmetrics.kit.checking.causes import DECIMAL_COMMA
 from regmetrics.kit.checking.mistake import Mistake
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.verdict import Failed
@@ -29,6 +29,14 @@ _NOT_A_NUMBER = Mistake(
     N_(
         "`{name}` should be a number, and it is something else. If you call a function there, "
         "check that the call has its brackets and that it is not inside `print`."
+    ),
+)
+_WRONG_LENGTH = Mistake(
+    "any.list-length",
+    N_("A list of the wrong length"),
+    N_(
+        "`{name}` should have {count} values, and it has {given}. Check that commas separate the "
+        "values, and that any decimals have a point."
     ),
 )
 _NOT_A_LIST = Mistake(
@@ -61,7 +69,9 @@ def typed(name: str, value: Any, like: Any) -> Any:
 
 
 def _several(name: str, value: Any, count: int) -> np.ndarray:
-    if isinstance(value, SEVERAL) and len(value) == count:
+    if isinstance(value, SEVERAL):
+        if len(value) != count:
+            raise Failed(_WRONG_LENGTH.verdict(name=name, count=str(count), given=str(len(value))))
         items = list(value.values() if isinstance(value, dict) else value)
         if not isinstance(value, pd.DataFrame) and all(map(is_number, items)):
             return np.array(items, dtype=float)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from regmetrics.kit.checking.errors import CARET
+from regmetrics.kit.checking.ask import Ask
+from regmetrics.kit.checking.causes import CARET
 from regmetrics.kit.checking.exercise import Section
 from regmetrics.kit.checking.mistake import Mistake
-from regmetrics.kit.checking.numbers import Ask
 from regmetrics.kit.language import N_
 
 ARGUMENT_ORDER_HINT = N_("Every metric takes the actual values first and the predictions second.")

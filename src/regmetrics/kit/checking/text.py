@@ -16,14 +16,14 @@ def number(value: Any, digits: int = 6) -> str:
 
 def apart(given: float, right: float) -> tuple[str, str]:
     """Two numbers with enough digits to look different."""
-    digits = next((n for n in (4, 6, 9) if number(given, n) != number(right, n)), 15)
+    digits = next((n for n in (6, 9) if number(given, n) != number(right, n)), 15)
     return number(given, digits), number(right, digits)
 
 
 def as_code(values: Any) -> str:
     """An expression that makes these values again, for the student to experiment with."""
     options = ""
-    if np.asarray(values).dtype.itemsize < 8 and not isinstance(values, list):
+    if hasattr(values, "dtype") and values.dtype.itemsize < 8:
         options += f', dtype="{values.dtype}"'
     if isinstance(values, pd.Series):
         if list(values.index) != list(range(len(values))):

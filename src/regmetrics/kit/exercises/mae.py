@@ -167,7 +167,7 @@ EXERCISES = (
         title=N_("4. Check it against scikit-learn"),
         reread=Section("01-mae", N_("In scikit-learn")),
         data=samples.penguins("Gentoo"),
-        asks=(MAE.ask("sklearn_mae"),),
+        asks=(MAE.ask("sklearn_mae", also=(samples.wrong_rows(MAE, samples.penguins()),)),),
         mine="pandas_mae",
         hints=(
             steps.ARGUMENT_ORDER_HINT,

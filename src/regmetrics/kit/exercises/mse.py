@@ -15,7 +15,7 @@ from regmetrics.kit.checking import (
     samples,
     steps,
 )
-from regmetrics.kit.checking.errors import CARET
+from regmetrics.kit.checking.causes import CARET
 from regmetrics.kit.language import N_
 
 MSE: Metric = Metric(
@@ -193,7 +193,7 @@ EXERCISES = (
         title=N_("4. Check it against scikit-learn"),
         reread=Section("02-mse", N_("In scikit-learn")),
         data=samples.penguins("Adelie"),
-        asks=(MSE.ask("sklearn_mse"),),
+        asks=(MSE.ask("sklearn_mse", also=(samples.wrong_rows(MSE, samples.penguins()),)),),
         mine="pandas_mse",
         hints=(
             steps.ARGUMENT_ORDER_HINT,
@@ -223,7 +223,9 @@ EXERCISES = (
                     Mistake(
                         "mse.growth-difference",
                         N_("Difference in place of a ratio"),
-                        N_("That is how much the MSE grows. How many times calls for a division."),
+                        N_(
+                            "That is the difference between the two. To get “how many times”, divide."
+                        ),
                         lambda y, p: (_growth(y, p) - 1) * MSE.reference(y, p),
                     ),
                     Mistake(

@@ -152,6 +152,10 @@ _FROM_PREDICTIONS = Mistake(
     N_("The predictions used for the baseline"),
     N_("That comes from the predictions. The baseline uses only the actual values."),
 )
+_NOT_THE_NIGHT = [
+    samples.bikes("linear", where)
+    for where in ("hour<5", "0<hour<5", "0<hour<=5", "hour<=6", "hour>5", "hour>=0")
+]
 
 EXERCISES = (
     Numbers(
@@ -227,7 +231,7 @@ EXERCISES = (
         title=N_("4. Check it against scikit-learn"),
         reread=Section("04-r2", N_("In scikit-learn")),
         data=samples.penguins("Gentoo"),
-        asks=(R2.ask("sklearn_r2"),),
+        asks=(R2.ask("sklearn_r2", also=(samples.wrong_rows(R2, samples.penguins()),)),),
         mine="pandas_r2",
         hints=(
             steps.ARGUMENT_ORDER_HINT,
@@ -242,7 +246,7 @@ EXERCISES = (
         title=N_("5. A good model at a bad time"),
         reread=Section("04-r2", N_("Below zero")),
         data=samples.bikes("linear", "hour<=5"),
-        asks=(R2.ask("night_r2"),),
+        asks=(R2.ask("night_r2", also=(samples.wrong_rows(R2, *_NOT_THE_NIGHT),)),),
         praise=N_(
             "Below zero: at night you would do better by always predicting the night's mean. A "
             "good overall score can hide a part of the data where the model fails."
@@ -257,7 +261,7 @@ EXERCISES = (
     ),
     Choice(
         id="r2-meaning",
-        title=N_("6. Smaller errors, lower R²"),
+        title=N_("6. Two groups, two scores"),
         reread=Section("04-r2", N_("Different data, different R²")),
         name="r2_choice",
         hints=(

@@ -161,7 +161,11 @@ EXERCISES = (
         title=N_("4. Check it against scikit-learn"),
         reread=Section("03-rmse", N_("In scikit-learn")),
         data=samples.bikes("linear", "working_day==0"),
-        asks=(RMSE.ask("sklearn_rmse"),),
+        asks=(
+            RMSE.ask(
+                "sklearn_rmse", also=(samples.wrong_rows(RMSE, samples.bikes("linear", "hour>=0")),)
+            ),
+        ),
         mine="pandas_rmse",
         hints=(
             steps.ARGUMENT_ORDER_HINT,

@@ -1,0 +1,170 @@
+"""The usual causes of Python's errors, in words that a beginner can act on."""
+
+import re
+
+from regmetrics.kit.checking.exercise import Section
+from regmetrics.kit.checking.mistake import Mistake
+from regmetrics.kit.language import N_
+from regmetrics.kit.probe.records import Error
+
+CARET = Mistake(
+    "any.caret",
+    N_("^ used for a power"),
+    N_(
+        "In Python `^` is not a power: it works on the bits of whole numbers. "
+        "A power is written with two asterisks."
+    ),
+    lambda y, p: ((y - p).astype(int) ^ 2).mean(),
+    either_order=True,
+)
+DECIMAL_COMMA = Mistake(
+    "any.decimal-comma",
+    N_("Decimal comma"),
+    N_(
+        "Python writes decimals with a point, as in `1.5`. With a comma it reads two separate "
+        "numbers."
+    ),
+)
+_SQUARED_FALSE = Mistake(
+    "any.squared-false",
+    N_("squared=False no longer exists"),
+    N_(
+        "Old tutorials pass `squared=False` to `mean_squared_error`, but scikit-learn has removed "
+        "that option. The RMSE now has a function of its own."
+    ),
+    reread=Section("03-rmse", N_("Old code: squared=False")),
+)
+_MISSING_IMPORT = Mistake(
+    "any.missing-import",
+    N_("Missing import"),
+    N_(
+        "It uses a library or a function that has not been imported. Add the `import` line at "
+        "the top of your cell and run the cell again."
+    ),
+)
+_UNKNOWN_NAME = Mistake(
+    "any.unknown-name",
+    N_("A name that Python does not know"),
+    N_(
+        "It uses a name that Python does not know. Check its spelling, put text between quotes, "
+        "and run the cells above: a name exists only after its cell has run."
+    ),
+    reread=Section("00-start", N_("How a notebook works")),
+)
+_PARAMETERS = Mistake(
+    "any.parameters",
+    N_("Wrong number of arguments"),
+    N_(
+        "A function was called with more or fewer arguments than it takes. A metric takes two: "
+        "first the actual values, then the predictions."
+    ),
+)
+_NOT_CALLED = Mistake(
+    "any.missing-brackets",
+    N_("A method without its brackets"),
+    N_("A method is named but never called. Methods such as `.sum()` need their brackets."),
+)
+_NOT_A_FUNCTION = Mistake(
+    "any.not-callable",
+    N_("A value called as a function"),
+    N_(
+        "It calls something that is not a function. Either a `*` is missing before a bracket, or "
+        "a result was stored under a function's name, as in `sum = ...`. Give that result "
+        "another name, then restart the kernel and run all the cells."
+    ),
+)
+_ONE_AT_A_TIME = Mistake(
+    "any.series-as-number",
+    N_("A whole Series used as one number"),
+    N_(
+        "A whole Series has gone where Python expects one value, as in `if`, `and` or "
+        "`math.sqrt`. Use an operation that works on every row, such as `&` or `np.sqrt`, or "
+        "reduce the Series to one number first."
+    ),
+)
+_NUMBER_AS_SERIES = Mistake(
+    "any.number-as-series",
+    N_("One number used as a Series"),
+    N_(
+        "A method of Series is applied to something that is already a single number. Check the "
+        "order of your steps: first what is done to each row, then the sum or the mean."
+    ),
+)
+_NO_SUCH_METHOD = Mistake(
+    "any.no-such-method",
+    N_("A method that does not exist"),
+    N_(
+        "It asks for a method or a column that does not exist. Check the spelling. Type a dot "
+        "after the variable and press Tab to see what it offers."
+    ),
+)
+_NO_SUCH_COLUMN = Mistake(
+    "any.no-such-column",
+    N_("A column that does not exist"),
+    N_(
+        "It asks for a column that is not there. Check its spelling against the table. Inside "
+        "your function, the parameters are already single columns."
+    ),
+)
+_NOT_TWO_COLUMNS = Mistake(
+    "any.not-two-columns",
+    N_("A metric without two matching columns"),
+    N_(
+        "scikit-learn needs two columns of the same length, with one prediction for each actual "
+        "value. A single number will not do, nor will the name of a column alone."
+    ),
+)
+_SYNTAX = Mistake(
+    "any.syntax",
+    N_("Python cannot read the cell"),
+    N_(
+        "Python cannot read it. Look for a bracket or a quote left open, a missing comma or "
+        "colon, or text without quotes."
+    ),
+)
+_INDENTATION = Mistake(
+    "any.indentation",
+    N_("Indentation"),
+    N_(
+        "The spaces at the start of a line are wrong. The lines inside a function start with "
+        "four spaces, and the others with none."
+    ),
+)
+_LONG_DASH = Mistake(
+    "any.pasted-symbol",
+    N_("A symbol that is not Python"),
+    N_(
+        "It holds a symbol pasted from text, such as a long minus, a raised 2 or a curly quote. "
+        "Type it again with the keyboard."
+    ),
+)
+
+_IMPORTED = "np|numpy|pd|pandas|math|sqrt|sklearn|metrics|statistics|r2_score|[a-z_]+_error"
+
+# The first pattern found in "type: text" names the error.
+_PATTERNS = (
+    (r"keyword argument 'squared'", _SQUARED_FALSE),
+    (r"^TypeError.*(xor|for \^)", CARET),
+    (rf"^NameError.*name '({_IMPORTED})' is not", _MISSING_IMPORT),
+    (r"^NameError", _UNKNOWN_NAME),
+    (r"^TypeError.*(positional argument|required argument)", _PARAMETERS),
+    (r"'(method|function|builtin_function_or_method)'|bound method", _NOT_CALLED),
+    (r"^TypeError.*is not callable", _NOT_A_FUNCTION),
+    (
+        r"truth value of a|convert the series|real number, not Series|to Python scalars",
+        _ONE_AT_A_TIME,
+    ),
+    (r"'(numpy\.)?(float|int)\d*' object (has no attr|is not iter)", _NUMBER_AS_SERIES),
+    (r"^AttributeError", _NO_SUCH_METHOD),
+    (r"^KeyError: KeyError: '", _NO_SUCH_COLUMN),
+    (r"must be an array-like|inconsistent numbers of samples", _NOT_TWO_COLUMNS),
+    (r"^IndentationError|outside function", _INDENTATION),
+    (r"^SyntaxError.*leading zeros", DECIMAL_COMMA),
+    (r"^SyntaxError.*invalid character", _LONG_DASH),
+    (r"^SyntaxError", _SYNTAX),
+)
+
+
+def cause(error: Error) -> Mistake | None:
+    described = f"{error.type}: {error.text}"
+    return next((mistake for pattern, mistake in _PATTERNS if re.search(pattern, described)), None)
