@@ -72,9 +72,7 @@ def main() -> None:
         show(f"grade, {students} students", small, f"{speed} in CPU, the same marks")
         with ProcessPoolExecutor(1) as apart:
             floor = apart.submit(bare_cells.cpu_seconds, root / "autograded").result()
-        print(
-            f"The cells alone take {floor:.1f} s CPU; grade takes {small.cpu / floor:.1f} times that"
-        )
+        print(f"The cells alone take {floor:.1f} s CPU; grade takes {small.cpu / floor:.1f}x that")
 
         large_root, large = ours(Path(scratch), 10 * students, seed)
         growth = f"{large.wall / small.wall:.1f}x the time for {students}"

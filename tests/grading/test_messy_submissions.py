@@ -70,7 +70,7 @@ CASES = {
     "renamed": ({"01-mae (1).ipynb": Notebook()}, set(), "renamed"),
     "renamed-copia": ({"Copia de 01-MAE.ipynb": Notebook()}, set(), "renamed"),
     "misnamed": ({"02-mse.ipynb": Notebook()}, set(), "renamed"),
-    "subfolder": ({"mine/work/01-mae.ipynb": Notebook()}, set(), "renamed"),
+    "subfolder": ({"mine/work/01-mae.ipynb": Notebook()}, set(), None),
     "zip": ({"all.ZIP": zipped({"a\\b/../x.ipynb": Notebook()})}, set(), "renamed"),
     "zip-in-zip": ({"a.zip": zipped({"b.zip": zipped({"c.ipynb": Notebook()})})}, set(), "renamed"),
     "beside-original": (
@@ -93,7 +93,7 @@ CASES = {
             "01-mae.html": b"<html></html>",
         },
         set(),
-        "renamed",
+        None,
     ),
     "stripped": (Notebook().strip(), set(), "unlabelled"),
     "stripped-of-ids": (Notebook().strip(ids=True), set(), "unlabelled"),
@@ -295,7 +295,7 @@ def test_an_unreadable_notebook_scores_0_with_its_cause_and_the_rest_is_graded(g
 
 
 def test_clutter_is_ignored_without_a_word(graded):
-    assert notes(graded[0], "clutter") == {"renamed"}
+    assert notes(graded[0], "clutter") == set()
 
 
 def test_bad_archives_are_named(graded):

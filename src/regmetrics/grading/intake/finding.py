@@ -145,7 +145,7 @@ def _choose(copies: list[_Copy], found: Found, files: Files) -> None:
         found.remarks.append(remark("several-copies", files=names, file=chosen.path))
     elif others:
         found.remarks.append(remark("worked-copy", file=chosen.path))
-    elif str(chosen.path) != original:
+    elif chosen.path.name != original:
         found.remarks.append(remark("renamed", file=chosen.path))
     found.match = chosen.match
     _add_neighbours(chosen.path.parent, found, files)

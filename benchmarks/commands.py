@@ -1,0 +1,117 @@
+"""The other things that a user waits for. Each is also given as a ratio to a floor in the same run."""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import psutil
+from measuring import measure, show
+from playwright.sync_api import sync_playwright
+from sample_class import submission
+
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.files import COURSE_ROOT
+from regmetrics.grading.grader import Grader
+from regmetrics.moodle.importing import import_from_moodle
+from regmetrics.reports.feedback import write_feedback
+from regmetrics.reports.report import write_report
+
+
+def commands(scratch: Path) -> None:
+    floor = measure("nbgrader", "--version")
+    show("nbgrader --version", floor)
+    costs = {
+        "--help": measure("regmetrics", "--help"),
+        "new": measure("regmetrics", "new", scratch / "class"),
+        "new --lang ca": measure("regmetrics", "new", scratch / "classe", "--lang", "ca"),
+        "handout": measure("regmetrics", "handout", scratch / "class"),
+        "build, in a class": measure("regmetrics", "build", cwd=scratch / "class"),
+        "build --check, in the repository": measure(
+            "regmetrics", "build", "--check", cwd=COURSE_ROOT
+        ),
+        "demo": measure("regmetrics", "demo", scratch / "demo"),
+    }
+    for label, cost in costs.items():
+        show(label, cost, f"{cost.wall / floor.wall:.2f}x nbgrader --version")
+
+
+def moodle_and_report(scratch: Path, students: int) -> None:
+    root, download = scratch / f"moodle-{students}", scratch / f"download-{students}.zip"
+    seed = random.randrange(10**6)
+    with ZipFile(download, "w", ZIP_DEFLATED) as archive:
+        for number in range(1, students + 1):
+            for name, content in submission(number, seed).items():
+                archive.writestr(f"Sample_{number}_assignsubmission_file/{name}", content)
+    measure("regmetrics", "new", root)
+    folder = ClassFolder.open(root)
+    clock = [time.perf_counter()]
+
+    def lap() -> float:
+        clock.append(time.perf_counter())
+        return clock[-1] - clock[-2]
+
+    import_from_moodle(folder, download, None)
+    steps = {"Moodle import": lap()}
+    with Grader(folder) as grader:
+        grader.grade()
+        (results,) = grader.results()
+    grading = lap()
+    write_feedback(folder, results)
+    steps["feedback"] = lap()
+    write_report(folder, [results])
+    steps["report"] = lap()
+    for label, seconds in steps.items():
+        print(
+            f"{f'{label}, {students} students':46}{seconds:8.2f} s  {seconds / grading:.3f} of grading"
+        )
+
+
+def learn(scratch: Path) -> None:
+    if not shutil.which("chromium"):
+        print("learn is not timed: it needs Chromium on PATH")
+        return
+    settings = {"JUPYTER_RUNTIME_DIR": str(scratch / "runtime"), "JUPYTER_PORT": "0"}
+    settings |= dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"], "")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        started = time.perf_counter()
+        server = psutil.Popen(
+            [sys.executable, "-m", "regmetrics", "learn", scratch / "mine"],
+            env=os.environ | settings | {"JUPYTER_CONFIG_DIR": str(scratch / "config")},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        try:
+            while server.poll() is None and not any(scratch.glob("runtime/jpserver-*-open.html")):
+                time.sleep(0.05)
+            serving = time.perf_counter() - started
+            page.goto(next(scratch.glob("runtime/jpserver-*-open.html")).as_uri())
+            page.get_by_text("| Idle").wait_for()
+            page.locator(".jp-CodeCell .cm-content").first.click()
+            while not page.locator(".jp-OutputArea-output").count():
+                page.keyboard.press("Shift+Enter")
+                page.wait_for_timeout(50)
+            total = time.perf_counter() - started
+            print(f"{'learn, to the first output':46}{total:8.2f} s  serving after {serving:.2f} s")
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def main() -> None:
+    os.environ["BROWSER"] = "true"
+    with TemporaryDirectory() as scratch:
+        commands(Path(scratch))
+        learn(Path(scratch))
+        for students in (30, 300):
+            moodle_and_report(Path(scratch), students)
+
+
+if __name__ == "__main__":
+    main()

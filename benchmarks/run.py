@@ -1,0 +1,23 @@
+"""Every benchmark but the Hub's, which needs root. `make bench` runs this."""
+
+import compileall
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+def main() -> None:
+    # An editable install has no bytecode where PYTHONDONTWRITEBYTECODE is set.
+    compileall.compile_dir(HERE.parent / "src", quiet=1)
+    failed = []
+    for name in ("kit", "explorers", "commands", "grading"):
+        print(f"\n{name}", flush=True)
+        if subprocess.run([sys.executable, HERE / f"{name}.py"]).returncode:
+            failed.append(name)
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+"""The shape of the package, and the manual's links and commands."""
+
+import ast
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from regmetrics.cli import app
+
+ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "src/regmetrics"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LAYERS = (
+    "kit errors files course classroom grading reports moodle workflow build demo hub cli __main__"
+)
+
+
+def parts_imported(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom | ast.Import):
+            for alias in node.names:
+                name = ".".join(filter(None, [getattr(node, "module", ""), alias.name]))
+                if name.startswith("regmetrics."):
+                    yield name.split(".")[1]
+
+
+def test_imports_run_one_way():
+    rank = LAYERS.split().index
+    backwards = [
+        (str(path), imported)
+        for path in PACKAGE.rglob("*.py")
+        for imported in parts_imported(path)
+        if rank(imported) > rank(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
+    ]
+    assert backwards == []
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "regmetrics", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "typer" in imported
+    assert not re.findall(
+        r"\b(pandas|numpy|sklearn|nbgrader|nbformat|IPython|traitlets)\b", imported
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))
+    targets = re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_command_shown_is_one_that_the_program_takes():
+    text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES).replace("\\\n", " ")
+    shown = re.findall(r"(?m)^(?:sudo |ExecStart=)?(?:\S*[/\\])?regmetrics ([a-z].*)$", text)
+    commands = typer.main.get_command(app).commands
+    assert {line.split()[0] for line in shown} >= {"new", "grade", "learn", "hub"}
+    for line in shown:
+        name, *arguments = shlex.split(line, comments=True)
+        commands[name].make_context(name, arguments)
