@@ -82,6 +82,8 @@ def test_a_broken_master_is_named_and_the_release_is_kept(classroom):
     edit_cell(classroom / MASTER, "mae", lambda source: source.replace("END SOLUTION", ""))
     message = refusal("build", cwd=classroom)
     assert message == "01-mae.ipynb cannot be released: no end solution statement found."
+    (classroom / MASTER).write_bytes(b"")
+    assert refusal("build", cwd=classroom).startswith("01-mae.ipynb is not a valid notebook")
     assert read_files(classroom / "release") == before
 
 

@@ -13,6 +13,7 @@ from regmetrics.classroom.due import parse_due
 from regmetrics.course.files import ASSIGNMENT, read_files
 from regmetrics.course.steps import RELEASE_STEPS
 from regmetrics.errors import UserError
+from regmetrics.files import write_if_changed
 
 # Central European time, spelled out so that it needs no time zone database.
 VALENCIA = "CET-1CEST,M3.5.0,M10.5.0/3"
@@ -30,11 +31,13 @@ def test_a_private_class_with_a_local_due_date_at_any_path(tmp_path):
     assert os.listdir(root.parent) == [root.name]  # noqa: PTH208
 
 
-def test_stock_nbgrader_makes_the_same_release(made_class, tmp_path):
-    root = shutil.copytree(made_class, tmp_path / "class")
-    shutil.rmtree(root / "release")
-    run("nbgrader", "generate_assignment", ASSIGNMENT, cwd=root)
-    assert read_files(root / "release") == read_files(made_class / "release")
+def test_stock_nbgrader_makes_the_same_release(made_class, classroom):
+    shutil.rmtree(classroom / "release")
+    draft = classroom / "source" / ASSIGNMENT / "old" / "draft.ipynb"
+    write_if_changed(draft, (draft.parents[1] / "01-mae.ipynb").read_bytes())
+    run("nbgrader", "generate_assignment", ASSIGNMENT, cwd=classroom)
+    assert read_files(classroom / "release") == read_files(made_class / "release")
+    run("regmetrics", "build", "--check", cwd=classroom)
 
 
 def test_our_steps_are_nbgraders_own():

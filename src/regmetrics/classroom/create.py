@@ -13,6 +13,7 @@ from regmetrics.course.translation.compiled import translator
 from regmetrics.errors import UserError
 
 _CONFIG = """\
+from regmetrics.classroom.any_path import allow_any_path
 from regmetrics.course.steps import RELEASE_STEPS
 from regmetrics.grading.plugin import confine
 
@@ -20,6 +21,7 @@ c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "regmetrics"
 c.RegMetrics.language = {language!r}
+allow_any_path(c, __file__)
 
 # What students see in place of the answers.
 c.GenerateAssignment.preprocessors = RELEASE_STEPS

@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT, LANGUAGES
 from regmetrics.course.translation.compiled import translator
 from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
+from regmetrics.errors import UserError
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -34,6 +36,15 @@ def masters(language: str) -> dict[str, "NotebookNode"]:
     return _nodes(notebook_files(MASTERS, language))
 
 
+def read_notebook(path: Path) -> "NotebookNode":
+    import nbformat
+
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except Exception as error:
+        raise _damaged(path, error) from error
+
+
 def notebook_files(folder: Path, language: str) -> dict[str, bytes]:
     """The content of each notebook in LESSONS or MASTERS, by file name."""
     return {
@@ -44,7 +55,10 @@ def notebook_files(folder: Path, language: str) -> dict[str, bytes]:
 
 def translated(path: Path, language: str, translate: Translate) -> Notebook:
     """A notebook without its outputs, which are in English."""
-    notebook: Notebook = json.loads(path.read_bytes())
+    try:
+        notebook: Notebook = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise _damaged(path, error) from error
     for cell in notebook["cells"]:
         cell["source"] = _source(cell, language, translate).splitlines(keepends=True)
         if cell["cell_type"] == "code":
@@ -95,6 +109,11 @@ def _source(cell: Notebook, language: str, translate: Translate) -> str:
         return source  # With no marked region, the whole cell is the solution.
     source = source.replace('kit.use_language("en")', f'kit.use_language("{language}")')
     return translate_code(source, translate)
+
+
+def _damaged(path: Path, error: Exception) -> UserError:
+    cause = textwrap.shorten(str(error).partition("\n")[0], 100) or type(error).__name__
+    return UserError(f"{path.name} is not a valid notebook: {cause}.")
 
 
 def _nodes(files: dict[str, bytes]) -> dict[str, "NotebookNode"]:

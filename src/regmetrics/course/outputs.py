@@ -14,6 +14,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import v4
 
 from regmetrics.course.files import Files, write_files
+from regmetrics.course.notebooks import read_notebook
 from regmetrics.errors import UserError
 
 # A saved widget is only a random id; its static picture stays.
@@ -47,10 +48,7 @@ def _without_pictures(notebook: bytes) -> object:
 
 
 def _executed(path: Path) -> bytes:
-    try:
-        notebook = v4.reads(path.read_text(encoding="utf-8-sig"))
-    except (ValueError, AttributeError) as error:
-        raise UserError(f"{path.name} is not a notebook: {error}.") from error
+    notebook = read_notebook(path)
     # Running a notebook records the version of Python in its metadata.
     metadata = deepcopy(notebook.metadata)
     client = NotebookClient(

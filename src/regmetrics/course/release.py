@@ -1,20 +1,18 @@
 """Turn masters into what students get, through nbgrader."""
 
-import glob
 import logging
 import os
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from regmetrics.course.files import ASSIGNMENT, Files, read_files, under, write_files
-from regmetrics.course.notebooks import stubs
-from regmetrics.course.shortcuts import call_alembic_in_process
+from regmetrics.course.notebooks import read_notebook, stubs
+from regmetrics.course.shortcuts import call_alembic_in_process, take_literally_in_globs
 from regmetrics.course.steps import RELEASE_STEPS
 from regmetrics.course.translation.compiled import translator
 from regmetrics.errors import UserError
@@ -58,14 +56,16 @@ class _GenerateAside(GenerateAssignment):
         log = logging.Logger("generate_assignment", level=logging.CRITICAL)
         super().__init__(CourseDirectory(config=config), config=config, log=log)
         self.destination = destination
+        take_literally_in_globs(self.coursedir.root)
 
     def _format_dest(self, assignment_id: str, student_id: str, escape: bool = False) -> str:
         return str(self.destination)
 
     def init_notebooks(self) -> None:
-        # nbgrader globs the whole path, and so finds nothing under a folder with brackets.
+        """Of the one assignment, whose name is not a pattern."""
         source = self._format_source(self.coursedir.assignment_id, ".")
-        self.notebooks = sorted(glob.glob(f"{glob.escape(source)}{os.sep}*.ipynb"))  # noqa: PTH207
+        names = sorted(path.name for path in Path(source).glob("[!.]*.ipynb"))
+        self.notebooks = [f"{source}{os.sep}{name}" for name in names]
 
     def convert_notebooks(self) -> None:
         """nbgrader's steps, but a failure is raised with its cause and not just logged."""
@@ -76,6 +76,8 @@ class _GenerateAside(GenerateAssignment):
             for subject in self.notebooks:
                 self.convert_single_notebook(subject)
             self.run_post_convert_hook()
+        except UserError:
+            raise
         except Exception as error:
             # The first error names the cell; nbgrader replaces it with a vaguer one.
             reason = str(error.__context__ or error).partition("\n")[0].rstrip(".")
@@ -85,5 +87,6 @@ class _GenerateAside(GenerateAssignment):
         path = Path(notebook_filename)
         resources = self.init_single_notebook_resources(notebook_filename)
         resources["metadata"] = {"name": path.stem, "path": str(path.parent)}
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        self.write_single_notebook(*self.exporter.from_notebook_node(notebook, resources))
+        self.write_single_notebook(
+            *self.exporter.from_notebook_node(read_notebook(path), resources)
+        )

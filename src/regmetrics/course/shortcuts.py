@@ -1,6 +1,10 @@
-"""Two detours in nbgrader's dependencies that every command can do without."""
+"""Ways round three faults of nbgrader and its dependencies that no setting reaches."""
 
+import glob
+import os
 import sys
+from functools import cache
+from typing import Any
 
 
 def skip_iri_grammar() -> None:
@@ -18,3 +22,19 @@ def call_alembic_in_process() -> None:
         return ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
 
     api.get_alembic_version = schema_version
+
+
+@cache
+def take_literally_in_globs(root: str) -> None:
+    """nbgrader globs whole paths unescaped. Under a folder such as "2nd [AI]" it would find no
+    notebook, and would copy the files that it means to leave out, masters among them."""
+    if glob.escape(root) == root:
+        return
+    search = glob.glob
+
+    def search_under_root(pathname: Any, **options: Any) -> list[Any]:
+        if isinstance(pathname, str) and pathname.startswith(root + os.sep):
+            pathname = glob.escape(root) + pathname.removeprefix(root)
+        return search(pathname, **options)
+
+    glob.glob = search_under_root
