@@ -68,7 +68,7 @@ def test_an_error_is_quoted_with_the_students_line_and_stays_text(kernel):
 def test_under_nbgrader_a_failed_check_raises_without_a_traceback(kernel):
     (error,) = kernel("os.environ['NBGRADER_EXECUTION'] = 'validate'", STUB, "kit.check('mae')")
     assert error.ename == "Failed"
-    assert error.traceback == [error.evalue]
+    assert error.traceback == [f"Not attempted. {error.evalue}"]
 
 
 def test_hints_stay_folded_until_asked_for(kernel):

@@ -13,6 +13,11 @@ from regmetrics.kit.language import _
 from regmetrics.kit.verdict import Outcome, Verdict
 
 _GREY, _ORANGE, _GREEN, _BLUE = "128,128,128", "230,159,0", "0,158,115", "86,150,233"
+_LOOKS = {
+    Outcome.RIGHT: ("✓", _GREEN),
+    Outcome.NOT_YET: ("✗", _ORANGE),
+    Outcome.NOT_ATTEMPTED: ("○", _GREY),
+}
 _CODE = "background:rgba(128,128,128,0.18);color:inherit;padding:1px 4px;border-radius:3px"
 
 
@@ -104,13 +109,8 @@ def progress_view(verdicts: Sequence[tuple[str, Verdict]]) -> View:
 
 
 def _look(verdict: Verdict) -> tuple[str, str, str]:
-    if verdict.provisional:
-        return "●", _("Answer recorded"), _BLUE
-    if verdict.outcome is Outcome.RIGHT:
-        return "✓", _("Right"), _GREEN
-    if verdict.outcome is Outcome.NOT_YET:
-        return "✗", _("Not yet"), _ORANGE
-    return "○", _("Not attempted"), _GREY
+    symbol, colour = ("●", _BLUE) if verdict.provisional else _LOOKS[verdict.outcome]
+    return symbol, verdict.word, colour
 
 
 def _hint_title(step: int, hints: Sequence[str]) -> str:

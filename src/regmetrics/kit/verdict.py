@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from regmetrics.kit.language import _
+
 
 class Outcome(StrEnum):
     NOT_ATTEMPTED = "not attempted"
@@ -26,6 +28,15 @@ class Verdict:
     # Only the form of the answer was checked.
     provisional: bool = False
 
+    @property
+    def word(self) -> str:
+        """The outcome as a student reads it."""
+        if self.provisional:
+            return _("Answer recorded")
+        if self.outcome is Outcome.RIGHT:
+            return _("Right")
+        return _("Not yet") if self.outcome is Outcome.NOT_YET else _("Not attempted")
+
 
 class Failed(AssertionError):
     """A test that gives no marks, and why."""
@@ -36,4 +47,4 @@ class Failed(AssertionError):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, which would quote the hidden test."""
-        return [self.verdict.message]
+        return [f"{self.verdict.word}. {self.verdict.message}"]

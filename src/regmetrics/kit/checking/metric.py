@@ -1,13 +1,12 @@
 """A metric, described once for every exercise that uses it."""
 
 from dataclasses import dataclass
-from importlib import import_module
 
 import numpy as np
 
 from regmetrics.kit.checking.ask import Ask
 from regmetrics.kit.checking.mistake import Mistake
-from regmetrics.kit.checking.reference import score
+from regmetrics.kit.checking.reference import sklearn_score
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -28,8 +27,7 @@ class Metric:
         return self.usual_mistakes + self.other_mistakes
 
     def reference(self, actual: np.ndarray, predicted: np.ndarray) -> float:
-        # Imported here because scikit-learn takes a second to load.
-        return score(getattr(import_module("sklearn.metrics"), self.sklearn), actual, predicted)
+        return sklearn_score(self.sklearn, actual, predicted)
 
     def ask(self, name: str, decimals: int | None = None, also: tuple[Mistake, ...] = ()) -> Ask:
         """Ask for this metric as a number. The mistakes in `also` are tried first."""

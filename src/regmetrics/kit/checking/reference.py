@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from importlib import import_module
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,12 @@ Reference = Callable[[np.ndarray, np.ndarray], float]
 def score(reference: Reference, actual: ArrayLike, predicted: ArrayLike) -> float:
     """Always on floats: some versions of scikit-learn overflow on small integers."""
     return _score(reference, *(np.asarray(side, float).tobytes() for side in (actual, predicted)))
+
+
+def sklearn_score(name: str, actual: ArrayLike, predicted: ArrayLike) -> float:
+    """The value of the function with this name in sklearn.metrics."""
+    # Imported here because scikit-learn takes a second to load.
+    return score(getattr(import_module("sklearn.metrics"), name), actual, predicted)
 
 
 @lru_cache(maxsize=512)

@@ -15,7 +15,7 @@ from regmetrics.kit.checking import (
     samples,
     steps,
 )
-from regmetrics.kit.exercises.mse import MSE
+from regmetrics.kit.checking.reference import sklearn_score
 from regmetrics.kit.language import N_
 
 MAE = Metric(
@@ -96,7 +96,7 @@ MAE = Metric(
                 "The errors are squared, which gives the MSE. The MAE removes each sign without "
                 "changing the size of the error."
             ),
-            lambda y, p: MSE.reference(y, p),
+            lambda y, p: sklearn_score("mean_squared_error", y, p),
         ),
     ),
 )

@@ -16,6 +16,7 @@ from regmetrics.kit.checking import (
     steps,
 )
 from regmetrics.kit.checking.causes import CARET
+from regmetrics.kit.exercises.mae import MAE
 from regmetrics.kit.language import N_
 
 MSE: Metric = Metric(
@@ -40,7 +41,7 @@ MSE: Metric = Metric(
                 "That is the square of the MAE, in which large errors get no extra weight. "
                 "Square each error before averaging."
             ),
-            lambda y, p: np.abs(y - p).mean() ** 2,
+            lambda y, p: MAE.reference(y, p) ** 2,
         ),
         Mistake(
             "mse.sum",
@@ -126,7 +127,7 @@ MSE: Metric = Metric(
             "mse.absolute",
             N_("Absolute values in place of squares"),
             N_("That is the MAE. The MSE removes the signs in another way: by squaring."),
-            lambda y, p: np.abs(y - p).sum() / len(y),
+            MAE.reference,
         ),
         Mistake(
             "mse.root",
@@ -223,9 +224,7 @@ EXERCISES = (
                     Mistake(
                         "mse.growth-difference",
                         N_("Difference in place of a ratio"),
-                        N_(
-                            "That is the difference between the two. To get “how many times”, divide."
-                        ),
+                        N_("That is the difference between them. For “how many times”, divide."),
                         lambda y, p: (_growth(y, p) - 1) * MSE.reference(y, p),
                     ),
                     Mistake(
