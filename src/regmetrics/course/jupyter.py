@@ -9,7 +9,15 @@ from pathlib import Path
 
 from regmetrics.course.files import LAB_LOCALES
 
-_NBGRADER_SERVERS = ["assignment_list", "course_list", "formgrader", "validate_assignment"]
+# nbgrader brings Jupyter Notebook with it, and a second interface loses its maths fonts.
+_UNUSED_PANELS = ["@jupyter/nbgrader", "@jupyter-notebook/lab-extension"]
+_UNUSED_SERVERS = [
+    "notebook",
+    "nbgrader.server_extensions.assignment_list",
+    "nbgrader.server_extensions.course_list",
+    "nbgrader.server_extensions.formgrader",
+    "nbgrader.server_extensions.validate_assignment",
+]
 
 
 def has_browser() -> bool:
@@ -55,14 +63,10 @@ def student_settings(language: str) -> dict[str, bytes]:
                 "checkForUpdates": False,
             },
         },
-        "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
+        "labconfig/page_config.json": {"disabledExtensions": dict.fromkeys(_UNUSED_PANELS, True)},
         "jupyter_lab_config.json": {"LabApp": {"extension_manager": "readonly"}},
         "jupyter_server_config.json": {
-            "ServerApp": {
-                "jpserver_extensions": {
-                    f"nbgrader.server_extensions.{name}": False for name in _NBGRADER_SERVERS
-                }
-            }
+            "ServerApp": {"jpserver_extensions": dict.fromkeys(_UNUSED_SERVERS, False)}
         },
     }
     return {name: json.dumps(content, indent=1).encode() for name, content in settings.items()}
