@@ -129,6 +129,7 @@ def hub(
     prefix: Annotated[str, typer.Option(help="Start every new username with this.")] = "",
     memory: Annotated[int, typer.Option(metavar="MB", min=512, help="For each student.")] = 2048,
     processes: Annotated[int, typer.Option(min=64, help="For each student, with threads.")] = 256,
+    disk: Annotated[int, typer.Option(metavar="MB", min=20, help="For each student.")] = 1024,
     idle: Annotated[
         float, typer.Option(metavar="MINUTES", min=0.1, help="Stop a server unused for so long.")
     ] = 60,
@@ -152,7 +153,7 @@ def hub(
     elif reset_password is not None:
         commands.reset_password(directory, reset_password)
     else:
-        options = Options(port, memory, processes, idle, certificate, key, url)
+        options = Options(port, memory, processes, disk, idle, certificate, key, url)
         commands.start(directory, roster, prefix, options)
 
 

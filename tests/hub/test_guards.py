@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 pytest.importorskip("jupyterhub", reason="a real Hub needs the extra `hub`")
 from support.hub import ASSIGNMENT, REPOSITORY, Member, sample_hub, wait_for
 
-MEMORY_MB, PROCESSES = 700, 100
+MEMORY_MB, PROCESSES, DISK_MB = 700, 100, 30
 BOBS_WORK = "what Bob wrote"
 
 
@@ -30,7 +30,8 @@ def stray_checkout(environment):
 @pytest.fixture(scope="module")
 def hub(environment, stray_checkout, tmp_path_factory):
     with sample_hub(environment, tmp_path_factory.mktemp("guards")) as hub:
-        hub.start(["Eve Sample", "Bob Sample"], f"--memory={MEMORY_MB}", f"--processes={PROCESSES}")
+        limits = [f"--memory={MEMORY_MB}", f"--processes={PROCESSES}", f"--disk={DISK_MB}"]
+        hub.start(["Eve Sample", "Bob Sample", "Max Sample"], *limits)
         yield hub
 
 
@@ -80,7 +81,7 @@ def test_there_is_no_sign_up_and_no_other_password(hub, eve):
 
 
 def test_a_hub_password_is_no_key_to_the_machine(hub):
-    assert len(hub.accounts()) == 3
+    assert len(hub.accounts()) == 4
     for account in hub.accounts():
         shadow = subprocess.check_output(["getent", "shadow", account.pw_name], encoding="utf-8")
         password, expiry_day = shadow.split(":")[1], shadow.split(":")[7]
@@ -175,7 +176,8 @@ def test_links_and_junk_stop_nobody_and_run_nothing(hub, eve, bob):
 
     teacher = hub.member("Teacher").log_in()
     assert "collected from the Hub: 2" in teacher.ask("POST", "class/grade").text
-    assert set(hub.grades()) == {eve.username, bob.username}
+    graded = {name for name, row in hub.grades().items() if row["handed_in"] != "no"}
+    assert graded == {eve.username, bob.username}
     hers = Path("submitted", eve.username, ASSIGNMENT)
     names = {path.name for path in (hub.root / hers).iterdir()}
     assert "03-rmse.ipynb" in names
@@ -208,6 +210,19 @@ def test_processes_are_capped(eve, bob):
     eve.run("for sleeper in sleepers: sleeper.kill(); sleeper.wait()")
     assert "BlockingIOError" in error
     assert "ValueError" in eve.run("import resource as r; r.setrlimit(r.RLIMIT_NPROC, (999, 999))")
+
+
+def test_a_home_over_its_size_stops_all_that_its_owner_runs(hub):
+    student = hub.member("Max Sample").log_in()
+    student.run(f"import os; os.system('setsid sleep 300 & head -c {DISK_MB}M /dev/zero >large')")
+    wait_for(lambda: not student.processes(), "his processes to end")
+
+    def refusal():
+        return "Ask your teacher" in student.session.get(f"{hub.url}/hub/spawn").text
+
+    wait_for(refusal, "the Hub to say why")
+    (student.home / "large").unlink()
+    assert student.log_in().read("lessons")
 
 
 def test_a_terminal_is_confined_like_a_kernel(hub, eve):

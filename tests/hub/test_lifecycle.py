@@ -17,6 +17,7 @@ from support.hub import ASSIGNMENT, sample_hub, wait_for
 import regmetrics
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.hub.machine.tools import SYSTEM_PATH
+from regmetrics.reports.feedback import GENERATOR
 
 NOBODY = 65534
 
@@ -64,6 +65,10 @@ def test_latecomers_a_new_password_a_restart_and_removal(hub, machines_own_accou
     assert "/hub/login" in ana.session.get(f"{hub.url}/hub/home").url
     assert not ana.is_let_in()
     ana = hub.member("Ana Gil").log_in()
+    ana.shell("setsid sleep 300 >/dev/null 2>&1 &")
+    ana.ask("POST", "api/shutdown")
+    wait_for(lambda: not ana.processes(), "what she left running to end")
+    ana.log_in()
 
     assert "stop it first" in hub.command("hub", hub.root, "--remove", check=False).stderr
     ana.shell(f"ln -s '{hub.root}/gradebook.db' link; touch nbgrader_config.py")
@@ -93,17 +98,39 @@ def test_latecomers_a_new_password_a_restart_and_removal(hub, machines_own_accou
     assert {path.lstat().st_uid for path in hub.root.rglob("*")} == {NOBODY}
 
 
+def test_nbgraders_other_buttons_work_through_the_hubs_exchange(hub):
+    hub.start(["Ana Gil", "Bob Gil"])
+    ana, teacher = hub.member("Ana Gil").log_in(), hub.member("Teacher").log_in()
+    ana.ask("PATCH", f"api/contents/{ASSIGNMENT}", json={"path": "spoilt"}).raise_for_status()
+    ana.assignment_list("fetch")
+    notebook = f"{ASSIGNMENT}/01-mae.ipynb"
+    validated = ana.ask("POST", "assignments/validate", json={"path": notebook}).json()
+    assert validated["value"]["failed"]
+
+    def press(button, of=f"assignment/{ASSIGNMENT}"):
+        answer = teacher.ask("POST", f"formgrader/api/{of}/{button}").json()
+        assert answer["success"], answer
+
+    press("unrelease")
+    assert not ana.assignment_list("submit")["success"]
+    press("release")
+    assert ana.assignment_list("submit")["success"]
+    press("collect")
+    press("autograde", of=f"submission/{ASSIGNMENT}/{ana.username}")
+    press("generate_feedback")
+    press(f"{ana.username}/release_feedback")
+    ana.assignment_list("fetch_feedback")
+    [page] = ana.home.glob(f"{ASSIGNMENT}/feedback/*/01-mae.html")
+    assert GENERATOR in page.read_bytes()
+
+
 def test_an_idle_server_is_stopped_also_under_a_path_of_a_reverse_proxy(hub, tmp_path):
     hub.start(["Ana Gil"], "--idle=0.2", "--url=https://school.example/metrics/")
     assert "https://school.example/metrics/" in (hub.root / "hub/slips.html").read_text("utf-8")
     hub.url += "/metrics"
     ana = hub.member("Ana Gil").log_in()
-
-    def her_processes():
-        return [p for p in psutil.process_iter(["username"]) if p.info["username"] == ana.username]
-
-    assert her_processes()
-    wait_for(lambda: not her_processes(), "the idle server to stop")
+    assert ana.processes()
+    wait_for(lambda: not ana.processes(), "the idle server to stop")
 
     copy = shutil.copytree(hub.root, tmp_path / "copy")
     assert "is a copy of" in hub.command("hub", copy, "--remove", check=False).stderr

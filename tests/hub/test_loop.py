@@ -1,13 +1,11 @@
 """The whole loop in Chromium, for a teacher and two students. Screenshots go to tmp_path."""
 
-import re
-
 import pytest
 
 pytest.importorskip("jupyterhub", reason="a real Hub needs the extra `hub`")
 from playwright.sync_api import expect
 from support.browser import chromium
-from support.hub import ASSIGNMENT, PATIENCE_SECONDS, sample_hub, wait_for
+from support.hub import ASSIGNMENT, PATIENCE_SECONDS, run_all, sample_hub, wait_for, wait_for_kernel
 
 from regmetrics.course.notebooks import lessons
 from regmetrics.kit.language import catalogue
@@ -31,19 +29,6 @@ def browser():
         yield browser
 
 
-def log_in(browser, member):
-    context = browser.new_context(viewport={"width": 1300, "height": 850})
-    context.set_default_timeout(PATIENCE_SECONDS * 1000)
-    # The Hub needs no network, and the test uses none.
-    context.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
-    page = context.new_page()
-    page.goto(member.hub_url)
-    page.fill("#username_input", member.username)
-    page.fill("#password_input", member.password)
-    page.click("#login_submit")
-    return page
-
-
 def follow(page, link):
     with page.context.expect_page() as opened:
         page.get_by_role("link", name=link).click()
@@ -60,9 +45,16 @@ def answer_mae(page, member, body):
     open_from_file_browser(page, ASSIGNMENT, "01-mae.ipynb")
     cell = page.locator(".jp-Notebook:visible .cm-content", has_text="def mae(")
     cell.fill(f"def mae(y_true, y_pred):\n    return {body}")
-    page.keyboard.press("Control+s")
-    saved = member.home / ASSIGNMENT / "01-mae.ipynb"
-    wait_for(lambda: body in saved.read_text(encoding="utf-8"), "the notebook to be saved")
+    run_all(page)
+
+    def saved_cells():
+        page.keyboard.press("Control+s")
+        page.wait_for_timeout(1000)
+        cells = [c for c in member.notebook("01-mae")["cells"] if c["cell_type"] == "code"]
+        return cells[-1]["outputs"] and cells
+
+    outputs = [output for cell in wait_for(saved_cells, "the run") for output in cell["outputs"]]
+    assert "error" not in [output["output_type"] for output in outputs]
 
 
 def hand_in(page):
@@ -85,15 +77,17 @@ def test_from_login_to_feedback(hub, browser, tmp_path):
         (nuria, "(y_true - y_pred).abs().mean()"),
         (omar, "(y_true - y_pred).mean()"),
     ]:
-        page = pages[student] = log_in(browser, student)
+        page = pages[student] = student.log_in_with(browser)
         expect(page.locator(".jp-Notebook h1").first).to_contain_text(title)
         expect(page.get_by_role("menuitem", name="Fitxer")).to_be_visible()
-        screenshot(page, "1-first-lesson")
+        wait_for_kernel(page)
+        screenshot(page, "0-first-lesson")
         answer_mae(page, student, body)
+        screenshot(page, "1-exercises")
         hand_in(page)
         screenshot(page, "2-handed-in")
 
-    desk = log_in(browser, hub.member("Teacher"))
+    desk = hub.member("Teacher").log_in_with(browser)
     expect(desk.get_by_text("2 of 2 have handed in")).to_be_visible()
     slips = follow(desk, "Login slips")
     expect(slips.get_by_text(nuria.password)).to_be_visible()

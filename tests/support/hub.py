@@ -11,16 +11,17 @@ import subprocess
 import tempfile
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import requests
 import websocket
 from jupyterhub.utils import random_port
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 ASSIGNMENT = "regression-metrics"
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 300
 
 
 def wait_for(condition, what):
@@ -29,6 +30,17 @@ def wait_for(condition, what):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.2)
     return result
+
+
+def wait_for_kernel(page):
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
+
+
+def run_all(page):
+    """Run > Run All Cells, in any language."""
+    wait_for_kernel(page)
+    page.locator(".lm-MenuBar-item").nth(3).click()
+    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
 
 
 @contextmanager
@@ -133,6 +145,10 @@ class Member:
     def home(self):
         return Path(f"~{self.username}").expanduser()
 
+    def processes(self):
+        everyone = psutil.process_iter(["username"])
+        return [process for process in everyone if process.info["username"] == self.username]
+
     def is_let_in(self):
         login = f"{self.hub_url}/hub/login"
         self.session.cookies.clear()
@@ -154,6 +170,27 @@ class Member:
         self.session.headers["Authorization"] = f"token {wait_for(token, 'the server')[1]}"
         self.kernel = None
         return self
+
+    def log_in_with(self, browser):
+        context = browser.new_context(viewport={"width": 1300, "height": 850})
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        # The Hub needs no network, and the tests use none.
+        context.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+        page = context.new_page()
+        page.goto(self.hub_url)
+        page.fill("#username_input", self.username)
+        page.fill("#password_input", self.password)
+        page.click("#login_submit")
+        return page
+
+    def notebook(self, name):
+        """An exercise notebook as last saved; Jupyter rewrites the file in place."""
+
+        def whole():
+            with suppress(ValueError):
+                return json.loads((self.home / ASSIGNMENT / f"{name}.ipynb").read_bytes())
+
+        return wait_for(whole, "a whole notebook")
 
     def ask(self, method, path, **arguments):
         return self.session.request(method, f"{self.url}/{path}", **arguments)

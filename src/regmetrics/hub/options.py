@@ -11,6 +11,7 @@ class Options:
     port: int
     memory_mb: int
     processes: int
+    disk_mb: int
     idle_minutes: float
     certificate: Path | None = None
     key: Path | None = None

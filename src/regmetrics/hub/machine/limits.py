@@ -2,6 +2,7 @@
 
 import errno
 import resource
+import subprocess
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -46,13 +47,21 @@ def enforce_memory(uids: set[int], memory_mb: int) -> set[int]:
         if sum(resident for _, resident in processes) <= memory_mb * MB:
             continue
         shares = {process: _fair_share(process) for process, _ in processes}
+        # The oldest is the Jupyter server, which can still save the work if a kernel dies.
+        server = min(shares, key=psutil.Process.create_time)
         while sum(shares.values()) > memory_mb * MB:
-            largest = max(shares, key=shares.__getitem__)
+            largest = max(shares.keys() - {server} or shares, key=shares.__getitem__)
             with suppress(psutil.NoSuchProcess):
                 largest.kill()
             del shares[largest]
             over.add(uid)
     return over
+
+
+def disk_used_mb(home: Path) -> int:
+    # du fails on a file that vanishes as it counts, and still prints the total.
+    counted = subprocess.run(["du", "--summarize", "--block-size=1M", home], capture_output=True)
+    return int(counted.stdout.split()[0])
 
 
 def _fair_share(process: psutil.Process) -> int:

@@ -17,6 +17,7 @@ from regmetrics.hub.machine.preflight import PROXY
 from regmetrics.hub.machine.site import Site
 from regmetrics.hub.machine.tools import locate, search_path
 from regmetrics.hub.options import Options
+from regmetrics.kit.language import current_language
 
 STOP_SECONDS = 30
 CULLER_SCOPES = ["list:users", "read:users:activity", "read:servers", "delete:servers"]
@@ -120,6 +121,9 @@ def _config(
             "hidden": [str(path) for path in hidden],
             "memory_mb": options.memory_mb,
             "processes": options.processes,
+            "disk_mb": options.disk_mb,
+            "language": current_language(),
+            "poll_interval": 10,
             "cmd": [sys.executable, "-P", "-m", "jupyterhub.singleuser"],
             "env_keep": [],
             # A whole class logs in at the same moment.

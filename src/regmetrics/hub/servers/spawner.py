@@ -7,16 +7,18 @@ from collections.abc import Callable
 from pathlib import Path
 
 from jupyterhub.spawner import LocalProcessSpawner
+from tornado.web import HTTPError
 from traitlets import Integer, List, Unicode
 
 from regmetrics.hub.exchange.store import STUDENTS_ROOT, Store
 from regmetrics.hub.machine.accounts import end_processes, own_account
-from regmetrics.hub.machine.limits import limit_this_process
+from regmetrics.hub.machine.limits import disk_used_mb, limit_this_process
 from regmetrics.hub.machine.site import Site
 from regmetrics.hub.machine.tools import PYTHON_BIN, SYSTEM_PATH, match_owner
 from regmetrics.hub.machine.view import View
 from regmetrics.hub.machine.visible import student_view, teacher_view
 from regmetrics.hub.people.register import Register
+from regmetrics.kit.language import _, use_language
 
 FIRST_LESSON = "/lab/tree/lessons/00-start.ipynb"
 TEACHERS_DESK = "/class"
@@ -27,6 +29,8 @@ class ClassSpawner(LocalProcessSpawner):
     hidden = List(Unicode(), help="Copies of the course on this machine.").tag(config=True)
     memory_mb = Integer(help="Memory of all a student's processes together.").tag(config=True)
     processes = Integer(help="Processes and threads of one student.").tag(config=True)
+    disk_mb = Integer(help="Size of a student's home.").tag(config=True)
+    language = Unicode(help="The language of messages.").tag(config=True)
 
     async def start(self) -> tuple[str, int]:
         root = Path(self.class_root)
@@ -36,11 +40,12 @@ class ClassSpawner(LocalProcessSpawner):
             raise RuntimeError(f"{self.user.name} has no account in this class.")
         self.is_teacher, self.home = member.is_teacher, self.site.homes / member.username
         await self._end_processes()
+        if await self._is_over_disk():
+            raise HTTPError(403, "%s", self._too_large())
         if member.is_teacher:
             await asyncio.to_thread(match_owner, root)
-        self.notebook_dir = str(root if member.is_teacher else self.home).translate(
-            {ord("{"): "{{", ord("}"): "}}"}
-        )
+        # The folder where `confine` leaves it. JupyterHub would take braces in a path for fields.
+        self.notebook_dir = "."
         self.default_url = TEACHERS_DESK if member.is_teacher else FIRST_LESSON
         self.environment = self._environment(self.site.settings / member.role)
         # The Hub's own streams may be the teacher's terminal, which no student should hold.
@@ -48,8 +53,15 @@ class ClassSpawner(LocalProcessSpawner):
             self.popen_kwargs = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
             return await super().start()
 
-    async def stop(self, now: bool = False) -> None:
-        await super().stop(now)
+    async def poll(self) -> int | None:
+        if self.proc and self.pid and await self._is_over_disk():
+            self.log.warning("%s is over %d MB, so its server is stopped", self.home, self.disk_mb)
+            await self._end_processes()
+        status: int | None = await super().poll()
+        return status
+
+    async def run_post_stop_hook(self) -> None:
+        """Unlike `stop`, this also follows a server that has ended by itself."""
         await self._end_processes()
 
     def make_preexec_fn(self, name: str) -> Callable[[], None]:
@@ -69,6 +81,16 @@ class ClassSpawner(LocalProcessSpawner):
     async def _end_processes(self) -> None:
         site = Site(Register.load(Path(self.class_root)).hub_id)
         await asyncio.to_thread(end_processes, site, [self.user.name])
+
+    async def _is_over_disk(self) -> bool:
+        if self.is_teacher:
+            return False
+        return bool(await asyncio.to_thread(disk_used_mb, self.home) > self.disk_mb)
+
+    def _too_large(self) -> str:
+        use_language(self.language)
+        message = _("Your files take more than {megabytes} MB. Ask your teacher to make room.")
+        return message.format(megabytes=self.disk_mb)
 
     def _view(self) -> View:
         if self.is_teacher:
