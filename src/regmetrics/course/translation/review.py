@@ -15,6 +15,7 @@ from regmetrics.course.translation.catalogues import COMPILED, read_catalogue
 from regmetrics.course.translation.faults import fault, forms, words_of
 
 _DICTIONARIES = LAB_LOCALES | {"ca": "ca_ES-valencia"}
+_HEADING = re.compile(r"^## (?:\d+\. )?")
 
 
 def faulty_translations(root: Path, language: str) -> list[str]:
@@ -26,15 +27,14 @@ def faulty_translations(root: Path, language: str) -> list[str]:
 
 
 def mismatched_sections(root: Path, language: str) -> list[str]:
-    """Feedback sends a student to a section of a lesson, so it must use the lesson's heading."""
-    notebooks = read_catalogue(root, language, "notebooks")
+    """The kit names sections and exercises, so it must use the notebooks' own headings."""
     headings = {
-        str(each.id).removeprefix("## "): str(each.string).removeprefix("## ")
-        for each in notebooks
-        if str(each.id).startswith("## ") and each.locations[0][0].startswith("notebooks/")
+        _HEADING.sub("", str(each.id)): _HEADING.sub("", str(each.string))
+        for each in read_catalogue(root, language, "notebooks")
+        if _HEADING.match(str(each.id)) and each.locations[0][0].endswith(".ipynb")
     }
     return [
-        f"messages.po:{each.lineno}: should match the lesson's heading: {headings[each.id]}"
+        f"messages.po:{each.lineno}: should match the notebook's heading: {headings[each.id]}"
         for each in read_catalogue(root, language, "messages")
         if each.id in headings and each.string and headings[each.id] not in ("", each.string)
     ]
