@@ -51,6 +51,8 @@ def return_feedback(folder: ClassFolder, student: str | None = None) -> int:
     boxes = [box for box in store.boxes() if student in (None, box.student)]
     if not boxes:
         raise UserError(f"The Hub has no student with the username {student}.")
+    if not any(map(folder.students, folder.assignments())):
+        raise UserError("There is no feedback to return yet; collect and grade first.")
     try:
         with folder.lock():
             grade_and_report(folder)

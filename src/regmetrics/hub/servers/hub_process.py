@@ -111,6 +111,7 @@ def _config(
         },
         "ConfigurableHTTPProxy": {
             "command": _dies_with_parent(str(locate(PROXY))),
+            "log_level": "warn",
             "api_url": f"http://127.0.0.1:{random_port()}",
         },
         # "All" are those whom the authenticator finds in the register.

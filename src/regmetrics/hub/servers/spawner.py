@@ -41,7 +41,7 @@ class ClassSpawner(LocalProcessSpawner):
         self.is_teacher, self.home = member.is_teacher, self.site.homes / member.username
         await self._end_processes()
         if await self._is_over_disk():
-            raise HTTPError(403, "%s", self._too_large())
+            raise self._too_large()
         if member.is_teacher:
             await asyncio.to_thread(match_owner, root)
         # The folder where `confine` leaves it. JupyterHub would take braces in a path for fields.
@@ -57,6 +57,7 @@ class ClassSpawner(LocalProcessSpawner):
         if self.proc and self.pid and await self._is_over_disk():
             self.log.warning("%s is over %d MB, so its server is stopped", self.home, self.disk_mb)
             await self._end_processes()
+            await asyncio.to_thread(self.proc.wait)
         status: int | None = await super().poll()
         return status
 
@@ -87,10 +88,13 @@ class ClassSpawner(LocalProcessSpawner):
             return False
         return bool(await asyncio.to_thread(disk_used_mb, self.home) > self.disk_mb)
 
-    def _too_large(self) -> str:
+    def _too_large(self) -> HTTPError:
         use_language(self.language)
         message = _("Your files take more than {megabytes} MB. Ask your teacher to make room.")
-        return message.format(megabytes=self.disk_mb)
+        error = HTTPError(403)
+        # This is the text that JupyterHub shows to the student.
+        error.jupyterhub_message = message.format(megabytes=self.disk_mb)  # type: ignore[attr-defined]
+        return error
 
     def _view(self) -> View:
         if self.is_teacher:
