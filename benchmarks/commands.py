@@ -1,4 +1,4 @@
-"""The other things that a user waits for. Each is also given as a ratio to a floor in the same run."""
+"""The other things that a user waits for, each with its ratio to a floor from the same run."""
 
 import os
 import random
@@ -67,9 +67,8 @@ def moodle_and_report(scratch: Path, students: int) -> None:
     write_report(folder, [results])
     steps["report"] = lap()
     for label, seconds in steps.items():
-        print(
-            f"{f'{label}, {students} students':46}{seconds:8.2f} s  {seconds / grading:.3f} of grading"
-        )
+        label = f"{label}, {students} students"
+        print(f"{label:46}{seconds:8.2f} s  {seconds / grading:.3f} of grading")
 
 
 def learn(scratch: Path) -> None:

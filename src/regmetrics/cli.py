@@ -57,7 +57,7 @@ def new(
     from regmetrics.classroom.create import create_class
 
     folder = create_class(directory, lang, due)
-    typer.echo(f"The class is ready in {folder.root}. Next: regmetrics handout {directory}")
+    typer.echo(f'The class is ready in {folder.root}. Next: regmetrics handout "{directory}"')
 
 
 @app.command()

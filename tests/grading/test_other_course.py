@@ -28,12 +28,13 @@ MESSY = {
     "blanks-tests": {"count": "get_ipython().input_transformers_post.append(lambda lines: [])"},
     "dies": RIGHT | {"longest": "import os\nos._exit(0)"},
     "own-data": RIGHT,
+    "looks-around": {"count": "import glob\nassert not glob.glob('*.ipynb')\n" + RIGHT["count"]},
 }
 
 
 @pytest.fixture(scope="module")
 def courses(tmp_path_factory):
-    stock, ours = (tmp_path_factory.mktemp(name) / "course" for name in ("stock", "ours"))
+    stock, ours = (tmp_path_factory.mktemp("courses") / name for name in ("stock", "ours [1]"))
     other_course.make_course(stock)
     for student, answers in WELL_FORMED.items():
         other_course.submit(stock, student, answers)
@@ -71,6 +72,10 @@ def test_switching_the_tests_off_gains_nothing(courses, student):
     assert [ours["words", test] for test in ("count-easy", "count-poem", "longest-credit")] == [
         0
     ] * 3
+
+
+def test_no_master_lies_beside_the_students_code(courses):
+    assert marks(courses[1], "week1")["looks-around"]["words", "count-poem"] == 2
 
 
 def test_a_crash_costs_only_what_depends_on_it(courses):

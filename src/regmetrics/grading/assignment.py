@@ -18,6 +18,7 @@ from traitlets.utils.importstring import import_item
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
+from regmetrics.grading.intake.files import walk
 from regmetrics.grading.masters import Master, describe
 
 QUIET = logging.getLogger("regmetrics.nbgrader")
@@ -39,8 +40,9 @@ def load_assignment(folder: ClassFolder, gradebook: Gradebook, name: str) -> Ass
     """Also brings the gradebook up to date with the masters, so a mended test counts at once."""
     source = folder.path("source", ".", name)
     paths = sorted(source.glob("*.ipynb"))
-    data = map(Path, utils.find_all_files(str(source), [*folder.coursedir.ignore, "*.ipynb"]))
-    files = {path.relative_to(source).as_posix(): path for path in sorted(data)}
+    # nbgrader's own search lets the masters through under a path with brackets.
+    data = filter(Path.is_file, walk(source, [*folder.coursedir.ignore, "*.ipynb"]))
+    files = {path.relative_to(source).as_posix(): path for path in data}
     known = gradebook.update_or_create_assignment(name)
     if known.num_submissions and {each.name for each in known.notebooks} != {p.stem for p in paths}:
         raise UserError(

@@ -36,7 +36,7 @@ class FileReader:
         self.files = Files()
 
     def read_folder(self, folder: Path) -> None:
-        for path in _walk(folder, self._ignored):
+        for path in walk(folder, self._ignored):
             name = PurePosixPath(path.relative_to(folder).as_posix())
             if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
                 self._remark("unreadable", name)
@@ -97,12 +97,12 @@ class FileReader:
         self.files.remarks.append(remark(kind, file=name))
 
 
-def _walk(folder: Path, ignored: list[str]) -> Iterator[Path]:
+def walk(folder: Path, ignored: list[str]) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         if _matches(path.name, ignored):
             continue
         if path.is_dir() and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK):
-            yield from _walk(path, ignored)
+            yield from walk(path, ignored)
         else:
             yield path
 
