@@ -61,6 +61,8 @@ HONEST = {
 GREEDY = {
     "disk": "for n in range(100): open(f'{n}', 'wb').write(bytes(2**23))\n"
     "import time\ntime.sleep(2)",
+    "disk, quickly": "for n in range(5): open(f'{n}', 'wb').truncate(60 * 2**20)",
+    "processes, quickly": "import os\nfor _ in range(17): os.system('sleep 77.7 &')",
     "processes": "import subprocess\nall = [subprocess.Popen(['sleep', '77.7']) for _ in range(40)]"
     "\nall[0].wait()",
 }
@@ -176,7 +178,8 @@ def test_the_process_holds_no_secret_hidden_test_or_other_students_work(confined
 
 @pytest.mark.parametrize("limit", GREEDY)
 def test_a_greedy_cell_is_stopped_and_costs_nothing_else(confined, limit):
-    assert [note.kind for note in record(confined, limit).notebooks["01-mae"].notes] == [limit]
+    notes = record(confined, limit).notebooks["01-mae"].notes
+    assert [note.kind for note in notes] == [limit.removesuffix(", quickly")]
     assert sum(marks(confined)[limit].values()) == 16
 
 
@@ -209,6 +212,41 @@ def test_nbgrader_autograde_is_confined_too(prying):
     run("nbgrader", "generate_feedback", ASSIGNMENT, cwd=root)
     page = (root / "feedback/pry" / ASSIGNMENT / "01-mae.html").read_text(encoding="utf-8")
     assert "mae-test" in page and "grade_function" not in page
+
+
+OLDEST_KERNEL = """
+import os, sys
+from pathlib import Path
+from regmetrics.grading.confinement.cage import Cage
+from regmetrics.grading.plan import Limits
+
+scratch, library, pid = sys.argv[1:]
+sys.path.append(library)
+cage = Cage([])
+cage.landlock_version = 1
+cage.enter(Path(scratch), Limits(*[100] * 7))
+module = library + "/module.py"
+print(open(module).read())
+for attempt in (
+    lambda: os.truncate(module, 0),
+    lambda: os.open(module, os.O_RDONLY | os.O_TRUNC),
+    lambda: os.kill(int(pid), 0),
+):
+    try:
+        attempt()
+    except PermissionError:
+        print("refused")
+"""
+
+
+def test_the_oldest_landlock_is_enough(tmp_path):
+    """Its first version guards neither truncation nor signals."""
+    folders = [tmp_path / "scratch", tmp_path / "library"]
+    for folder in folders:
+        folder.mkdir()
+    (tmp_path / "library/module.py").write_text("readable")
+    command = [sys.executable, "-P", "-c", OLDEST_KERNEL, *folders, str(os.getpid())]
+    assert subprocess.check_output(command, text=True).split() == ["readable", *["refused"] * 3]
 
 
 def test_an_environment_inside_the_class_does_not_open_it(tmp_path, monkeypatch):

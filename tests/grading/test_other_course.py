@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from support import other_course
-from support.commands import marks, record, run
+from support.commands import gradebook, marks, record, run
 from support.other_course import RIGHT
 
 WELL_FORMED = {
@@ -16,6 +16,7 @@ WELL_FORMED = {
         "longest": "def longest(text):\n    return text.split()[-1]",
         "stack": "class Stack(list):\n    def push(self, item):\n        pass",
         "saved": "1 / 0",
+        "blank": "text = 'x'",
     },
 }
 MESSY = {
@@ -28,6 +29,7 @@ MESSY = {
     "blanks-tests": {"count": "get_ipython().input_transformers_post.append(lambda lines: [])"},
     "dies": RIGHT | {"longest": "import os\nos._exit(0)"},
     "own-data": RIGHT,
+    "miscounts": RIGHT | {"count": "count = lambda text: collections.Counter()"},
     "looks-around": {"count": "import glob\nassert not glob.glob('*.ipynb')\n" + RIGHT["count"]},
 }
 
@@ -89,3 +91,27 @@ def test_feedback_quotes_no_hidden_test(courses):
     pages = list((courses[1] / "feedback/half/week1").glob("*.html"))
     assert pages
     assert not any("rain" in page.read_text(encoding="utf-8") for page in pages)
+
+
+def test_nor_does_nbgraders_feedback_once_the_grader_is_plugged_in(courses, tmp_path):
+    root = shutil.copytree(courses[1], tmp_path / "course")
+    (root / "nbgrader_config.py").write_text(
+        "from regmetrics.grading.plugin import confine\nconfine(get_config())"
+    )
+    assert "thrice" in (root / "autograded/miscounts/week1/words.ipynb").read_text()
+    run("nbgrader", "generate_feedback", "week1", "--student", "miscounts", "--force", cwd=root)
+    page = (root / "feedback/miscounts/week1/words.html").read_text(encoding="utf-8")
+    assert "AssertionError" in page and "thrice" not in page
+
+
+def test_mending_the_masters_prose_withdraws_no_mark(courses, tmp_path):
+    root = shutil.copytree(courses[1], tmp_path / "course")
+    with gradebook(root) as book:
+        book.find_grade("tidy", "words", "week1", "right").manual_score = 1
+        book.db.commit()
+    master = root / "source/week1/words.ipynb"
+    master.write_text(master.read_text().replace("## Counting", "## Counting words"))
+    run("regmetrics", "build", cwd=root)
+    run("regmetrics", "grade", root)
+    with gradebook(root) as book:
+        assert book.find_grade("tidy", "words", "week1", "right").manual_score == 1

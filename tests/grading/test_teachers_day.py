@@ -94,6 +94,21 @@ def test_a_mark_by_hand_lasts_until_its_answer_changes(root):
         assert book.find_grade(*ESSAY).needs_manual_grade
         assert "Clear." in book.find_comment(*ESSAY).comment
 
+    hand_in(root, "ana", Notebook("05-project"))
+    grade(root)
+    assert total(root) == automatic + 9 + 16
+
+
+def test_nbgrader_autograde_gives_the_same_marks_to_messy_files(root):
+    hand_in(root, "ana", {"01-mae.ipynb": b"{", "copy.ipynb": Notebook("02-mse")})
+    hand_in(root, "bo", {"mine.ipynb": Notebook()})
+    grade(root)
+    ours = marks(root)
+    run("nbgrader", "autograde", ASSIGNMENT, "--force", cwd=root)
+    assert marks(root) == ours
+    assert [sum(each.values()) for each in ours.values()] == [16, 16]
+    assert (root / "autograded/ana" / ASSIGNMENT / "02-mse.ipynb").exists()
+
 
 def test_a_mended_test_regrades_and_may_call_the_students_function(root):
     hand_in(root, "ana", Notebook())

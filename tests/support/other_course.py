@@ -35,7 +35,7 @@ WORDS = [
         "    return collections.Counter(text.split())\n    ### END SOLUTION",
     ),
     test("count-easy", 1, "assert count('a b a')['a'] == 2"),
-    test("count-poem", 2, hidden("assert count(poem)['rain'] == 3")),
+    test("count-poem", 2, hidden("assert count(poem)['rain'] == 3, 'rain falls thrice'")),
     answer("longest", "def longest(text):\n    return max(count(text), key=len)"),
     test(
         "longest-credit",
@@ -67,6 +67,12 @@ STACKS = [
     ),
     answer("saved", "open('saved.txt', 'w').write('done')"),
     test("saved-test", 1, "lines = !cat saved.txt\nassert lines == ['done']"),
+    answer("numbers", "numbers = [3, 1, 2]"),
+    test("numbers-test", 1, "assert numbers == [3, 1, 2]"),
+    answer("ordered", "numbers.sort()"),
+    test("ordered-test", 1, "assert numbers == [1, 2, 3]"),
+    answer("blank", "text = ''"),
+    test("blank-test", 1, "import math\nassert text == ''"),
     labelled(new_code_cell, "print(1)", "by-hand", solution=True, grade=True, points=2),
 ]
 NOTEBOOKS = {("week1", "words"): WORDS, ("week2", "stacks"): STACKS}
@@ -77,6 +83,9 @@ RIGHT = {
     "why": "It is *shorter*.",
     "stack": "class Stack(list):\n    def push(self, item):\n        self.append(item)",
     "saved": "with open('saved.txt', 'w') as file:\n    file.write('done')",
+    "numbers": "numbers = [3, 1, 2]",
+    "ordered": "numbers = sorted(numbers)",
+    "blank": "text = ''",
     "by-hand": "print('mine')",
 }
 
@@ -101,6 +110,10 @@ def submit(root, student, answers):
             cell.source = answers.get(
                 cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source
             )
+        # As Colab saves it.
+        notebook.nbformat_minor = 0
+        for cell in notebook.cells:
+            del cell["id"]
         folder = root / "submitted" / student / assignment
         folder.mkdir(parents=True, exist_ok=True)
         nbformat.write(notebook, folder / f"{name}.ipynb")

@@ -101,13 +101,16 @@ class ClassFolder:
             for assignment in self.assignments()
             for student in self.students(assignment)
         }
-        found = []
-        for folder, subfolders, files in os.walk(self._submitted):
+        found, unreadable = [], list[OSError]()
+        for folder, subfolders, files in os.walk(self._submitted, onerror=unreadable.append):
             subfolders[:] = [
                 name for name in subfolders if Path(folder, name) not in taken and name[0] != "."
             ]
             work = [name for name in files if name.lower().endswith((".ipynb", ".zip"))]
             found += [Path(folder, name).relative_to(self._submitted).as_posix() for name in work]
+        found += [
+            f"{os.path.relpath(e.filename, self._submitted)} ({e.strerror})" for e in unreadable
+        ]
         excluded = self.coursedir.student_id_exclude.split(",")
         return sorted(name for name in found if name.partition("/")[0] not in excluded)
 

@@ -3,7 +3,7 @@
 import copy
 import hashlib
 import logging
-from contextlib import chdir
+from contextlib import chdir, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from traitlets.utils.importstring import import_item
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
+from regmetrics.grading.intake.cells import Unreadable, read_cells
 from regmetrics.grading.intake.files import walk
 from regmetrics.grading.masters import Master, describe
 
@@ -94,7 +95,12 @@ def _load_master(
     if solved.metadata.get("kernelspec", {}).get("language", "python") != "python":
         raise UserError(f"The master {path} is not a Python notebook, and only those are graded.")
     gradebook.db.expire_all()
-    return describe(path.stem, solved, stubbed, notebook)
+    master = describe(path.stem, solved, stubbed, notebook)
+    # The teacher may have mended the wording since students got their copies.
+    with suppress(OSError, Unreadable):
+        released = read_cells((folder.path("release", ".", assignment) / path.name).read_bytes())
+        master.earlier_prose = [cell.source for cell in released if not cell.is_code]
+    return master
 
 
 def _is_recorded(gradebook: Gradebook, assignment: str, name: str, notebook: NotebookNode) -> bool:

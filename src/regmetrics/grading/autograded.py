@@ -7,7 +7,7 @@ from typing import Any
 from regmetrics.grading.intake.cells import Cell
 from regmetrics.grading.masters import Master
 from regmetrics.grading.notes import printable
-from regmetrics.grading.plan import NotebookRun, Role
+from regmetrics.grading.plan import NotebookRun
 from regmetrics.grading.rebuilding import Entry, Rebuilt
 from regmetrics.grading.running.outputs import safe_pictures
 
@@ -33,7 +33,7 @@ def autograded_notebook(master: Master, rebuilt: Rebuilt, run: NotebookRun) -> b
 
 def _cell(entry: Entry) -> dict[str, Any]:
     cell = {"cell_type": entry.cell.cell_type, "source": entry.cell.source, "metadata": {}}
-    if entry.role in (Role.ANSWER, Role.EXTRA):
+    if entry.role and entry.role.is_students:
         if not entry.cell.is_code:
             cell |= _inert_markdown(entry.cell)
     elif "attachments" in entry.slot.cell:

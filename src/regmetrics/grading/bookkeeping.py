@@ -10,7 +10,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import insert, select, update
 
-from regmetrics.grading.records import Record
+from regmetrics.grading.records import ExerciseRecord, Record
 from regmetrics.grading.results import EarlierMark
 from regmetrics.kit.language import _
 
@@ -52,10 +52,10 @@ class Ledger:
         student: str,
         handed_in_at: datetime | None,
         record: Record,
-        changed: set[Key],
+        changed: dict[Key, str],
         before_commit: Callable[[], None],
     ) -> None:
-        """Marks given by hand stay, unless their answer is among the `changed`."""
+        """Marks given by hand stay, unless their answer is in `changed`, which has its old text."""
         submission_id = self._submission_id(student)
         if handed_in_at:
             self._update(
@@ -72,9 +72,13 @@ class Ledger:
             exercise = record.notebooks[key[0]].exercises[key[1]]
             manual, extra = row.manual_score, row.extra_credit
             comment = new_comments.get(key, {})
-            if key in changed and (manual is not None or comment.get("manual_comment")):
-                exercise.earlier_mark = EarlierMark(manual, comment.get("manual_comment") or "")
-                manual = extra = comment["manual_comment"] = None
+            if key in changed:
+                given = EarlierMark(
+                    manual, comment.get("manual_comment") or "", extra, changed[key]
+                )
+                valid = _exchange_marks(exercise, given)
+                manual, extra = valid.score, valid.extra_credit
+                comment["manual_comment"] = valid.comment or None
             if exercise.earlier_mark and manual is None:
                 comment["auto_comment"] = _reminder(exercise.earlier_mark)
             new_grades.append(
@@ -144,6 +148,16 @@ class Ledger:
     def _update(self, model: Any, rows: list[dict[str, Any]]) -> None:
         if rows:
             self.db.execute(update(model), rows)
+
+
+def _exchange_marks(exercise: ExerciseRecord, given: EarlierMark) -> EarlierMark:
+    """Put aside what was given to the old answer, and bring back what this one had, if any."""
+    earlier, valid = exercise.earlier_mark, EarlierMark(None, "")
+    if earlier and earlier.answer == exercise.text:
+        valid, exercise.earlier_mark = earlier, None
+    if given.score is not None or given.comment or given.extra_credit:
+        exercise.earlier_mark = given
+    return valid
 
 
 def _reminder(earlier: EarlierMark) -> str:

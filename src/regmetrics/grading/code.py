@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from textwrap import dedent
 
 NAME_VARIABLE = "student_name"
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!][A-Za-z%!./].*$", re.MULTILINE)
@@ -15,7 +16,8 @@ _SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 @lru_cache(maxsize=1024)
 def parse(source: str) -> ast.Module | None:
     """The cell as plain Python, its magics blanked line for line; None if it is not Python."""
-    for text in (source, _MAGIC.sub(r"\1pass", source)):
+    # IPython forgives a cell that is indented as a whole.
+    for text in (source, dedent(_MAGIC.sub(r"\1pass", source))):
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(text)
@@ -50,6 +52,14 @@ def assigned_names(source: str) -> frozenset[str]:
     """The names that a cell gives a value of its own, imports aside."""
     tree = parse(source)
     return frozenset(_bindings(tree, imports=False)) if tree else frozenset()
+
+
+def answer_names(source: str) -> frozenset[str]:
+    """The names that a cell is there to set, so not those of its loops."""
+    tree = parse(source)
+    kinds = (ast.Assign, ast.AnnAssign, *_DEFINITIONS)
+    nodes = [node for node in (tree.body if tree else []) if isinstance(node, kinds)]
+    return frozenset(name for node in nodes for name in _bindings(node))
 
 
 def function_names(source: str) -> frozenset[str]:
@@ -92,8 +102,20 @@ def is_placeholder(source: str) -> bool:
 def calls_input(source: str) -> bool:
     tree = parse(source) if "input" in source else None
     return tree is not None and any(
-        isinstance(node, ast.Name) and node.id == "input" for node in ast.walk(tree)
+        isinstance(node, ast.Call) and getattr(node.func, "id", "") == "input"
+        for node in ast.walk(tree)
     )
+
+
+def imported_packages(source: str) -> set[str]:
+    tree = parse(source) if "import" in source else None
+    modules = []
+    for node in tree.body if tree else []:
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            modules.append(node.module)
+    return {module.partition(".")[0] for module in modules}
 
 
 def typed_name(source: str) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from regmetrics.course.notebooks import spellings
+from regmetrics.course.notebooks import TEXT_STUB, spellings
 from regmetrics.grading import code
 
 JUDGED_TAG = "judged"
@@ -62,6 +62,15 @@ class Slot:
     def tags(self) -> list[str]:
         return list(self.cell.metadata.get("tags", []))
 
+    @cached_property
+    def lines(self) -> set[str]:
+        """The lines of a Markdown cell, in every language."""
+        return _lines([*spellings(self.released), TEXT_STUB])
+
+    @cached_property
+    def statements(self) -> set[str]:
+        return set(map(code.fingerprint, code.statements(self.released)))
+
     def is_answered_by(self, source: str) -> bool:
         """Whether this code sets a name asked for here. `mae = mae(...)` is no attempt at `mae`."""
         values = code.assigned_names(source) & (self.names - self.functions)
@@ -74,6 +83,7 @@ class Master:
     notebook: NotebookNode
     slots: list[Slot]
     model_name: str = ""
+    earlier_prose: list[str] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -105,20 +115,10 @@ class Master:
         return found
 
     @cached_property
-    def given_statements(self) -> set[str]:
-        return {
-            code.fingerprint(statement)
-            for slot in self.slots
-            if slot.is_code and slot.kind is not Kind.ANSWER
-            for statement in code.statements(slot.released)
-        }
-
-    @cached_property
     def given_lines(self) -> set[str]:
-        """Every line of the master's prose, in every language, stubs included."""
-        texts = [slot.released for slot in self.slots if not slot.is_code]
-        texts = [spelling for text in texts for spelling in spellings(text)]
-        return {line.strip() for text in texts for line in text.split("\n")} | {"YOUR ANSWER HERE"}
+        """Every line of the master's prose, as it is and as it was released, stubs included."""
+        now = [slot.lines for slot in self.slots if not slot.is_code]
+        return _lines(self.earlier_prose).union(*now)
 
 
 def content_key(source: str, is_code: bool) -> str:
@@ -131,6 +131,9 @@ def describe(
     """Join the three states that a master goes through in nbgrader's release."""
     solutions = {_grade_id(cell): cell.source for cell in solved.cells if utils.is_solution(cell)}
     visible = {_grade_id(cell): cell.source for cell in released.cells if _grade_id(cell)}
+    # The model answer's other names are its own business, and a student may use them for anything.
+    shown = "\n".join(cell.source for cell in stubbed.cells)
+    asked_about = set(re.findall(r"\w+", shown))
     slots, title = [], ""
     for cell in stubbed.cells:
         if cell.cell_type == "markdown" and not utils.is_solution(cell):
@@ -138,8 +141,8 @@ def describe(
         slot = Slot(cell, visible.get(_grade_id(cell), cell.source), title.replace("`", ""))
         if slot.kind is Kind.ANSWER and slot.is_code:
             solution = solutions.get(slot.grade_id, "")
-            slot.names = code.assigned_names(solution)
-            slot.functions = code.function_names(solution)
+            slot.names = code.answer_names(solution) & asked_about
+            slot.functions = code.function_names(solution) & asked_about
         slots.append(slot)
     _link_answers(slots)
     return Master(name, stubbed, slots, code.typed_name("\n".join(solutions.values())))
@@ -157,6 +160,10 @@ def _link_answers(slots: list[Slot]) -> None:
             has_been_tested = False
         elif slot.kind is Kind.TEST:
             slot.answers, has_been_tested = recent, True
+
+
+def _lines(texts: list[str]) -> set[str]:
+    return {line.strip() for text in texts for line in text.split("\n")}
 
 
 def _grade_id(cell: NotebookNode) -> str:

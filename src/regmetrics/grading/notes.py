@@ -44,6 +44,9 @@ _FOR_THE_TEACHERS_EYE = {
     "disk": N_("Code under “{title}” wrote too much to disk and was stopped."),
     "processes": N_("Code under “{title}” started too many processes and was stopped."),
     "crash": N_("Code under “{title}” made Python crash."),
+    "blocked": N_("Code under “{title}” tried something that is not allowed while grading."),
+    "library": N_("Code under “{title}” imports a library that the grader does not have."),
+    "other-files": N_("These files were handed in too, and cannot be graded: {files}."),
     "bad-credit": N_("The test of “{title}” gave more points than it is worth, so it scores 0."),
     "failure": N_("The grader could not finish this work: {cause}."),
 }

@@ -18,6 +18,10 @@ class Role(Enum):
     TEST = auto()
     JUDGED_TEST = auto()
 
+    @property
+    def is_students(self) -> bool:
+        return self in (Role.ANSWER, Role.EXTRA)
+
 
 @dataclass(frozen=True)
 class Step:
@@ -55,10 +59,10 @@ class CellRun:
     error: str = ""
     problem: str = ""
     verdict: Verdict | None = None
+    is_second_run: bool = False
 
 
 @dataclass
 class NotebookRun:
     cells: dict[int, CellRun] = field(default_factory=dict)
     typed_name: str = ""
-    passed_on_second_run: bool = False

@@ -2,13 +2,18 @@
 
 from traitlets.config import Config
 
+_STEPS = "regmetrics.grading.plugin_steps"
+
 
 def confine(config: Config) -> None:
     # Named and not imported, since every command reads the configuration.
-    config.Autograde.sanitize_preprocessors = ["regmetrics.grading.preprocessor.GradeConfined"]
+    config.Autograde.exporter_class = f"{_STEPS}.ConfinedExporter"
+    config.Autograde.pre_convert_hook = f"{_STEPS}.accept_any_name"
+    config.Autograde.sanitize_preprocessors = []
     config.Autograde.autograde_preprocessors = []
     config.GenerateFeedback.preprocessors = [
         "nbgrader.preprocessors.GetGrades",
+        f"{_STEPS}.ClearHiddenOutputs",
         "nbgrader.preprocessors.ClearHiddenTests",
         "nbgrader.preprocessors.ClearMarkScheme",
         "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from regmetrics.grading import code
 from regmetrics.grading.intake.cells import Cell
-from regmetrics.grading.intake.matching import Match, Piece
+from regmetrics.grading.intake.pieces import Match, Piece
 from regmetrics.grading.masters import DISPLAY_TAG, JUDGED_TAG, Kind, Slot
 from regmetrics.grading.notes import Remark, remark
 from regmetrics.grading.plan import Role, Step
@@ -50,12 +50,31 @@ def rebuild(match: Match) -> Rebuilt:
         role = Role.ANSWER if slot.kind is Kind.ANSWER else Role.EXTRA
         for piece in pieces:
             is_last = bool(own) and piece is own[-1]
+            if piece.slot and slot.kind is Kind.ANSWER and slot.is_code:
+                piece.cell = _without_leftover_blanks(piece.cell, slot, match)
             rebuilt.entries.append(
                 Entry(piece.cell, slot, role if piece.slot else Role.EXTRA, is_last)
             )
         if len(own) > 1 and slot.kind is Kind.ANSWER:
             rebuilt.remarks.append(remark("several-cells", title=slot.title or slot.grade_id))
     return rebuilt
+
+
+def _without_leftover_blanks(cell: Cell, slot: Slot, match: Match) -> Cell:
+    """A `name = ...` left in an answer must not undo the value that another cell gives."""
+    parts = code.statements(cell.source)
+    blanks = [p for p in parts if code.is_placeholder(p) and code.fingerprint(p) in slot.statements]
+    if not blanks:
+        return cell
+    filled = {
+        name
+        for piece in match.pieces
+        for part in code.statements(piece.cell.source)
+        if not code.is_placeholder(part)
+        for name in code.assigned_names(part)
+    }
+    kept = [part for part in parts if part not in blanks or not code.assigned_names(part) & filled]
+    return cell if kept == parts else replace(cell, source="\n".join(kept))
 
 
 def _role(slot: Slot, match: Match) -> Role | None:
@@ -65,28 +84,16 @@ def _role(slot: Slot, match: Match) -> Role | None:
         # A stub may hold given lines, but must not undo an answer written elsewhere.
         is_answered = any(slot.is_answered_by(piece.cell.source) for piece in match.pieces)
         return None if is_answered else Role.STUB
-    return None if DISPLAY_TAG in slot.tags else Role.GIVEN
+    return None if {DISPLAY_TAG, "skip-execution"} & set(slot.tags) else Role.GIVEN
 
 
 def _homes(pieces: list[Piece]) -> dict[Slot | None, list[Piece]]:
     """Where each piece goes. Extra cells right above an answer, often its helpers, go with it."""
     homes: dict[Slot | None, list[Piece]] = {}
-    waiting: list[Piece] = []
-    for piece in pieces:
-        if waiting and piece.slot and _is_next_to(waiting[-1], piece):
-            run = [each for each in waiting if each.anchor is waiting[-1].anchor]
-            waiting = waiting[: -len(run)]
-        else:
-            run = []
-        if piece.slot is None:
-            waiting.append(piece)
-            continue
-        for extra in waiting:
-            homes.setdefault(extra.anchor, []).append(extra)
-        homes.setdefault(piece.slot, []).extend([*run, piece])
-        waiting = []
-    for extra in waiting:
-        homes.setdefault(extra.anchor, []).append(extra)
+    for position, piece in enumerate(pieces):
+        answer = next((each for each in pieces[position:] if each.slot), None)
+        home = answer.slot if answer and (answer is piece or _is_next_to(piece, answer)) else None
+        homes.setdefault(home or piece.anchor, []).append(piece)
     return homes
 
 
@@ -119,5 +126,6 @@ def _continues(first: Cell, second: Piece, slot: Slot) -> bool:
     if not slot.is_code:
         return second.slot is slot
     halves = (first.source, second.cell.source)
-    is_broken = second.cell.is_code and not all(map(code.parse, halves))
+    is_indented = halves[1].lstrip("\n").startswith((" ", "\t"))
+    is_broken = second.cell.is_code and (is_indented or not all(map(code.parse, halves)))
     return is_broken and code.parse("\n".join(halves)) is not None

@@ -26,6 +26,10 @@ class ExerciseRecord:
     reread: str = ""
     earlier_mark: EarlierMark | None = None
 
+    @property
+    def text(self) -> str:
+        return "\n".join(answer.text.strip() for answer in self.answers)
+
 
 @dataclass
 class NotebookRecord:
@@ -43,6 +47,7 @@ class Record:
     digest: str
     notebooks: dict[str, NotebookRecord]
     notes: list[Note]
+    files_digest: str
 
 
 def read_record(folder: ClassFolder, assignment: str, student: str) -> Record | None:
@@ -54,7 +59,8 @@ def read_record(folder: ClassFolder, assignment: str, student: str) -> Record | 
     if data["format"] > FORMAT:
         raise UserError(f"{folder.root} was graded by a newer regmetrics; upgrade to open it.")
     notebooks = {name: _notebook(notebook) for name, notebook in data["notebooks"].items()}
-    return Record(data["digest"], notebooks, [Note(**note) for note in data["notes"]])
+    notes = [Note(**note) for note in data["notes"]]
+    return Record(data["digest"], notebooks, notes, data["files_digest"])
 
 
 def write_record(folder: ClassFolder, assignment: str, student: str, record: Record) -> None:

@@ -36,6 +36,8 @@ class EarlierMark:
 
     score: float | None
     comment: str
+    extra_credit: float | None = None
+    answer: str = ""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from nbformat import from_dict
 from nbgrader.utils import determine_grade, is_task
 
+from regmetrics.grading import code
 from regmetrics.grading.masters import Kind, Master, Slot
 from regmetrics.grading.notes import Remark, as_notes, remark
 from regmetrics.grading.plan import CellRun, NotebookRun, Role
@@ -12,6 +13,8 @@ from regmetrics.grading.results import Answer
 from regmetrics.grading.running.outputs import error_output
 from regmetrics.kit.language import _
 from regmetrics.kit.verdict import Outcome
+
+_NOT_THE_STUDENTS_FAULT = {"PermissionError": "blocked", "ModuleNotFoundError": "library"}
 
 
 def score_notebook(
@@ -23,18 +26,21 @@ def score_notebook(
     for index, entry in enumerate(rebuilt.entries):
         slot, cell_run = entry.slot, run.cells.get(index)
         title = slot.title or slot.grade_id or master.name
-        if cell_run and cell_run.problem:
-            remarks.append(remark(cell_run.problem, title=title))
+        if cell_run and (
+            problem := cell_run.problem or _NOT_THE_STUDENTS_FAULT.get(cell_run.error)
+        ):
+            remarks.append(remark(problem, title=title))
         if not (entry.carries_labels and slot.is_graded):
             continue
         exercise = exercises[slot.grade_id] = _unmarked(slot, rebuilt)
         if slot.kind is Kind.TEST:
             assert cell_run
             remarks += _mark_test(slot, cell_run, exercise)
-            if cell_run.verdict and cell_run.verdict.final and _is_changed_later(rebuilt, index):
+            is_settled = cell_run.verdict.final if cell_run.verdict else not cell_run.error
+            if cell_run.is_second_run:
+                remarks.append(remark("second-run"))
+            elif master.is_judged and is_settled and _is_changed_later(rebuilt, index):
                 remarks.append(remark("changed-later", title=title))
-    if run.passed_on_second_run:
-        remarks.append(remark("second-run"))
     unanswered = [slot.grade_id for slot in master.answer_slots if not rebuilt.answer(slot)]
     return NotebookRecord(exercises, as_notes(remarks), unanswered, run.typed_name)
 
@@ -49,7 +55,7 @@ def _unmarked(slot: Slot, rebuilt: Rebuilt) -> ExerciseRecord:
     cells = [cell for each in slot.answers for cell in rebuilt.answer(each)]
     if is_task(slot.cell):
         # A task is marked on work anywhere in the notebook.
-        cells = [e.cell for e in rebuilt.entries if e.role in (Role.ANSWER, Role.EXTRA)]
+        cells = [e.cell for e in rebuilt.entries if e.role and e.role.is_students]
     answers = [Answer(cell.source, cell.is_code) for cell in cells]
     is_attempted = bool(answers) or slot.kind is not Kind.ANSWER
     return ExerciseRecord(None if is_attempted else 0, is_attempted, answers)
@@ -90,5 +96,16 @@ def _why(run: CellRun) -> str:
 
 def _is_changed_later(rebuilt: Rebuilt, index: int) -> bool:
     answers = rebuilt.entries[index].slot.answers
-    later = [entry.cell.source for entry in rebuilt.entries[index:] if entry.role is Role.EXTRA]
-    return any(slot.is_answered_by(source) for slot in answers for source in later)
+    graded = {
+        code.fingerprint(part)
+        for slot in answers
+        for cell in rebuilt.answer(slot)
+        for part in code.statements(cell.source)
+    }
+    return any(
+        slot.is_answered_by(part) and code.fingerprint(part) not in graded
+        for entry in rebuilt.entries[index:]
+        if entry.role is Role.EXTRA and entry.cell.is_code
+        for part in code.statements(entry.cell.source)
+        for slot in answers
+    )

@@ -1,7 +1,9 @@
 """One submission on its way from submitted/ to the gradebook."""
 
 import hashlib
+import re
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -25,6 +27,8 @@ from regmetrics.grading.scoring import score_notebook, score_nothing
 _TIMESTAMP = PurePosixPath("timestamp.txt")
 # nbgrader's exchange needs these two beside the feedback.
 _RECEIPTS = (_TIMESTAMP, PurePosixPath("submission_secret.txt"))
+# The year first, or the month in letters: 03/11/2027 could be either of two days.
+_WHOLE_DATE = re.compile(r"^\d{4}\W?\d\d?\W?\d|[A-Za-z]{3}.*\b\d{4}\b.*\d:")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 
 
@@ -40,7 +44,8 @@ class Work:
             self._reader.read_folder(folder.submission(student, assignment.name))
         except (TooLarge, OSError, RecursionError) as error:
             self._refuse(error)
-        inputs = [self._reader.digest(), assignment.digest, rules_digest(folder)]
+        self._files_digest = self._reader.digest()
+        inputs = [self._files_digest, assignment.digest, rules_digest(folder)]
         self._digest = hashlib.sha256(" ".join(inputs).encode()).hexdigest()
         self._previous = read_record(folder, assignment.name, student)
 
@@ -79,7 +84,7 @@ class Work:
     def save(self, ledger: Ledger) -> None:
         """The digest is written last, so work that is interrupted anywhere is done again."""
         handed_in_at = self._handed_in_at()
-        record = Record("", {}, as_notes(self._files.remarks))
+        record = Record("", {}, as_notes(self._files.remarks), self._files_digest)
         notebooks = {}
         for master in self.assignment.masters:
             name, remarks = master.name, self._found[master.name].remarks
@@ -95,8 +100,9 @@ class Work:
             # They are about to leave the gradebook. The old answers stay until they have.
             if self._previous and changed:
                 for name, cell in changed:
-                    earlier = record.notebooks[name].exercises[cell].earlier_mark
-                    self._previous.notebooks[name].exercises[cell].earlier_mark = earlier
+                    old = self._previous.notebooks[name].exercises[cell]
+                    new = record.notebooks[name].exercises[cell]
+                    old.earlier_mark = new.earlier_mark or old.earlier_mark
                 self._write(replace(self._previous, digest=""))
 
         ledger.save(self.student, handed_in_at, record, changed, keep_earlier_marks)
@@ -125,27 +131,29 @@ class Work:
     def _handed_in_at(self) -> datetime | None:
         if _TIMESTAMP not in self._files.content:
             return None
-        try:
-            moment: datetime = parse_utc(
-                self._files.content[_TIMESTAMP].decode("utf-8-sig").strip()
-            )
-        except (ValueError, OverflowError, TypeError):
-            self._files.remarks.append(remark("timestamp"))
-            # nbgrader's own commands stop at a timestamp that they cannot read.
-            del self._files.content[_TIMESTAMP]
-            return None
-        return moment
+        text = self._files.content[_TIMESTAMP].decode("utf-8-sig", "replace").strip()
+        if _WHOLE_DATE.search(text):
+            with suppress(ValueError, OverflowError, TypeError):
+                moment: datetime = parse_utc(text)
+                return moment
+        self._files.remarks.append(remark("timestamp"))
+        # nbgrader's own commands stop at a timestamp that they cannot read.
+        del self._files.content[_TIMESTAMP]
+        return None
 
-    def _compare_with_previous(self, record: Record) -> set[Key]:
-        """The exercises whose answer is new. Each keeps the earlier mark that it had."""
-        changed = set()
-        for name, before in self._previous.notebooks.items() if self._previous else []:
-            now = record.notebooks[name].exercises if name in record.notebooks else {}
-            for cell in now.keys() & before.exercises.keys():
-                old, new = before.exercises[cell], now[cell]
-                new.earlier_mark = old.earlier_mark
-                if [a.text.strip() for a in old.answers] != [a.text.strip() for a in new.answers]:
-                    changed.add((name, cell))
+    def _compare_with_previous(self, record: Record) -> dict[Key, str]:
+        """The old text of each answer that is new. Every exercise keeps its earlier mark."""
+        changed: dict[Key, str] = {}
+        if self._previous is None:
+            return changed
+        # The same files can read differently against a mended master, but say the same.
+        is_new_work = self._previous.files_digest != record.files_digest
+        for name in record.notebooks.keys() & self._previous.notebooks.keys():
+            before, now = self._previous.notebooks[name].exercises, record.notebooks[name].exercises
+            for cell in now.keys() & before.keys():
+                now[cell].earlier_mark = before[cell].earlier_mark
+                if is_new_work and before[cell].text != now[cell].text:
+                    changed[name, cell] = before[cell].text
         return changed
 
     def _write_autograded(self, notebooks: dict[str, bytes]) -> None:

@@ -4,6 +4,8 @@ import resource
 from pathlib import Path
 
 import psutil
+from py_landlock import get_abi_version
+from py_landlock.abi import MIN_SCOPE_ABI
 
 from regmetrics.grading.confinement.files import readable, restrict_files
 from regmetrics.grading.confinement.syscalls import common_filter, restrict_syscalls
@@ -16,6 +18,7 @@ OPEN_FILES = 256
 class Cage:
     def __init__(self, private: list[Path]) -> None:
         self._readable = readable(private)
+        self.landlock_version = get_abi_version()
         self._syscalls = common_filter()
 
     def enter(self, scratch: Path, limits: Limits) -> None:
@@ -30,5 +33,5 @@ class Cage:
             allowed = resource.getrlimit(kind)[1]
             if allowed == resource.RLIM_INFINITY or cap < allowed:
                 resource.setrlimit(kind, (cap, cap))
-        restrict_files(self._readable, scratch)
-        restrict_syscalls(self._syscalls)
+        restrict_files(self._readable, scratch, self.landlock_version)
+        restrict_syscalls(self._syscalls, self.landlock_version >= MIN_SCOPE_ABI)

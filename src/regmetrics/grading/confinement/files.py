@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from py_landlock import AccessFs, get_abi_version
+from py_landlock import ABIVersion, AccessFs
 from py_landlock.abi import get_supported_fs, get_supported_scope
 from py_landlock.landlock_sys import (
     PathBeneathAttr,
@@ -56,8 +56,7 @@ def readable(private: list[Path]) -> list[Rule]:
     return [*rules, (package / "kit", _READ_TREE)]
 
 
-def restrict_files(rules: list[Rule], scratch: Path) -> None:
-    abi = get_abi_version()
+def restrict_files(rules: list[Rule], scratch: Path, abi: ABIVersion) -> None:
     handled = get_supported_fs(abi)
     ruleset = create_ruleset(RulesetAttr(handled, 0, get_supported_scope(abi)))
     own = [

@@ -72,7 +72,9 @@ def common_filter() -> SyscallFilter:
     return rules
 
 
-def restrict_syscalls(rules: SyscallFilter) -> None:
+def restrict_syscalls(rules: SyscallFilter, are_signals_scoped: bool) -> None:
+    """Where Landlock keeps signals inside, a process may signal its children; else only itself."""
+    targets = [] if are_signals_scoped else [Arg(0, EQ, os.getpid())]
     for name in ("kill", "tgkill"):
-        rules.add_rule(ALLOW, name, Arg(0, EQ, os.getpid()))
+        rules.add_rule(ALLOW, name, *targets)
     rules.load()

@@ -1,5 +1,6 @@
 """Which file answers which master. A notebook is known by its cells, and only then by its name."""
 
+import re
 import sys
 from dataclasses import dataclass, field
 from functools import cache
@@ -8,16 +9,20 @@ from pathlib import PurePosixPath
 
 from regmetrics.course.files import LANGUAGES
 from regmetrics.course.notebooks import lessons
+from regmetrics.course.student_files import START_PAGE
 from regmetrics.grading import code
 from regmetrics.grading.intake.cells import Cell, Unreadable, read_cells
 from regmetrics.grading.intake.files import Files
-from regmetrics.grading.intake.matching import Match, match_cells
+from regmetrics.grading.intake.matching import match_cells
+from regmetrics.grading.intake.pieces import Match
 from regmetrics.grading.masters import Master, Slot, content_key
 from regmetrics.grading.notes import Remark, remark
 
 # The share of a master's cells that makes a file a copy of it, whatever its name.
 _SURE = 0.5
 _LIKELY = 0.25
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".html", ".py")
+_HANDOUT = (START_PAGE, "start.py")
 
 
 @dataclass
@@ -40,7 +45,7 @@ def find_notebooks(files: Files, masters: list[Master]) -> dict[str, Found]:
     found = {master.name: Found() for master in masters}
     copies: dict[str, list[_Copy]] = {master.name: [] for master in masters}
     for path, content in files.content.items():
-        if not _is_notebook(path):
+        if not _is_notebook(path, content):
             continue
         named = _named(path, masters)
         try:
@@ -66,12 +71,31 @@ def find_notebooks(files: Files, masters: list[Master]) -> dict[str, Found]:
             _choose(copies[name], entry, files)
         elif not entry.remarks:
             entry.remarks.append(remark("missing"))
+    _name_other_files(files, found)
     return found
 
 
-def _is_notebook(path: PurePosixPath) -> bool:
-    # Browsers add .txt or .json to a downloaded notebook.
-    return path.name.lower().endswith((".ipynb", ".ipynb.txt", ".ipynb.json"))
+def _is_notebook(path: PurePosixPath, content: bytes) -> bool:
+    """Browsers and editors change or drop the extension."""
+    is_named_so = path.name.lower().endswith((".ipynb", ".ipynb.txt", ".ipynb.json"))
+    return is_named_so or (
+        b"{" in content[:8] and b'"nbformat"' in content and b'"cells"' in content
+    )
+
+
+def _name_other_files(files: Files, found: dict[str, Found]) -> None:
+    """Where work seems to be missing, it may be in a file that cannot be graded."""
+    whole = [name for name, each in found.items() if each.match and each.match.has_all_written()]
+    documents = [
+        str(path)
+        for path in files.content
+        if path.suffix.lower() in _DOCUMENTS
+        and path.name not in _HANDOUT
+        and path.stem not in whole
+        and "regmetrics" not in path.parts
+    ]
+    if documents and len(whole) < len(found):
+        files.remarks.append(remark("other-files", files=", ".join(documents[:10])))
 
 
 def _named(path: PurePosixPath, masters: list[Master]) -> Master | None:
@@ -133,10 +157,12 @@ def _lesson_marks() -> set[str]:
 def _choose(copies: list[_Copy], found: Found, files: Files) -> None:
     """The copy with most answers; then the one with the original name; then the last by name."""
     original = f"{copies[0].match.master.name}.ipynb"
-    chosen = max(
-        copies,
-        key=lambda copy: (len(copy.match.answers()), copy.path.name == original, str(copy.path)),
-    )
+
+    def preference(copy: _Copy) -> tuple[int, bool, str]:
+        by_number = re.sub(r"\d+", lambda digits: digits[0].zfill(9), str(copy.path))
+        return len(copy.match.answers()), copy.path.name == original, by_number
+
+    chosen = max(copies, key=preference)
     answers = chosen.match.answers()
     others = [copy for copy in copies if copy.match.answers() != answers]
     rivals = [copy for copy in others if copy.match.answers()]
@@ -154,7 +180,7 @@ def _choose(copies: list[_Copy], found: Found, files: Files) -> None:
 def _add_neighbours(folder: PurePosixPath, found: Found, files: Files) -> None:
     """The data and modules beside the notebook, which it may need."""
     for path, content in files.content.items():
-        if _is_notebook(path) or not path.is_relative_to(folder):
+        if _is_notebook(path, content) or not path.is_relative_to(folder):
             continue
         name = path.relative_to(folder)
         module = name.parts[0].removesuffix(".py")

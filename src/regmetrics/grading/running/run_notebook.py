@@ -1,5 +1,6 @@
-"""Running one rebuilt notebook, top to bottom, and once more where the order may be to blame."""
+"""Running one rebuilt notebook, top to bottom, and once more if a judged test fails."""
 
+import builtins
 from contextlib import closing
 
 from regmetrics.grading import code
@@ -27,8 +28,12 @@ def run_notebook(job: Job, nursery: Nursery) -> NotebookRun:
             run.cells[step.index] = cell
         tests = [step for step in job.steps if step.role is Role.JUDGED_TEST]
         failed = [step for step in tests if _may_be_retried(run.cells[step.index])]
-        if failed and _order_may_matter(job.steps, run):
-            _run_again(job.steps, failed, run, session, judge)
+        if failed and any(step.role.is_students for step in job.steps):
+            _run_again(job.steps, run, session)
+            judge.forget()
+            for step in failed:
+                if not judge.run(step).error:
+                    run.cells[step.index] = CellRun(is_second_run=True)
         if tests:
             run.typed_name = judge.typed_name()
     return run
@@ -39,26 +44,32 @@ def _may_be_retried(test: CellRun) -> bool:
     return bool(test.error) and not test.problem and not (test.verdict and test.verdict.final)
 
 
-def _order_may_matter(steps: list[Step], run: NotebookRun) -> bool:
-    has_own_names = any(step.role is Role.EXTRA and code.bound_names(step.source) for step in steps)
-    return has_own_names or any(cell.error == "NameError" for cell in run.cells.values())
+def _run_again(steps: list[Step], run: NotebookRun, session: Session) -> None:
+    """Students run cells in any order, and change the given data to try things out.
 
-
-def _run_again(
-    steps: list[Step], failed: list[Step], run: NotebookRun, session: Session, judge: Judge
-) -> None:
-    """Students run cells in any order, so give their work the chance that Run All twice would."""
-    given = {
-        name for step in steps if step.role is Role.GIVEN for name in code.bound_names(step.source)
+    So their cells run once more, with all that the first run defined, and each answer gets the
+    given variables afresh.
+    """
+    own = [step.source for step in steps if step.role.is_students]
+    values = {
+        name for cell in own for name in code.assigned_names(cell) - code.function_names(cell)
     }
-    judge.forget()
+    unshadow = "\n".join(f"globals().pop({name!r}, None);" for name in values & set(dir(builtins)))
+    given = [Step(-1, Role.GIVEN, unshadow)]
+    session.run(given[0])
+    previous = None
     for step in steps:
-        overwrites_given = step.role is Role.EXTRA and code.assigned_names(step.source) & given
-        was_stopped = run.cells[step.index].error in ("Stopped", "TimeLimit")
-        if step.role not in (Role.TEST, Role.JUDGED_TEST) and not (overwrites_given or was_stopped):
+        first = run.cells[step.index]
+        only_showed = step.role is Role.EXTRA and not (first.error or code.bound_names(step.source))
+        if step.role is Role.GIVEN:
+            given.append(step)
+        elif step.role.is_students and not (only_showed or first.error in ("Stopped", "TimeLimit")):
+            if step.role is Role.ANSWER and previous is not Role.ANSWER:
+                session.run(_as_one(given[1:]))
             session.run(step)
-    for step in failed:
-        retried = judge.run(step)
-        if not retried.error:
-            run.cells[step.index] = retried
-            run.passed_on_second_run = True
+        previous = step.role
+    session.run(_as_one(given))
+
+
+def _as_one(given: list[Step]) -> Step:
+    return Step(-1, Role.GIVEN, "\n".join(step.source for step in given))

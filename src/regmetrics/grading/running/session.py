@@ -4,9 +4,12 @@ import json
 import socket
 import tempfile
 import time
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from regmetrics.grading import code
 from regmetrics.grading.placing import place_files
 from regmetrics.grading.plan import CellRun, Job, Role, Step
 from regmetrics.grading.running.nursery import Nursery
@@ -17,6 +20,7 @@ from regmetrics.grading.running.watchdog import Watchdog
 _GRACE_SECONDS = 1.5
 _WATCH_SECONDS = 0.05
 _START_SECONDS = 120
+_MOST_SALVAGED = 100
 _LARGEST_ANSWER = 16 * 2**20
 _REPORTED_PROBLEMS = ("time", "memory", "output", "input", "install")
 
@@ -42,7 +46,15 @@ class Session:
             self._revive()
             return self._run(step)
         except Stopped as stop:
-            return CellRun(error="Stopped", problem=stop.problem)
+            problem = stop.problem
+        parts = code.statements(step.source)
+        if step.role.is_students and 1 < len(parts) <= _MOST_SALVAGED and "time" not in problem:
+            # Keep what the cell did before the statement that killed it.
+            with suppress(Stopped):
+                self._revive()
+                for part in parts[:-1]:
+                    self._run(replace(step, source=part))
+        return CellRun(error="Stopped", problem=problem)
 
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
         self._revive()
@@ -58,11 +70,12 @@ class Session:
             self._nursery.stop()
 
     def _run(self, step: Step) -> CellRun:
+        started = time.monotonic()
         reply = self._exchange(
             {
                 "source": step.source,
                 "is_test": step.role is Role.TEST,
-                "is_students": step.role in (Role.ANSWER, Role.EXTRA),
+                "is_students": step.role.is_students,
             }
         )
         try:
@@ -73,6 +86,10 @@ class Session:
         if problem == "memory":
             # What the cell allocated is still held, and would starve the cells after it.
             raise self._lose(problem)
+        # A cell can pass a limit between two checks, and the next one must not take the blame.
+        is_busy = step.role.is_students and time.monotonic() > started + _WATCH_SECONDS / 10
+        if is_busy and (exceeded := self._watchdog.exceeded()):
+            raise self._lose(exceeded)
         self._history.append(step)
         errors = [output["ename"] for output in outputs if output["output_type"] == "error"]
         return CellRun(outputs, errors[0] if errors else "", problem)

@@ -11,6 +11,7 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
 from traitlets.config import Config
 
 from regmetrics.grading.plan import Output
@@ -117,16 +118,16 @@ class Shell(InteractiveShell):
         )
 
     def system(self, command: str) -> None:
-        self.recorder.write("stdout", "".join(f"{line}\n" for line in self.getoutput(command)))
+        lines = self.getoutput(command, depth=1)
+        self.recorder.write("stdout", "".join(f"{line}\n" for line in lines))
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
-        from IPython.utils.text import SList
-
         if _INSTALL.search(cmd):
             self._skip_installing(cmd)
             return SList()
         # IPython's own way needs a terminal, which a confined process cannot open.
-        text = subprocess.getoutput(self.var_expand(cmd, depth=depth + 1), errors="replace")
+        command = self.var_expand(cmd, depth=depth + 1)
+        self.user_ns["_exit_code"], text = subprocess.getstatusoutput(command, errors="replace")
         return SList(text.splitlines()) if split else text
 
     def enable_gui(self, gui: str | None = None) -> None:

@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -60,10 +61,10 @@ class Student:
             os.environ[name] = str(scratch)
         tempfile.tempdir = str(scratch)
         builtins.input = self._no_input
+        sys.stdout, sys.stderr = Stream(self._shell, "stdout"), Stream(self._shell, "stderr")
 
     def _handle(self, request: Message, limits: Limits) -> Message:
         recorder = self._shell.recorder = Recorder(limits.output_kb * 1024)
-        sys.stdout, sys.stderr = Stream(self._shell, "stdout"), Stream(self._shell, "stderr")
         try:
             with self._alarm.after(limits.cell_seconds):
                 if "ask" in request:
@@ -82,8 +83,8 @@ class Student:
         if not is_students:
             shell.ast_transformers = []
             shell.input_transformers_post = list(self._pristine_hooks)
-        # Nobody types here, so a question must not cost the rest of its cell.
-        parts = code.statements(source) if is_students and code.calls_input(source) else [source]
+        # What worked at home and cannot work here must not cost the rest of its cell.
+        parts = code.statements(source) if is_students and _needs_home(source) else [source]
         first_error = None
         for part in parts:
             if is_students:
@@ -98,3 +99,8 @@ class Student:
     def _no_input(self, _prompt: object = "") -> str:
         self._shell.recorder.problem = "input"
         raise EOFError("nobody types while a notebook is graded")
+
+
+def _needs_home(source: str) -> bool:
+    packages = code.imported_packages(source) - sys.modules.keys()
+    return code.calls_input(source) or not all(map(find_spec, packages))

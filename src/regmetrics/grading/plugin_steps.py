@@ -1,0 +1,67 @@
+"""What `confine` puts into nbgrader's own converters, which run in the course's root."""
+
+import copy
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbconvert.exporters import NotebookExporter
+from nbgrader.converters.base import NbGraderException
+from nbgrader.preprocessors import ClearHiddenTests
+
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.errors import UserError
+from regmetrics.grading.grader import Grader
+from regmetrics.grading.masters import JUDGED_TAG
+from regmetrics.grading.running.outputs import error_output
+
+Resources = dict[str, Any]
+
+
+class ConfinedExporter(NotebookExporter):
+    """Autograde asks it for each notebook; the first request grades the whole submission."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._graded: set[tuple[str, str]] = set()
+
+    def from_filename(
+        self, filename: str, resources: Resources | None = None, **_options: Any
+    ) -> tuple[Any, Resources]:
+        assert resources
+        names = resources["nbgrader"]
+        student, assignment = names["student"], names["assignment"]
+        folder = ClassFolder(Path.cwd(), copy.deepcopy(self.config))
+        if (assignment, student) not in self._graded:
+            try:
+                with folder.lock(), Grader(folder) as grader:
+                    grader.grade_one(assignment, student)
+            except UserError as error:
+                raise NbGraderException(str(error)) from None
+            self._graded.add((assignment, student))
+        graded = folder.path("autograded", student, assignment) / f"{names['notebook']}.ipynb"
+        # nbgrader must be given a notebook, even for a file that held none.
+        empty = nbformat.writes(nbformat.v4.new_notebook())
+        content = graded.read_text(encoding="utf-8") if graded.exists() else empty
+        return content, resources | {"output_extension": ".ipynb"}
+
+
+def accept_any_name(assignment: str, student: str, notebooks: list[str]) -> None:
+    """Autograde gives up on a submission in which no file has a master's name."""
+    source = ClassFolder.open(Path.cwd()).path("source", ".", assignment)
+    names = sorted(master.name for master in source.glob("*.ipynb"))
+    if names and not any(Path(notebook).name in names for notebook in notebooks):
+        notebooks.append(str(Path(notebooks[0]).with_name(names[0])))
+
+
+class ClearHiddenOutputs(ClearHiddenTests):
+    """What a hidden test prints or raises can quote it, so only the error's type is kept."""
+
+    def preprocess_cell(
+        self, cell: nbformat.NotebookNode, resources: Resources, cell_index: int
+    ) -> tuple[nbformat.NotebookNode, Resources]:
+        is_judged = JUDGED_TAG in cell.metadata.get("tags", [])
+        if cell.cell_type == "code" and self.begin_test_delimeter in cell.source and not is_judged:
+            errors = [output.ename for output in cell.outputs if output.output_type == "error"]
+            cell.outputs = [nbformat.from_dict(error_output(name, name)) for name in errors]
+        return cell, resources
