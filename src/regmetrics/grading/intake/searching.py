@@ -9,7 +9,7 @@ from regmetrics.grading.intake.own_text import as_code
 from regmetrics.grading.intake.pieces import Match, Piece
 from regmetrics.grading.masters import Kind, Slot
 
-_SENTENCE = re.compile(r"(?:\b[^\W\d_]{1,20}[,.;:]? ){8}")
+_SENTENCE = re.compile(r"(?:\b[^\W\d_]{1,20}[,.;:]? ){3}")
 
 
 def find_code(match: Match, slot: Slot) -> None:
@@ -42,20 +42,27 @@ def find_by_position(match: Match, slot: Slot) -> None:
     is_empty = not match.answer(slot)
     if not slot.is_graded or (slot.is_code and not is_empty):
         return
-    loose = [
-        piece
-        for piece in match.pieces
-        if piece.slot is None and (piece.cell.is_code if slot.is_code else _is_prose(piece.cell))
-    ]
+    loose = [piece for piece in match.pieces if piece.slot is None]
+    fitting = [p for p in loose if (p.cell.is_code if slot.is_code else not _is_program(p.cell))]
     above = [each for each in match.master.slots[: _place(match, slot)] if each in match.present]
     places = [slot, above[-1] if above else None] if is_empty else [slot]
-    found = [piece for piece in loose if piece.anchor in places]
+    found = [piece for piece in fitting if piece.anchor in places]
     is_the_only_one = sum(each.is_graded for each in match.master.answer_slots) == 1
     if is_empty and not found and is_the_only_one and not slot.is_code:
-        found = [p for p in loose if not p.cell.is_code or _SENTENCE.search(p.cell.source)]
+        found = [p for p in loose if _could_be_the_text(match, p, slot)]
     for piece in found:
-        piece.cell, piece.slot = replace(piece.cell, cell_type=slot.cell.cell_type), slot
+        answer = replace(piece, cell=replace(piece.cell, cell_type=slot.cell.cell_type), slot=slot)
+        position = match.pieces.index(piece)
+        # A program that holds the text may be needed by other answers too.
+        is_kept = not slot.is_code and _is_program(piece.cell)
+        match.pieces[position : position + 1] = [piece, answer] if is_kept else [answer]
         match.note("elsewhere" if is_empty else "several-cells", slot)
+
+
+def _could_be_the_text(match: Match, piece: Piece, slot: Slot) -> bool:
+    """Any Markdown, or a sentence in a comment or a string further down."""
+    is_below = _place(match, piece.anchor) >= _place(match, slot) - 1
+    return not piece.cell.is_code or (is_below and bool(_SENTENCE.search(piece.cell.source)))
 
 
 def _may_answer(match: Match, piece: Piece, slot: Slot) -> bool:
@@ -71,7 +78,5 @@ def _place(match: Match, slot: Slot | None) -> int:
     return match.master.slots.index(slot) if slot else -1
 
 
-def _is_prose(cell: Cell) -> bool:
-    """Markdown, or a sentence typed in a code cell: bare, as a comment or as a string."""
-    is_program = cell.is_code and code.parse(cell.source) and code.fingerprint(cell.source)
-    return not is_program or bool(_SENTENCE.search(cell.source))
+def _is_program(cell: Cell) -> bool:
+    return bool(cell.is_code and code.parse(cell.source) and code.fingerprint(cell.source))
