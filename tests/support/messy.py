@@ -207,6 +207,18 @@ CASES = {
     "table-reassigned": (Notebook().add("mae-sklearn-given", "gentoo = penguins"), set(), None),
     "overwritten": (Notebook().append_to("mae", "mae = mae(y_true, y_pred)"), set(), None),
     "overwritten-later": (Notebook().add("mae", "mae = mae(y_true, y_pred)"), set(), None),
+    "overwritten-then-called": (
+        Notebook()
+        .add("mae", "mae = mae(y_true, y_pred)")
+        .set("mae-baseline", "baseline_mae = mae(adelie.mass_g, adelie.mass_g.median())"),
+        set(),
+        "second-run",
+    ),
+    "no-name": (
+        Notebook().set("mae-name", 'student_name = ""'),
+        {"mae-residuals-test", "mae-by-hand-test"},
+        "no-name",
+    ),
     "builtin-shadowed-later": (
         body("return sum(abs(y_true - y_pred)) / len(y_true)").add("mae-test", "sum = 3"),
         set(),
@@ -297,5 +309,5 @@ UNREADABLE = {
     "html": b"<!DOCTYPE html><html></html>",
     "not-notebook": RIGHT.encode(),
     "too-long": Notebook().set("mae", "#" * 3_000_000),
-    "missing": LESSON,
+    "lesson": LESSON,
 }

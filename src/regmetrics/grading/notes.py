@@ -47,6 +47,8 @@ _FOR_THE_TEACHERS_EYE = {
     "blocked": N_("Code under “{title}” tried something that is not allowed while grading."),
     "library": N_("Code under “{title}” imports a library that the grader does not have."),
     "other-files": N_("These files were handed in too, and cannot be graded: {files}."),
+    "lesson": N_("The file {file} is the lesson, not the exercises of the same name."),
+    "no-name": N_("No name is typed in this notebook, so its own table of numbers is unknown."),
     "bad-credit": N_("The test of “{title}” gave more points than it is worth, so it scores 0."),
     "failure": N_("The grader could not finish this work: {cause}."),
 }

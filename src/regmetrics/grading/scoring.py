@@ -42,6 +42,9 @@ def score_notebook(
             elif master.is_judged and is_settled and _is_changed_later(rebuilt, index):
                 remarks.append(remark("changed-later", title=title))
     unanswered = [slot.grade_id for slot in master.answer_slots if not rebuilt.answer(slot)]
+    is_begun = len(unanswered) < len(master.answer_slots)
+    if master.is_judged and master.model_name and is_begun and not run.typed_name.strip():
+        remarks.append(remark("no-name"))
     return NotebookRecord(exercises, as_notes(remarks), unanswered, run.typed_name)
 
 

@@ -44,6 +44,7 @@ def find_notebooks(files: Files, masters: list[Master]) -> dict[str, Found]:
     """Remarks that concern no master in particular are added to `files`."""
     found = {master.name: Found() for master in masters}
     copies: dict[str, list[_Copy]] = {master.name: [] for master in masters}
+    lessons_in_place = {}
     for path, content in files.content.items():
         if not _is_notebook(path, content):
             continue
@@ -56,6 +57,8 @@ def find_notebooks(files: Files, masters: list[Master]) -> dict[str, Found]:
             continue
         owners = _by_cells(cells, masters, named)
         if not owners and _is_lesson(cells):
+            if named:
+                lessons_in_place[named.name] = path
             continue
         is_guess = not owners
         owners = owners or ([named] if named else _by_functions(cells, masters))
@@ -69,6 +72,8 @@ def find_notebooks(files: Files, masters: list[Master]) -> dict[str, Found]:
     for name, entry in found.items():
         if copies[name]:
             _choose(copies[name], entry, files)
+        elif name in lessons_in_place:
+            entry.remarks.append(remark("lesson", file=lessons_in_place[name]))
         elif not entry.remarks:
             entry.remarks.append(remark("missing"))
     _name_other_files(files, found)

@@ -2,6 +2,7 @@
 
 import builtins
 from contextlib import closing
+from dataclasses import replace
 
 from regmetrics.grading import code
 from regmetrics.grading.plan import CellRun, Job, NotebookRun, Role, Step
@@ -57,6 +58,8 @@ def _run_again(steps: list[Step], run: NotebookRun, session: Session) -> None:
     unshadow = "\n".join(f"globals().pop({name!r}, None);" for name in values & set(dir(builtins)))
     given = [Step(-1, Role.GIVEN, unshadow)]
     session.run(given[0])
+    answers = [step.source for step in steps if step.role is Role.ANSWER]
+    functions = {name for cell in answers for name in code.function_names(cell)}
     previous = None
     for step in steps:
         first = run.cells[step.index]
@@ -66,9 +69,16 @@ def _run_again(steps: list[Step], run: NotebookRun, session: Session) -> None:
         elif step.role.is_students and not (only_showed or first.error in ("Stopped", "TimeLimit")):
             if step.role is Role.ANSWER and previous is not Role.ANSWER:
                 session.run(_as_one(given[1:]))
-            session.run(step)
+            session.run(_sparing(functions, step))
         previous = step.role
     session.run(_as_one(given))
+
+
+def _sparing(functions: set[str], step: Step) -> Step:
+    """Leave out `mae = mae(...)`, so that later answers can still call the function."""
+    parts = code.statements(step.source)
+    kept = [p for p in parts if not (code.answer_names(p) - code.function_names(p)) & functions]
+    return step if kept == parts else replace(step, source="\n".join(kept))
 
 
 def _as_one(given: list[Step]) -> Step:
