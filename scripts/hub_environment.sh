@@ -19,9 +19,9 @@ command -v configurable-http-proxy >/dev/null || command -v npm >/dev/null ||
     missing "The Hub's proxy needs Node.js: apt install nodejs npm"
 
 [ -x "$environment/bin/pip" ] || "$python" -m venv "$environment"
-[ -x "$environment/bin/uv" ] || "$environment/bin/pip" install --quiet uv
+[ -x "$environment/bin/uv" ] || "$environment/bin/pip" install --quiet --constraint constraints.txt uv
 # Students cannot write bytecode here, so without this each of their imports would compile anew.
 "$environment/bin/uv" pip install --quiet --python "$environment/bin/python" --compile-bytecode \
     --link-mode copy --reinstall-package regmetrics --constraint constraints.txt ".[hub]"
 PATH="$environment/bin:$PATH" command -v configurable-http-proxy >/dev/null ||
-    npm install --silent --global --prefix "$environment" configurable-http-proxy@5
+    npm install --loglevel=error --global --prefix "$environment" configurable-http-proxy@5

@@ -79,6 +79,8 @@ def test_latecomers_a_new_password_a_restart_and_removal(hub, machines_own_accou
     wait_for(lambda: not any(map(is_alive, processes)), "every process to end")
     assert (hub.root / "gradebook.db").stat().st_uid == NOBODY
 
+    # As on a new machine after a restore: the home is there, and the account is not.
+    subprocess.run(["/usr/sbin/userdel", "--force", ana.username], check=True)
     hub.start(["Ana Gil", "Núria Pérez"])
     assert hub.passwords() == passwords
     assert ana.log_in().read("draft.txt") == "never handed in"

@@ -33,6 +33,8 @@ def wait_for(condition, what):
 
 
 def wait_for_kernel(page):
+    # The indicator also says "idle" before there is a kernel.
+    page.locator(".jp-Toolbar-kernelName:visible", has_text="Python").wait_for()
     page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
 
 
