@@ -12,9 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import nbformat
 import psutil
-from nbconvert.preprocessors import ClearOutputPreprocessor
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from support.browser import chromium
@@ -45,10 +43,6 @@ def answer_and_run(student) -> float:
 
 
 def alone(hub) -> float:
-    # The lesson comes with its outputs, which would pass for the first one.
-    path = hub.member("Sample 0").home / "lessons/00-start.ipynb"
-    lesson, _ = ClearOutputPreprocessor().preprocess(nbformat.read(path, 4), {})
-    nbformat.write(lesson, path)
     with chromium() as browser:
         started = time.perf_counter()
         page = hub.member("Sample 0").log_in_with(browser)

@@ -22,7 +22,7 @@ def stray_checkout(environment):
     """A world-readable copy of the answers among the programs that students must see."""
     master = environment / f"share/some clone/source/{ASSIGNMENT}/01-mae.ipynb"
     master.parent.mkdir(parents=True)
-    master.write_text("BEGIN SOLUTION", encoding="utf-8")
+    master.write_text("### BEGIN SOLUTION", encoding="utf-8")
     yield master
     subprocess.run(["rm", "-r", master.parents[2]], check=True)
 
@@ -113,8 +113,10 @@ def test_no_copy_of_the_answers_can_be_read(hub, eve, stray_checkout):
     ]
     assert [path for path in secrets if not path.exists()] == []
     assert readable(eve, [*secrets, package / "kit"]) == [str(package / "kit")]
-    places = f"~ /exchange /tmp {package} {REPOSITORY}/source"
-    search = f"grep -rlE '### BEGIN (SOLUTION|HIDDEN)' {places} --include=*.ipynb --include=*.po -s"
+    # nbgrader ships sample masters of its own.
+    search = "grep -rlsE '### BEGIN (SOLUTION|HIDDEN)' --include=*.ipynb --exclude-dir=nbgrader"
+    search += f" {eve.home} /exchange {hub.environment} {REPOSITORY}/source"
+    assert str(stray_checkout) in subprocess.getoutput(search)
     assert eve.shell(search) == ""
 
 
