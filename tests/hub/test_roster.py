@@ -76,8 +76,9 @@ def test_equal_names_are_namesakes_but_equal_addresses_are_a_repeated_row(read):
         ("First name,Email\nAna,a@example.org\n,b@example.org\n", "Line 3"),
         ("Vorname,Nachname,Klasse\nAna,Gil,B\n", "no known heading"),
         ("Ana Gil\n" * (MAX_STUDENTS + 1), "more than"),
+        ("Grup 2n B\n\nAna Gil\nPau Mas\n", "looks like a title"),
     ],
-    ids=["empty", "header only", "nameless", "unknown columns", "too many"],
+    ids=["empty", "header only", "nameless", "unknown columns", "too many", "title"],
 )
 def test_a_bad_roster_is_refused_with_its_cause(read, text, cause):
     with pytest.raises(UserError, match=cause):

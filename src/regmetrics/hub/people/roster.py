@@ -1,5 +1,6 @@
 """The teacher's list of students: Moodle's export, a spreadsheet, or just names."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,10 @@ HEADINGS = {
     ],
     "login": ["Username", "Nombre de usuario", "Usuario", "Nom d'usuari", "Usuari"],
 }
+
+_TITLE = re.compile(
+    r"(?i)[\d:]|\b(class|clase|classe|curs|curso|group|grup|grupo|l?list|l?lista)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,12 @@ def read_roster(path: Path) -> list[Person]:
             people.append(person)
     if not people:
         raise UserError(f"{path} lists no students.")
+    titles = [person for person in people if _TITLE.search(person.name)]
+    if not table.columns and titles == people[:1] != people:
+        raise UserError(
+            f"{path} starts with {people[0].name!r}, which looks like a title; delete it, or "
+            'put the heading "Full name" right above the first student.'
+        )
     return people
 
 
