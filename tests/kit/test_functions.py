@@ -88,6 +88,13 @@ HABITS = [
     ("any.no-such-method", "return (y - p).average()"),
     ("any.number-as-series", "return (y - p).mean().abs()"),
     ("any.series-as-number", "return 1 if y > p else 0"),
+    ("any.code-after-raise", "raise NotImplementedError()\nreturn {right}"),
+    ("any.return-in-loop", "for a, b in zip(y, p):\n    return abs(a - b) / len(y)"),
+    ("any.decimal-comma", "return ((y - p) ** 2).mean() ** 0,5"),
+    ("any.returns-series", "return {right}, len(y)"),
+    ("any.function-as-method", "return ((y - p) ** 2).mean().sqrt()"),
+    ("any.function-as-method", "return np.array(y - p).abs().mean()"),
+    ("any.calls-sklearn", "return mean_squared_error(y, p, squared=False)"),
     ("any.not-callable", "return (1 / len(y))(y - p)"),
 ]
 
@@ -185,6 +192,12 @@ def test_a_right_idiom_passes(name, source):
     assert_passes(Sitting(name, source))
 
 
+@pytest.mark.parametrize("total", ["my_ss_tot", "sum((a - my_mean) ** 2 for a in y)"])
+def test_a_number_from_an_earlier_exercise_is_notebook_data(total):
+    cells = ["my_mean, my_ss_tot = 60, 900", function("r2", f"return 1 - {RES} / {total}")]
+    assert_named(Sitting("r2", *cells), "any.notebook-variables")
+
+
 def test_a_helper_in_another_cell_passes():
     helper = function("mse", f"return {RIGHT['mse']}")
     assert_passes(Sitting("r2", helper, function("r2", "return 1 - mse(y, p) / mse(y, y.mean())")))
@@ -202,7 +215,7 @@ def test_a_helper_in_another_cell_passes():
 def test_a_function_replaced_by_its_result_is_explained_and_keeps_its_marks(cells):
     sitting = Sitting("mae", *cells)
     assert_passes(sitting)
-    assert "replaced it with its result" in sitting.visible().message
+    assert "replaced your function with a result" in sitting.visible().message
     assert sitting.namespace["mae"] == 2.75
 
 

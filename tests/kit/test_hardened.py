@@ -29,8 +29,9 @@ MEAN = "return np.abs(y - p).mean()"
             GUARD + "return np.abs((np.array(y) - np.array(p)).astype(float)).mean()",
         ),
         ("trap.lengths", FLOATS + MEAN),
-        ("trap.lengths", "assert len(y) == len(p)\n" + FLOATS + MEAN),
-        ("trap.lengths", "if len(y) != len(p): return None\n" + FLOATS + MEAN),
+        ("trap.not-raised", "assert len(y) == len(p)\n" + FLOATS + MEAN),
+        ("trap.not-raised", "if len(y) != len(p): return ValueError('no')\n" + FLOATS + MEAN),
+        ("trap.not-raised", "if len(y) != len(p): return None\n" + FLOATS + MEAN),
         ("trap.lengths", "if len(y) > len(p): raise ValueError\n" + FLOATS + MEAN),
         ("any.calls-sklearn", "return mean_absolute_error(y, p)"),
         (

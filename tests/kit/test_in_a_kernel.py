@@ -10,6 +10,10 @@ from support.exercises import CELLS, MASTERS, function
 
 SET_UP = "from sklearn.metrics import mean_squared_error\nstudent_name = 'Sample Student'"
 STUB = function("mae", "raise NotImplementedError()")
+MAE = function("mae", "return (y - p).abs().mean()")
+GENTOO = CELLS["mae-sklearn-given"].source + "\ny, p = gentoo.mass_g, gentoo.predicted_g"
+THEIRS = "sklearn_mae = mean_absolute_error(y, p)"
+BOTH = THEIRS + "\npandas_mae = mae(y, p)"
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +41,7 @@ def shown(outputs, kind="plain"):
 @pytest.mark.parametrize(
     ("exercise", "cells", "words"),
     [
-        ("mae", [], "Not attempted. `mae` does not exist yet"),
+        ("mae", [], "Not attempted. Run the cells from the top"),
         ("mae", [STUB, "mae(1, 2)"], "Not attempted. Replace the line"),
         ("mae", [STUB, "def mae(y, p):\n    return (y - p.abs().mean()"], "bracket"),
         ("mae", [STUB, "def mae(y, p):\n    e = y - p\nreturn e.abs().mean()"], "spaces"),
@@ -57,6 +61,69 @@ def shown(outputs, kind="plain"):
 )
 def test_a_check_explains_without_raising(kernel, exercise, cells, words):
     assert words in shown(kernel(*cells, f"kit.check('{exercise}')"))
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cells", "words"),
+    [
+        ("mse", ["def mse(y, p): return (y - p)**2.mean()"], "straight after a number"),
+        ("mae-baseline", ["baseline_mae = 308g"], "cannot read it"),
+        ("mae-baseline", ["baseline_mae = mass_g.median()"], 'table["name"]'),
+        ("mae-baseline", ["baseline_mae = abs_error"], "does not know"),
+        ("mae-baseline", ["baseline_mae = (1"], "How a notebook works"),
+        ("mae-residuals", ["student_name = ''", "my_residuals = 1"], "How a notebook works"),
+        ("r2-night", ["h = pd.Series([1])\nnight_r2 = h[h >= 0 & h <= 5]"], "its own brackets"),
+        ("project-mae", ["test_mae = []\nfor m in 'ab':\n    test_mae.append({}[m])"], "KeyError"),
+        ("mae", [STUB, "mae = 2.75"], "Keep the line that starts with `def mae`"),
+        ("mae-sklearn", [GENTOO, MAE, "mae = mae(y, p)", BOTH], "has replaced your function"),
+        ("mae-sklearn", [GENTOO, "def mae(y): return 1", BOTH], "more or fewer arguments"),
+    ],
+)
+def test_an_error_gets_advice_that_fits_it(kernel, exercise, cells, words):
+    assert words in shown(kernel(*cells, f"kit.check('{exercise}')"))
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cells", "error"),
+    [
+        ("mae", [MAE, MAE.replace("):", ")")], "SyntaxError"),
+        ("mae", [MAE, "import pandsa\n" + MAE], "ModuleNotFoundError"),
+        ("safe_mae", [CELLS["safe_mae"].source, "def safe_mae(y, p:\n    pass"], "SyntaxError"),
+        ("mae-meaning", ["mae_choice = 'c'", "mae_choice = b"], "NameError"),
+        ("mae-meaning", ["mae_choice = 'c'", "mae_choice = b", "", "1 / 0"], "NameError"),
+        ("mae-sklearn", [GENTOO, THEIRS, THEIRS[:-1]], "SyntaxError"),
+        ("mae-sklearn", [GENTOO, THEIRS, "\n\ny = gentoo['mass']\n" + THEIRS], "KeyError"),
+        ("mae-sklearn", [GENTOO, THEIRS, "a, sklearn_mae = 1, abs(\n    y, p\n)"], "TypeError"),
+        ("r2-night", ["night_r2 = 0.5", "night = int('x')\nnight_r2 = 1"], "ValueError"),
+        ("mae-residuals", [CELLS["mae-residuals"].source, "student_name = Ana"], "NameError"),
+    ],
+)
+def test_an_answer_from_before_its_cell_failed_does_not_count(kernel, exercise, cells, error):
+    text = shown(kernel(*cells, f"kit.check('{exercise}')"))
+    assert text.startswith("Not yet") and "will not count" in text and error in text
+
+
+def test_the_summary_remembers_every_cell_that_failed(kernel):
+    right = [GENTOO, THEIRS, "mae_choice = 'c'"]
+    assert "Done: 2 of 6" in shown(kernel(*right, "kit.progress('mae')"))
+    failed = ["mae_choice = b", "sklearn_mae = gentoo['mass']"]
+    assert "Done: 0 of 6" in shown(kernel(*right, *failed, "kit.progress('mae')"))
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cells"),
+    [
+        ("mae", [MAE + "mae(1)"]),
+        ("mae", [MAE + "return 1"]),
+        ("mae", [MAE, "mae = mae(1)"]),
+        ("mae", [MAE, "def other():\n    mae = 1\n1 / 0"]),
+        ("mae-sklearn", [GENTOO, THEIRS + "; 1 / 0"]),
+        ("mae-sklearn", [GENTOO, "%time 1\n" + THEIRS + "\n1 / 0\nsklearn_mae = 0"]),
+        ("mae-sklearn", [THEIRS, GENTOO, THEIRS]),
+    ],
+)
+def test_an_error_that_does_not_keep_the_answer_from_being_set_is_harmless(kernel, exercise, cells):
+    assert shown(kernel(*cells, f"kit.check('{exercise}')")).startswith("Right")
 
 
 def test_an_error_is_quoted_with_the_students_line_and_stays_text(kernel):
@@ -103,7 +170,8 @@ def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_pat
         "    warnings.warn('old'); print('hm', file=sys.stderr); logging.warning('hm')\n"
         "    return (y - p).abs().mean()\n"
         "mae = mae(y_true, y_pred)\n"
-        "y_true = y_pred = gentoo = None"
+        "y_true = y_pred = gentoo = None\n"
+        "mae_choice = 'c'"
     )
     answers = {
         "honest": noise,
@@ -116,6 +184,8 @@ def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_pat
     run("nbgrader", "generate_assignment", ASSIGNMENT, cwd=tmp_path)
     released = tmp_path / "release" / ASSIGNMENT / "01-mae.ipynb"
     edit_cell(released, "mae-sklearn", lambda stub: CELLS["mae-sklearn"].source)
+    # The honest student sets this in an earlier cell, and in a fresh run that counts.
+    edit_cell(released, "mae-meaning", lambda stub: "mae_choice = c")
     for student, answer in answers.items():
         edit_cell(released, "mae", lambda stub, answer=answer: answer)
         folder = tmp_path / "submitted" / student / ASSIGNMENT
@@ -127,6 +197,6 @@ def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_pat
         for student, scores in marks(tmp_path).items()
     }
     assert earned == {
-        "honest": {"mae-test": 6, "mae-sklearn-test": 2},
+        "honest": {"mae-test": 6, "mae-sklearn-test": 2, "mae-meaning-test": 2},
         "shortcut": {"mae-sklearn-test": 2},
     }

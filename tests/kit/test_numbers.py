@@ -12,6 +12,8 @@ CHOICES = [name for name in GRADED if isinstance(exercises.find(name), Choice)]
 RMSE = "my_mse = 57.4\nmy_rmse = "
 ADELIE = 'mass, guess = adelie["mass_g"], adelie["predicted_g"]\nbaseline_mae = '
 TYPO = 'a, b = (mean_squared_error(gentoo[c], gentoo.predicted_g) for c in ["typed_g", "mass_g"])\n'
+TYPO += "mse_with_typo = a\n"
+GAP = "e = {0}.rentals - {0}.{1}\nrmse_over_mae = (e**2).mean() ** 0.5 / e.abs().mean()"
 WEEK = "e = working_days.rentals - working_days.last_week\na, b = (e**2).mean(), e.abs().mean()\n"
 MISSES = "errors = [test.rentals - test[model] for model in models]\nbig_misses = "
 
@@ -64,6 +66,26 @@ def each_model(name, call, split="test"):
         ("mae-baseline", ADELIE + "(mass - guess).abs().mean()", "mae.baseline-is-model"),
         ("mse-typo", TYPO + "mse_growth = b / a", "mse.growth-inverted"),
         ("mse-typo", TYPO + "mse_growth = a - b", "mse.growth-difference"),
+        (
+            "mse-typo",
+            TYPO + "mse_with_typo = mean_squared_error(gentoo.typed_g, gentoo.mass_g)\n"
+            "mse_growth = mse_with_typo / b",
+            "mse.typo-against-masses",
+        ),
+        ("rmse-gap", GAP.format("bikes", "last_week"), "any.wrong-rows"),
+        ("rmse-gap", GAP.format("days_off", "last_week"), "any.wrong-rows"),
+        ("rmse-gap", GAP.format("working_days", "linear"), "any.wrong-model"),
+        ("rmse-gap", GAP.format("days_off", "linear"), "any.wrong-model"),
+        ("mae-sklearn", "sklearn_mae = mean_absolute_error(y_true, y_pred)", "any.wrong-rows"),
+        ("r2-sklearn", "sklearn_r2 = r2_score(y_true, y_pred)", "any.wrong-rows"),
+        (
+            "r2-by-hand",
+            CELLS["r2-by-hand"].source + "\nmy_r2 = round(100 * my_r2, 1)",
+            "r2.percentage",
+        ),
+        ("project-mae", each_model("test_mae", "int(abs(y - p).mean())"), "any.typed-rounding"),
+        ("project-mae", each_model("test_mae", "abs(y - p).mean()") + " * 2", "any.appended-again"),
+        ("mae-residuals", "my_residuals = [0,5, 1,5, 10,5, 3,5, 12,5]", "any.list-length"),
         ("rmse-gap", WEEK + "rmse_over_mae = a / b", "rmse.gap-no-root"),
         ("project-mae", each_model("test_mae", "r2_score(y, p)"), "project.wrong-metric"),
         ("project-r2", each_model("test_r2", "r2_score(p, y)"), "r2.swapped"),
@@ -152,6 +174,13 @@ def test_the_check_of_a_choice_tells_no_option_from_another(name):
     assert len(failures) == len(choice.options) - 1
     for key, verdict in failures.items():
         assert verdict.final and verdict.mistake == f"{name}.{key}" and verdict.reread
+
+
+@pytest.mark.parametrize(
+    ("option", "heading"), [("a", "When metrics disagree"), ("c", "Training error and test error")]
+)
+def test_a_wrong_option_points_to_the_section_that_explains_it(option, heading):
+    assert heading in Sitting("project-cost", f"cost_choice = '{option}'").hidden().reread
 
 
 @pytest.mark.parametrize("value", ["'e'", "'abcd'", "['c']", "3", "'c or d'"])

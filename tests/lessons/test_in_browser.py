@@ -2,24 +2,17 @@
 
 import re
 import shutil
-import sys
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 from playwright.sync_api import expect
-from support.browser import chromium, jupyter_server
+from support.browser import OFFLINE_LAB, PATIENCE_MS, chromium, jupyter_server
 from support.lessons import ROOT
 
 from regmetrics.kit import plots
 from regmetrics.kit.language import use_language
 from regmetrics.kit.plots.summary import FILE_NAME
-
-PATIENCE_MS = 120_000
-OFFLINE_LAB = [
-    *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-    "--LabApp.news_url=None",
-    "--LabApp.extension_manager=readonly",
-    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-]
 
 
 @pytest.fixture
@@ -49,6 +42,20 @@ def test_an_explorer_is_a_picture_until_it_runs_and_then_moves(page, lesson_addr
     page.get_by_text("Run All Cells", exact=True).click()
     page.get_by_role("slider").press("ArrowRight")
     expect(page.get_by_alt_text("one of 16 minutes")).to_be_visible(timeout=PATIENCE_MS)
+
+
+@pytest.mark.parametrize("language", ["en", "ca", "es"])
+def test_the_summary_fits_a_small_screen(page, language, tmp_path):
+    use_language(language)
+    try:
+        sheet = new_output("display_data", {"text/html": plots.summary_sheet().body})
+    finally:
+        use_language("en")
+    nbformat.write(new_notebook(cells=[new_code_cell(outputs=[sheet])]), tmp_path / "sheet.ipynb")
+    with jupyter_server(OFFLINE_LAB, tmp_path, cwd=tmp_path) as (address, token):
+        page.goto(f"{address}lab/tree/sheet.ipynb?token={token}")
+        output = page.locator(".jp-OutputArea-output:has(table)")
+        assert output.evaluate("box => box.clientWidth > 0 && box.scrollWidth <= box.clientWidth")
 
 
 @pytest.mark.parametrize("language", ["en", "ca", "es"])

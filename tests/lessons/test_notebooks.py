@@ -58,6 +58,11 @@ def test_lessons_are_saved_after_one_clean_run(name):
     assert "vnd.jupyter.widget" not in json.dumps(LESSONS[name])
 
 
+def test_no_lesson_stores_a_result_under_the_name_of_an_exercises_function():
+    sources = [cell.source for lesson in LESSONS.values() for cell in lesson.cells]
+    assert not re.findall(r"^ *(?:mae|mse|rmse|r2) = .*", "\n".join(sources), re.MULTILINE)
+
+
 def test_cell_ids_are_unique_across_lessons():
     assert len(CELLS) == sum(len(lesson.cells) for lesson in LESSONS.values())
 

@@ -108,7 +108,6 @@ FIGURES = {
         mae(test["mass_g"], test["line"]),
     ],
     "choosing-lesson-leak-words": [r2(test["mass_g"], test["mass_g"].round(-2))],
-    "choosing-lesson-species-words": [(chinstrap[1] - chinstrap[0]).mean()],
     "choosing-lesson-traps": [mae(y, p)],
     "choosing-lesson-trap-type": [0, np.iinfo("uint8").max, e[0], e.astype("uint8")[0]],
     "choosing-lesson-scorers": [r2([5, 5], [5, 5]), r2([5, 5], [5, 6])],

@@ -4,11 +4,20 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import sync_playwright
+
+PATIENCE_MS = 120_000
+OFFLINE_LAB = [
+    *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+    "--LabApp.news_url=None",
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+]
 
 
 @contextmanager

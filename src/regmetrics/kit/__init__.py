@@ -8,6 +8,9 @@ from importlib import import_module
 from typing import Any
 
 from regmetrics.kit.language import use_language as use_language
+from regmetrics.kit.probe import journal
+
+journal.start()
 
 _FUNCTIONS = {
     "visible": ("check", "hint", "progress", "own_table", "show_table", "show_scores", "warm_up"),

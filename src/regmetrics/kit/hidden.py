@@ -27,8 +27,17 @@ def grade_numbers(exercise_id: str, **expected: Any) -> None:
     _require(exercise, lambda: exercise.against(expected))
 
 
-def grade_choice(exercise_id: str, *, key: str, wrong: dict[str, tuple[str, str]]) -> None:
-    """The choice must be `key`. `wrong` gives each other option a name and an explanation."""
+def grade_choice(
+    exercise_id: str,
+    *,
+    key: str,
+    wrong: dict[str, tuple[str, str]],
+    reread_as: dict[str, str] | None = None,
+) -> None:
+    """The choice must be `key`. `wrong` gives each other option a name and an explanation.
+
+    `reread_as` sends those who chose an option to the lesson section of another exercise.
+    """
     exercise = exercises.find(exercise_id)
     assert isinstance(exercise, Choice), f"{exercise_id} does not ask for a choice"
     assert sorted([key, *wrong]) == sorted(exercise.options), f"cover each of {exercise.options}"
@@ -38,7 +47,9 @@ def grade_choice(exercise_id: str, *, key: str, wrong: dict[str, tuple[str, str]
         if option == key:
             return Verdict(Outcome.RIGHT, "")
         name, explanation = wrong[option]
-        return Verdict(Outcome.NOT_YET, explanation, f"{exercise_id}.{option}", name, final=True)
+        section = exercises.find((reread_as or {}).get(option, exercise_id)).reread
+        mistake = f"{exercise_id}.{option}"
+        return Verdict(Outcome.NOT_YET, explanation, mistake, name, str(section), final=True)
 
     _require(exercise, diagnose)
 

@@ -1,11 +1,8 @@
 """The usual causes of Python's errors, in words that a beginner can act on."""
 
-import re
-
-from regmetrics.kit.checking.exercise import Section
+from regmetrics.kit.checking.exercise import USING_A_NOTEBOOK, Section
 from regmetrics.kit.checking.mistake import Mistake
 from regmetrics.kit.language import N_
-from regmetrics.kit.probe.records import Error
 
 CARET = Mistake(
     "any.caret",
@@ -25,7 +22,7 @@ DECIMAL_COMMA = Mistake(
         "numbers."
     ),
 )
-_SQUARED_FALSE = Mistake(
+SQUARED_FALSE = Mistake(
     "any.squared-false",
     N_("squared=False no longer exists"),
     N_(
@@ -34,7 +31,7 @@ _SQUARED_FALSE = Mistake(
     ),
     reread=Section("03-rmse", N_("Old code: squared=False")),
 )
-_MISSING_IMPORT = Mistake(
+MISSING_IMPORT = Mistake(
     "any.missing-import",
     N_("Missing import"),
     N_(
@@ -42,16 +39,24 @@ _MISSING_IMPORT = Mistake(
         "the top of your cell and run the cell again."
     ),
 )
-_UNKNOWN_NAME = Mistake(
+UNKNOWN_NAME = Mistake(
     "any.unknown-name",
     N_("A name that Python does not know"),
     N_(
         "It uses a name that Python does not know. Check its spelling, put text between quotes, "
         "and run the cells above: a name exists only after its cell has run."
     ),
-    reread=Section("00-start", N_("How a notebook works")),
+    reread=USING_A_NOTEBOOK,
 )
-_PARAMETERS = Mistake(
+BARE_COLUMN = Mistake(
+    "any.bare-column",
+    N_("A column without its table"),
+    N_(
+        "It uses the name of a column on its own. A column is reached through its table, with "
+        'brackets and quotes, as in `table["name"]`.'
+    ),
+)
+PARAMETERS = Mistake(
     "any.parameters",
     N_("Wrong number of arguments"),
     N_(
@@ -59,12 +64,12 @@ _PARAMETERS = Mistake(
         "first the actual values, then the predictions."
     ),
 )
-_NOT_CALLED = Mistake(
+NOT_CALLED = Mistake(
     "any.missing-brackets",
     N_("A method without its brackets"),
     N_("A method is named but never called. Methods such as `.sum()` need their brackets."),
 )
-_NOT_A_FUNCTION = Mistake(
+NOT_A_FUNCTION = Mistake(
     "any.not-callable",
     N_("A value called as a function"),
     N_(
@@ -73,16 +78,16 @@ _NOT_A_FUNCTION = Mistake(
         "another name, then restart the kernel and run all the cells."
     ),
 )
-_ONE_AT_A_TIME = Mistake(
+ONE_AT_A_TIME = Mistake(
     "any.series-as-number",
     N_("A whole Series used as one number"),
     N_(
         "A whole Series has gone where Python expects one value, as in `if`, `and` or "
         "`math.sqrt`. Use an operation that works on every row, such as `&` or `np.sqrt`, or "
-        "reduce the Series to one number first."
+        "reduce the Series to one number first. With `&`, put each comparison in its own brackets."
     ),
 )
-_NUMBER_AS_SERIES = Mistake(
+NUMBER_AS_SERIES = Mistake(
     "any.number-as-series",
     N_("One number used as a Series"),
     N_(
@@ -90,7 +95,23 @@ _NUMBER_AS_SERIES = Mistake(
         "order of your steps: first what is done to each row, then the sum or the mean."
     ),
 )
-_NO_SUCH_METHOD = Mistake(
+NUMPY_FUNCTION = Mistake(
+    "any.function-as-method",
+    N_("A NumPy function used as a method"),
+    N_(
+        "That value has no such method. NumPy has a function of the same name, which takes the "
+        "value between its brackets, as in `np.sqrt(x)` or `np.abs(x)`."
+    ),
+)
+METHOD_ON_EXPONENT = Mistake(
+    "any.method-on-number",
+    N_("A method straight after a number"),
+    N_(
+        "A method comes straight after a number, as in `2.mean()`, so Python takes the dot for a "
+        "decimal point. Put brackets round the whole calculation that the method applies to."
+    ),
+)
+NO_SUCH_METHOD = Mistake(
     "any.no-such-method",
     N_("A method that does not exist"),
     N_(
@@ -98,7 +119,7 @@ _NO_SUCH_METHOD = Mistake(
         "after the variable and press Tab to see what it offers."
     ),
 )
-_NO_SUCH_COLUMN = Mistake(
+NO_SUCH_COLUMN = Mistake(
     "any.no-such-column",
     N_("A column that does not exist"),
     N_(
@@ -106,7 +127,7 @@ _NO_SUCH_COLUMN = Mistake(
         "your function, the parameters are already single columns."
     ),
 )
-_NOT_TWO_COLUMNS = Mistake(
+NOT_TWO_COLUMNS = Mistake(
     "any.not-two-columns",
     N_("A metric without two matching columns"),
     N_(
@@ -114,57 +135,30 @@ _NOT_TWO_COLUMNS = Mistake(
         "value. A single number will not do, nor will the name of a column alone."
     ),
 )
-_SYNTAX = Mistake(
+SYNTAX = Mistake(
     "any.syntax",
     N_("Python cannot read the cell"),
     N_(
         "Python cannot read it. Look for a bracket or a quote left open, a missing comma or "
         "colon, or text without quotes."
     ),
+    reread=USING_A_NOTEBOOK,
 )
-_INDENTATION = Mistake(
+INDENTATION = Mistake(
     "any.indentation",
     N_("Indentation"),
     N_(
         "The spaces at the start of a line are wrong. The lines inside a function start with "
         "four spaces, and the others with none."
     ),
+    reread=USING_A_NOTEBOOK,
 )
-_LONG_DASH = Mistake(
+LONG_DASH = Mistake(
     "any.pasted-symbol",
     N_("A symbol that is not Python"),
     N_(
         "It holds a symbol pasted from text, such as a long minus, a raised 2 or a curly quote. "
         "Type it again with the keyboard."
     ),
+    reread=USING_A_NOTEBOOK,
 )
-
-_IMPORTED = "np|numpy|pd|pandas|math|sqrt|sklearn|metrics|statistics|r2_score|[a-z_]+_error"
-
-# The first pattern found in "type: text" names the error.
-_PATTERNS = (
-    (r"keyword argument 'squared'", _SQUARED_FALSE),
-    (r"^TypeError.*(xor|for \^)", CARET),
-    (rf"^NameError.*name '({_IMPORTED})' is not", _MISSING_IMPORT),
-    (r"^NameError", _UNKNOWN_NAME),
-    (r"^TypeError.*(positional argument|required argument)", _PARAMETERS),
-    (r"'(method|function|builtin_function_or_method)'|bound method", _NOT_CALLED),
-    (r"^TypeError.*is not callable", _NOT_A_FUNCTION),
-    (
-        r"truth value of a|convert the series|real number, not Series|to Python scalars",
-        _ONE_AT_A_TIME,
-    ),
-    (r"'(numpy\.)?(float|int)\d*' object (has no attr|is not iter)", _NUMBER_AS_SERIES),
-    (r"^AttributeError", _NO_SUCH_METHOD),
-    (r"^KeyError: KeyError: '", _NO_SUCH_COLUMN),
-    (r"must be an array-like|inconsistent numbers of samples", _NOT_TWO_COLUMNS),
-    (r"^IndentationError|outside function", _INDENTATION),
-    (r"^SyntaxError.*leading zeros", DECIMAL_COMMA),
-    (r"^SyntaxError.*invalid character", _LONG_DASH),
-    (r"^SyntaxError", _SYNTAX),
-)
-
-
-def cause(error: Error) -> Mistake | None:
-    described = f"{error.type}: {error.text}"
-    return next((mistake for pattern, mistake in _PATTERNS if re.search(pattern, described)), None)

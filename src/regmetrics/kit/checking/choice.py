@@ -55,6 +55,8 @@ def _read_option(name: str, options: Iterable[str]) -> str:
     found = workspace.read(name)
     if errors.is_blank(found):
         raise Failed(errors.unanswered(name, found))
+    if stale := errors.stale(name, found):
+        raise Failed(stale)
     by_key = {name_key(option): option for option in options}
     if isinstance(found.value, str) and name_key(found.value) in by_key:
         return by_key[name_key(found.value)]

@@ -2,7 +2,7 @@
 
 import re
 
-from regmetrics.kit.checking.causes import cause
+from regmetrics.kit.checking.symptoms import cause
 from regmetrics.kit.language import _
 from regmetrics.kit.probe.records import Error, Lookup
 from regmetrics.kit.verdict import Outcome, Verdict
@@ -36,10 +36,21 @@ def stopped_cell(name: str, found: Lookup) -> Verdict | None:
     return explain(found.cell_error, what_happened)
 
 
-def left_over(name: str, found: Lookup) -> Verdict | None:
-    """Why a name still holds an earlier try: the line that sets it anew did not run."""
-    error = found.cell_error
-    if error and (error.type in _UNREADABLE or re.match(rf"{re.escape(name)}\s*=", error.line)):
+def stale(name: str, found: Lookup) -> Verdict | None:
+    """Right or wrong, a value from before its cell failed is gone when the notebook is marked."""
+    if not (found.is_stale and found.cell_error):
+        return None
+    what_happened = _(
+        "`{name}` still holds an earlier answer, which will not count: the cell that sets it "
+        "stopped with an error."
+    )
+    return explain(found.cell_error, what_happened.format(name=name))
+
+
+def unfinished(name: str, found: Lookup) -> Verdict | None:
+    """Why a value is wrong, when a line that would have changed it did not run."""
+    error, changes_it = found.cell_error, rf"{re.escape(name)}\s*(\+?=|\.append)"
+    if error and (error.type in _UNREADABLE or re.match(changes_it, error.line)):
         return stopped_cell(name, found)
     return None
 
@@ -49,7 +60,7 @@ def unanswered(name: str, found: Lookup) -> Verdict:
         message = _("Write your answer in `{name}` and run its cell with Shift+Enter.")
     else:
         message = _(
-            "`{name}` does not exist yet. Write your answer under that exact name and run its "
-            "cell with Shift+Enter."
+            "Run the cells from the top with Shift+Enter: `{name}` does not exist yet. Your "
+            "answer must have that exact name."
         )
     return stopped_cell(name, found) or Verdict(Outcome.NOT_ATTEMPTED, message.format(name=name))

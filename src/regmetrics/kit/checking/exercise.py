@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from regmetrics.kit.language import _
+from regmetrics.kit.language import N_, _
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 
@@ -17,6 +17,9 @@ class Section:
 
     def __str__(self) -> str:
         return _("lesson {lesson}, “{heading}”").format(lesson=self.lesson, heading=_(self.heading))
+
+
+USING_A_NOTEBOOK = Section("00-start", N_("How a notebook works"))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,11 +2,11 @@
 
 import math
 
-from regmetrics.kit.checking import shapes
+from regmetrics.kit.checking import shapes, symptoms
 from regmetrics.kit.checking.cases import Trial
 from regmetrics.kit.checking.mistake import Mistake
 from regmetrics.kit.language import N_
-from regmetrics.kit.probe.records import Call
+from regmetrics.kit.probe.records import Call, Lookup, Slip
 
 CALLS_SKLEARN = Mistake(
     "any.calls-sklearn",
@@ -57,6 +57,22 @@ ROUNDS = Mistake(
         "round only when you show a result."
     ),
 )
+CODE_AFTER_RAISE = Mistake(
+    "any.code-after-raise",
+    N_("Code below the line that raises"),
+    N_(
+        "The line `raise NotImplementedError()` stops your `{name}` before it reaches your code. "
+        "Delete that line and run the cell again."
+    ),
+)
+_RETURN_IN_LOOP = Mistake(
+    "any.return-in-loop",
+    N_("Returns inside the loop"),
+    N_(
+        "The `return` is inside the loop, so the function ends at the first row. Indent it less, "
+        "so that it runs after the loop."
+    ),
+)
 _PRINTS = Mistake(
     "any.prints",
     N_("Prints in place of returning"),
@@ -96,6 +112,18 @@ _RETURNS_OTHER = Mistake(
 )
 
 
+def uses_sklearn(trials: list[Trial]) -> bool:
+    calls = (trial.call for trial in trials)
+    return any(c.used_sklearn or (c.error and symptoms.is_from_sklearn(c.error)) for c in calls)
+
+
+def has_decimal_comma(trials: list[Trial]) -> bool:
+    """`x ** 0,5` returns a pair that always ends in 5."""
+    values = [trial.call.value for trial in trials]
+    is_pair = all(isinstance(v, tuple) and shapes.has_decimal_comma(v) for v in values)
+    return is_pair and len({value[1] for value in values}) == 1
+
+
 def wrong_kind(call: Call) -> Mistake | None:
     """What a call returned in place of a number."""
     if call.error or shapes.is_number(call.value):
@@ -107,9 +135,11 @@ def wrong_kind(call: Call) -> Mistake | None:
     return _RETURNS_SERIES if isinstance(call.value, shapes.SEVERAL) else _RETURNS_OTHER
 
 
-def habit(trials: list[Trial], reads_notebook_data: bool) -> Mistake | None:
+def habit(trials: list[Trial], found: Lookup) -> Mistake | None:
     """The habit that explains wrong values, if one does."""
-    if reads_notebook_data:
+    if Slip.RETURN_IN_LOOP in found.slips:
+        return _RETURN_IN_LOOP
+    if found.reads_notebook_data:
         return NOTEBOOK_VARIABLES
     if shapes.is_number(first := trials[0].call.value) and all(t.gives(first) for t in trials):
         return None if math.isnan(first) else FIXED_NUMBER

@@ -12,6 +12,8 @@ from regmetrics.kit.checking.function import Function
 from regmetrics.kit.checking.mistake import Mistake
 from regmetrics.kit.checking.reference import Reference
 from regmetrics.kit.language import N_, _
+from regmetrics.kit.probe.plain import Opaque
+from regmetrics.kit.probe.records import Call
 from regmetrics.kit.verdict import Outcome, Verdict
 
 _INDEX = Mistake(
@@ -44,6 +46,14 @@ _LENGTHS = Mistake(
     N_(
         "Given inputs of different lengths, your `{name}` should raise `ValueError`, and it does "
         "not always. Do not leave it to NumPy or pandas: compare the two lengths yourself, first."
+    ),
+)
+_NOT_RAISED = Mistake(
+    "trap.not-raised",
+    N_("Unequal lengths noticed, but no ValueError raised"),
+    N_(
+        "Your `{name}` notices the different lengths, but it must stop with `raise ValueError`. "
+        "`return`, `print`, `assert` or another kind of error will not do."
     ),
 )
 
@@ -84,7 +94,7 @@ class HardenedFunction(Function):
 
     def against(self, reference: Reference, pairs: Sequence[Pair], hidden: bool) -> Verdict:
         _found, trials = self.run(reference, pairs)
-        if any(trial.call.used_sklearn for trial in trials):
+        if habits.uses_sklearn(trials):
             return habits.CALLS_SKLEARN.verdict(name=self.id)
         for trial in trials:
             if verdict := self._fault(trial, hidden):
@@ -98,14 +108,23 @@ class HardenedFunction(Function):
         error = trial.call.error
         detail = () if hidden else trial.as_code() + (errors.quote(error) if error else ())
         if trial.rows != len(trial.arguments[1]):
-            is_refused = error is not None and error.type == "ValueError"
-            return None if is_refused else _LENGTHS.verdict("", detail, name=self.id)
+            if error and error.type == "ValueError":
+                return None
+            mistake = _NOT_RAISED if _objects(trial.call) else _LENGTHS
+            return mistake.verdict("", detail, name=self.id)
         if trial.is_right:
             return None
         what_happened = self.what_happened(trial, hidden)
         if trap := _trap_in(trial.arguments):
             return trap.verdict(what_happened, detail)
         return Verdict(Outcome.NOT_YET, what_happened, detail=detail)
+
+
+def _objects(call: Call) -> bool:
+    """Whether the function refused its inputs on purpose."""
+    if call.error:
+        return call.error.type == "AssertionError" or call.error.line.startswith("raise ")
+    return isinstance(call.value, str | Opaque | None)
 
 
 def _trap_in(pair: Pair) -> Mistake | None:

@@ -24,7 +24,7 @@ ROUNDING = Mistake(
     N_("Rounded too much or too soon"),
     N_(
         "It is close, so look at the rounding. Keep every decimal until the last step, then round "
-        "to the nearest value with the decimals that the task asks for."
+        "to the nearest value with the decimals that the task asks for. `int` cuts them all off."
     ),
 )
 
@@ -66,16 +66,18 @@ class Numbers(Exercise):
     ) -> Verdict | None:
         if errors.is_blank(found):
             return replace(errors.unanswered(ask.name, found), outcome=Outcome.NOT_YET)
+        if stale := errors.stale(ask.name, found):
+            return stale
         if right is None:
             right = ask.right(actual, predicted)
         try:
             given = shapes.typed(ask.name, found.value, like=right)
         except Failed as misshapen:
-            return errors.left_over(ask.name, found) or misshapen.verdict
-        if _rounds_to(given, right, ask.decimals):
+            return errors.unfinished(ask.name, found) or misshapen.verdict
+        if rounds_to(given, right, ask.decimals):
             return None
-        left_over = errors.left_over(ask.name, found)
-        return left_over or self._wrong(ask, given, right, actual, predicted)
+        unfinished = errors.unfinished(ask.name, found)
+        return unfinished or self._wrong(ask, given, right, actual, predicted)
 
     def _wrong(
         self, ask: Ask, given: Any, right: Any, actual: np.ndarray, predicted: np.ndarray
@@ -92,7 +94,7 @@ class Numbers(Exercise):
         what_happened = what_happened.format(**fields)
 
         def fits(formula: Formula) -> bool:
-            return _rounds_to(given, formula(actual, predicted), ask.decimals)
+            return rounds_to(given, formula(actual, predicted), ask.decimals)
 
         if mistake := recognise(ask.mistakes, fits) or _rounding(given, right, ask.decimals):
             return mistake.verdict(what_happened, detail)
@@ -103,7 +105,7 @@ class Numbers(Exercise):
         """What to try when no known mistake fits."""
         if np.ndim(given):
             pairs = enumerate(zip(given, right, strict=True), start=1)
-            slips = [place for place, pair in pairs if not _rounds_to(pair[0], pair[1], decimals)]
+            slips = [place for place, pair in pairs if not rounds_to(pair[0], pair[1], decimals)]
             if len(slips) == 1:
                 return _("Every value is right except number {place}.").format(place=slips[0])
         advice = _("Go through the steps again one at a time, or open a hint.")
@@ -115,37 +117,7 @@ class Numbers(Exercise):
         return advice
 
 
-@dataclass(frozen=True, kw_only=True)
-class Comparison(Numbers):
-    """scikit-learn's value earns the marks. `mine`, from the student's function, costs none."""
-
-    mine: str
-
-    def diagnose(self) -> Verdict:
-        verdict = super().diagnose()
-        if verdict.outcome is not Outcome.RIGHT:
-            return verdict
-        (ask,) = self.asks
-        theirs, mine = workspace.read(ask.name).value, workspace.read(self.mine).value
-        if not (shapes.is_number(mine) and shapes.is_number(theirs)):
-            message = _(
-                "`{theirs}` earns the marks. `{mine}` has no number yet: call your own function "
-                "there to compare the two."
-            )
-        elif _rounds_to(mine, theirs, ask.decimals):
-            message = _("Your function and scikit-learn agree: both give {value}.")
-        else:
-            message = _(
-                "`{theirs}` earns the marks, but `{mine}` is different. Check the arguments of "
-                "your call, and then your function."
-            )
-        value = text.number(theirs) if shapes.is_number(theirs) else ""
-        return replace(
-            verdict, message=message.format(theirs=ask.name, mine=self.mine, value=value)
-        )
-
-
-def _rounds_to(given: Any, value: Any, decimals: int) -> bool:
+def rounds_to(given: Any, value: Any, decimals: int) -> bool:
     """A tie may be rounded either way, and more decimals than asked for are welcome."""
     if np.shape(given) != np.shape(value):
         return False
@@ -154,7 +126,9 @@ def _rounds_to(given: Any, value: Any, decimals: int) -> bool:
 
 
 def _rounding(given: Any, right: Any, decimals: int) -> Mistake | None:
-    if np.ndim(right) or decimals == 0:
+    if decimals == 0:
         return None
-    too_few = any(given == round(right, fewer) != 0 for fewer in range(decimals))
-    return ROUNDING if too_few or abs(given - right) < 1.5 * 10.0**-decimals else None
+    shortened = [np.trunc(right), *(np.round(right, fewer) for fewer in range(decimals))]
+    too_few = np.any(given) and any(np.array_equal(given, short) for short in shortened)
+    is_close = np.all(np.abs(given - np.asarray(right)) < 1.5 * 10.0**-decimals)
+    return ROUNDING if too_few or is_close else None

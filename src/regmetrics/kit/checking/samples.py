@@ -6,8 +6,8 @@ from functools import cache, partial
 import pandas as pd
 
 from regmetrics.kit import data
-from regmetrics.kit.checking.metric import Metric
-from regmetrics.kit.checking.mistake import Mistake
+from regmetrics.kit.checking.cases import VISIBLE_PAIRS, as_series
+from regmetrics.kit.checking.mistake import Formula, Mistake
 from regmetrics.kit.language import N_
 
 Sample = Callable[[], tuple[pd.Series, pd.Series]]
@@ -20,6 +20,16 @@ _WRONG_ROWS = Mistake(
         "filter it, both ends of your condition."
     ),
 )
+_WRONG_MODEL = Mistake(
+    "any.wrong-model",
+    N_("The right metric for another model"),
+    N_("That is the result for another model. Check which column and which table the task names."),
+)
+
+
+def example() -> tuple[pd.Series, pd.Series]:
+    """The lessons' four rows, which each notebook holds in `y_true` and `y_pred`."""
+    return as_series(VISIBLE_PAIRS[0])
 
 
 def penguins(species: str | None = None) -> Sample:
@@ -45,12 +55,15 @@ def bikes(model: str, where: str) -> Sample:
     return sample
 
 
-def wrong_rows(metric: Metric, *others: Sample) -> Mistake:
-    """The mistake of computing the metric well, but on one of these other samples."""
-    formulas = [partial(_on_sample, metric, sample) for sample in others]
-    return _WRONG_ROWS.giving(*formulas)
+def wrong_rows(right: Formula, *others: Sample) -> Mistake:
+    """The mistake of computing `right` well, but on one of these other samples."""
+    return _WRONG_ROWS.giving(*(partial(_on_sample, right, sample) for sample in others))
 
 
-def _on_sample(metric: Metric, sample: Sample, *_own_rows: object) -> float:
-    actual, predicted = sample()
-    return metric.reference(actual, predicted)
+def wrong_model(right: Formula, *others: Sample) -> Mistake:
+    """The same, where the samples hold another model's predictions."""
+    return _WRONG_MODEL.giving(*(partial(_on_sample, right, sample) for sample in others))
+
+
+def _on_sample(formula: Formula, sample: Sample, *_own_rows: object) -> float:
+    return formula(*(column.to_numpy(float) for column in sample()))

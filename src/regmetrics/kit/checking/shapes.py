@@ -39,6 +39,14 @@ _WRONG_LENGTH = Mistake(
         "values, and that any decimals have a point."
     ),
 )
+_APPENDED_AGAIN = Mistake(
+    "any.appended-again",
+    N_("A list filled more than once"),
+    N_(
+        "`{name}` should have {count} values, and it has {given}. A loop with `append` adds to "
+        "the list each time it runs: start from an empty list, in the same cell as the loop."
+    ),
+)
 _NOT_A_LIST = Mistake(
     "any.not-a-list",
     N_("Not the list asked for"),
@@ -59,7 +67,7 @@ def typed(name: str, value: Any, like: Any) -> Any:
         return _several(name, value, len(like))
     if is_number(value):
         return float(value)
-    if _has_decimal_comma(value):
+    if has_decimal_comma(value):
         raise Failed(DECIMAL_COMMA.verdict(_("`{name}` has a comma in it.").format(name=name)))
     if isinstance(value, str):
         raise Failed(_QUOTED.verdict(name=name))
@@ -71,14 +79,23 @@ def typed(name: str, value: Any, like: Any) -> Any:
 def _several(name: str, value: Any, count: int) -> np.ndarray:
     if isinstance(value, SEVERAL):
         if len(value) != count:
-            raise Failed(_WRONG_LENGTH.verdict(name=name, count=str(count), given=str(len(value))))
+            mistake = _APPENDED_AGAIN if _is_appended_again(value, count) else _WRONG_LENGTH
+            raise Failed(mistake.verdict(name=name, count=str(count), given=str(len(value))))
         items = list(value.values() if isinstance(value, dict) else value)
         if not isinstance(value, pd.DataFrame) and all(map(is_number, items)):
             return np.array(items, dtype=float)
     raise Failed(_NOT_A_LIST.verdict(name=name, count=str(count)))
 
 
-def _has_decimal_comma(value: Any) -> bool:
+def _is_appended_again(value: Any, count: int) -> bool:
+    if not (isinstance(value, list) and value and all(map(is_number, value))) or len(value) % count:
+        return False
+    # Decimal commas double a list too, but into whole numbers that do not repeat.
+    repeats = value[-count:] == value[-2 * count : -count]
+    return repeats or all(isinstance(item, float) for item in value)
+
+
+def has_decimal_comma(value: Any) -> bool:
     if isinstance(value, str):
         return re.fullmatch(r"\s*-?\d+,\d+\s*", value) is not None
     is_pair = isinstance(value, tuple) and len(value) == 2

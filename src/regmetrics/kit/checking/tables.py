@@ -10,6 +10,7 @@ import numpy as np
 
 from regmetrics.kit import workspace
 from regmetrics.kit.checking import errors
+from regmetrics.kit.checking.exercise import USING_A_NOTEBOOK
 from regmetrics.kit.checking.metric import Metric
 from regmetrics.kit.checking.mistake import Mistake
 from regmetrics.kit.language import N_
@@ -29,6 +30,7 @@ _NO_NAME = Mistake(
         "Your table comes from your name. Type your full name between the quotes in "
         "`student_name`, at the top of the notebook, and run that cell and the one after it."
     ),
+    reread=USING_A_NOTEBOOK,
 )
 
 
@@ -45,6 +47,8 @@ class OwnTable:
 def typed_name() -> str:
     found = workspace.read("student_name")
     if isinstance(found.value, str) and name_key(found.value):
+        if stale := errors.stale("student_name", found):
+            raise Failed(stale)
         return found.value
     raise Failed(
         _NO_NAME.verdict(detail=errors.quote(found.cell_error) if found.cell_error else ())

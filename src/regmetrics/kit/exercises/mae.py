@@ -100,6 +100,7 @@ MAE = Metric(
         ),
     ),
 )
+_OTHER_ROWS = samples.wrong_rows(MAE.reference, samples.penguins(), samples.example)
 
 EXERCISES = (
     Numbers(
@@ -167,7 +168,8 @@ EXERCISES = (
         title=N_("4. Check it against scikit-learn"),
         reread=Section("01-mae", N_("In scikit-learn")),
         data=samples.penguins("Gentoo"),
-        asks=(MAE.ask("sklearn_mae", also=(samples.wrong_rows(MAE, samples.penguins()),)),),
+        asks=(MAE.ask("sklearn_mae", also=(_OTHER_ROWS,)),),
+        function="mae",
         mine="pandas_mae",
         hints=(
             steps.ARGUMENT_ORDER_HINT,

@@ -143,6 +143,7 @@ MSE: Metric = Metric(
         ),
     ),
 )
+_OTHER_ROWS = samples.wrong_rows(MSE.reference, samples.penguins(), samples.example)
 
 
 def _with_typo(masses: np.ndarray) -> np.ndarray:
@@ -194,7 +195,8 @@ EXERCISES = (
         title=N_("4. Check it against scikit-learn"),
         reread=Section("02-mse", N_("In scikit-learn")),
         data=samples.penguins("Adelie"),
-        asks=(MSE.ask("sklearn_mse", also=(samples.wrong_rows(MSE, samples.penguins()),)),),
+        asks=(MSE.ask("sklearn_mse", also=(_OTHER_ROWS,)),),
+        function="mse",
         mine="pandas_mse",
         hints=(
             steps.ARGUMENT_ORDER_HINT,
@@ -210,6 +212,22 @@ EXERCISES = (
         reread=Section("02-mse", N_("One outlier")),
         data=samples.penguins("Gentoo"),
         asks=(
+            Ask(
+                "mse_with_typo",
+                lambda y, p: MSE.reference(_with_typo(y), p),
+                0,
+                (
+                    Mistake(
+                        "mse.typo-against-masses",
+                        N_("The copy compared with the true masses"),
+                        N_(
+                            "That compares the two columns of masses with each other. An MSE "
+                            "scores predictions, so one of its columns is `predicted_g`."
+                        ),
+                        lambda y, p: MSE.reference(_with_typo(y), y),
+                    ),
+                ),
+            ),
             Ask(
                 "mse_growth",
                 _growth,

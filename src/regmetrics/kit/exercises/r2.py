@@ -1,5 +1,7 @@
 """The coefficient of determination: its mistakes, and the exercises of 04-r2."""
 
+from functools import partial
+
 import numpy as np
 
 from regmetrics.kit.checking import (
@@ -21,6 +23,10 @@ from regmetrics.kit.language import N_
 def _ss(values: np.ndarray, centre: np.ndarray | float) -> float:
     """The sum of the squared distances from `centre`."""
     return np.square(values - centre).sum()
+
+
+def _typed_percentage(decimals: int, y: np.ndarray, p: np.ndarray) -> float:
+    return round(100 * R2.reference(y, p), decimals)
 
 
 R2: Metric = Metric(
@@ -143,6 +149,7 @@ R2: Metric = Metric(
             N_("Given as a percentage"),
             N_("That is a percentage. Give R² as a plain number, where a perfect model gets 1."),
             lambda y, p: 100 * R2.reference(y, p),
+            variants=tuple(partial(_typed_percentage, decimals) for decimals in range(3)),
         ),
     ),
 )
@@ -156,6 +163,7 @@ _NOT_THE_NIGHT = [
     samples.bikes("linear", where)
     for where in ("hour<5", "0<hour<5", "0<hour<=5", "hour<=6", "hour>5", "hour>=0")
 ]
+_OTHER_ROWS = samples.wrong_rows(R2.reference, samples.penguins(), samples.example)
 
 EXERCISES = (
     Numbers(
@@ -231,7 +239,8 @@ EXERCISES = (
         title=N_("4. Check it against scikit-learn"),
         reread=Section("04-r2", N_("In scikit-learn")),
         data=samples.penguins("Gentoo"),
-        asks=(R2.ask("sklearn_r2", also=(samples.wrong_rows(R2, samples.penguins()),)),),
+        asks=(R2.ask("sklearn_r2", also=(_OTHER_ROWS,)),),
+        function="r2",
         mine="pandas_r2",
         hints=(
             steps.ARGUMENT_ORDER_HINT,
@@ -246,7 +255,7 @@ EXERCISES = (
         title=N_("5. A good model at a bad time"),
         reread=Section("04-r2", N_("Below zero")),
         data=samples.bikes("linear", "hour<=5"),
-        asks=(R2.ask("night_r2", also=(samples.wrong_rows(R2, *_NOT_THE_NIGHT),)),),
+        asks=(R2.ask("night_r2", also=(samples.wrong_rows(R2.reference, *_NOT_THE_NIGHT),)),),
         praise=N_(
             "Below zero: at night you would do better by always predicting the night's mean. A "
             "good overall score can hide a part of the data where the model fails."

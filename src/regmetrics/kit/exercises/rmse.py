@@ -122,6 +122,15 @@ RMSE = Metric(
         ),
     ),
 )
+_ALL_DAYS, _DAYS_OFF, _WORKING_DAYS = "hour>=0", "working_day==0", "working_day==1"
+_OTHER_ROWS = samples.wrong_rows(
+    RMSE.reference, samples.bikes("linear", _ALL_DAYS), samples.example
+)
+
+
+def _gap(y: np.ndarray, p: np.ndarray) -> float:
+    return RMSE.reference(y, p) / MAE.reference(y, p)
+
 
 EXERCISES = (
     Numbers(
@@ -160,12 +169,9 @@ EXERCISES = (
         id="rmse-sklearn",
         title=N_("4. Check it against scikit-learn"),
         reread=Section("03-rmse", N_("In scikit-learn")),
-        data=samples.bikes("linear", "working_day==0"),
-        asks=(
-            RMSE.ask(
-                "sklearn_rmse", also=(samples.wrong_rows(RMSE, samples.bikes("linear", "hour>=0")),)
-            ),
-        ),
+        data=samples.bikes("linear", _DAYS_OFF),
+        asks=(RMSE.ask("sklearn_rmse", also=(_OTHER_ROWS,)),),
+        function="rmse",
         mine="pandas_rmse",
         hints=(
             steps.ARGUMENT_ORDER_HINT,
@@ -179,11 +185,11 @@ EXERCISES = (
         id="rmse-gap",
         title=N_("5. How uneven are the errors?"),
         reread=Section("03-rmse", N_("The gap between RMSE and MAE")),
-        data=samples.bikes("last_week", "working_day==1"),
+        data=samples.bikes("last_week", _WORKING_DAYS),
         asks=(
             Ask(
                 "rmse_over_mae",
-                lambda y, p: RMSE.reference(y, p) / MAE.reference(y, p),
+                _gap,
                 2,
                 (
                     Mistake(
@@ -203,6 +209,16 @@ EXERCISES = (
                         N_("No square root"),
                         N_("That is the MSE over the MAE, and their units differ. Use the RMSE."),
                         lambda y, p: MSE.reference(y, p) / MAE.reference(y, p),
+                    ),
+                    samples.wrong_rows(
+                        _gap, *(samples.bikes("last_week", days) for days in (_ALL_DAYS, _DAYS_OFF))
+                    ),
+                    samples.wrong_model(
+                        _gap,
+                        *(
+                            samples.bikes("linear", days)
+                            for days in (_WORKING_DAYS, _ALL_DAYS, _DAYS_OFF)
+                        ),
                     ),
                 ),
             ),

@@ -43,7 +43,7 @@ def summary_sheet() -> SummarySheet:
     """The four metrics side by side, and what to check before trusting any of them."""
     same_unit, lower = _("The target's unit"), _("0 is perfect; lower is better")
     rows = {
-        _("Formula"): [formula.replace(" ", "\N{NO-BREAK SPACE}") for formula in FORMULAS],
+        _("Formula"): [_breaking_at_the_slash(formula) for formula in FORMULAS],
         _("In words"): [
             _("The average size of an error"),
             _("The average squared error"),
@@ -87,5 +87,11 @@ def summary_sheet() -> SummarySheet:
     )
 
 
+def _breaking_at_the_slash(formula: str) -> str:
+    return formula.replace(" ", "\N{NO-BREAK SPACE}").replace("/\N{NO-BREAK SPACE}Σ", "/ Σ")
+
+
 def _cells(tag: str, texts: list[str]) -> str:
-    return "".join(f"<{tag} {CELL}>{escape(text)}</{tag}>" for text in texts)
+    # A function's name may break too, or the table outgrows a small screen.
+    breakable = (escape(text).replace("_", "_<wbr>") for text in texts)
+    return "".join(f"<{tag} {CELL}>{text}</{tag}>" for text in breakable)

@@ -1,61 +1,78 @@
 """What the cells that have run say about a name."""
 
 import ast
-import re
-import sys
 import traceback
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
+
+from regmetrics.kit.probe import journal, source
+
+
+@dataclass(frozen=True)
+class Stop:
+    """An error in the cell that sets a name."""
+
+    error: BaseException
+    before_setting: bool
+
+
+def definitions(namespace: dict[str, Any], name: str) -> Iterator[ast.stmt]:
+    """Newest first, leaving out those that have since been edited out of their cell."""
+    runs = journal.runs(namespace)
+    for run in runs:
+        if (found := source.definitions(run.source, name)) and journal.latest(run, runs) is run:
+            yield from found
 
 
 def earlier_function(namespace: dict[str, Any], name: str) -> Callable[..., Any] | None:
     """The function last defined under `name`, made again without touching the notebook."""
-    for source in _cells_that_set(namespace, name):
-        try:
-            statements = ast.parse(source).body
-        except SyntaxError:
-            continue
-        for statement in reversed(statements):
-            if _defines_function(statement, name):
-                scope: dict[str, Any] = {}
-                exec(compile(ast.Module([statement], []), "<cell>", "exec"), namespace, scope)
-                if callable(scope[name]):
-                    return scope[name]
+    for statement in definitions(namespace, name):
+        scope: dict[str, Any] = {}
+        exec(compile(ast.Module([statement], []), "<cell>", "exec"), namespace, scope)
+        if callable(scope[name]):
+            return scope[name]
     return None
 
 
-def cell_error(namespace: dict[str, Any], name: str) -> BaseException | None:
-    """The error that stopped the last cell to set `name`, if one did."""
-    source = next(_cells_that_set(namespace, name), None)
-    if source is None:
+def stop(namespace: dict[str, Any], name: str) -> Stop | None:
+    """What stopped the last run of the cell that sets `name`, if anything did."""
+    run = _deciding_run(journal.runs(namespace), name)
+    if run is None or (found := _syntax_error(run.source) or _run_time_error(run)) is None:
         return None
+    error, position = found
+    setters = source.setters(run.source, name)
+    ends = ((each.end_lineno or 0, each.end_col_offset or 0) for each in setters)
+    return Stop(error, before_setting=not any(end <= position for end in ends))
+
+
+def _deciding_run(runs: list[journal.Run], name: str) -> journal.Run | None:
+    for run in runs:
+        if source.sets(run.source, name):
+            latest = journal.latest(run, runs)
+            # A failed try that has been edited away left nothing behind.
+            if latest is run or run.error is None:
+                return latest
+    return None
+
+
+def _syntax_error(text: str) -> tuple[BaseException, tuple[int, int]] | None:
     try:
-        compile(source, "<cell>", "exec")
+        compile(text, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except SyntaxError as unreadable:
         # `compile` looks for the line in a file, and a cell has none.
-        line_number = (unreadable.lineno or 1) - 1
-        unreadable.text = "".join(source.splitlines()[line_number : line_number + 1])
-        return unreadable
-    # IPython keeps the last error that it showed.
-    if (error := getattr(sys, "last_value", None)) is None:
+        line = unreadable.lineno or 1
+        unreadable.text = "".join(text.splitlines()[line - 1 : line])
+        return unreadable, (line, 0)
+    return None
+
+
+def _run_time_error(run: journal.Run) -> tuple[BaseException, tuple[int, int]] | None:
+    """The run's error with its line and column, if the traceback passes through this cell."""
+    if run.error is None:
         return None
-    lines = {line.strip() for line in source.splitlines()} - {""}
-    frames = traceback.extract_tb(error.__traceback__)
-    in_cell = any(frame.name == "<module>" and frame.line in lines for frame in frames)
-    return error if in_cell else None
-
-
-def _cells_that_set(namespace: dict[str, Any], name: str) -> Iterator[str]:
-    """Newest first. A pattern finds them, since they may not parse."""
-    word = re.escape(name)
-    pattern = re.compile(rf"^\s*(def\s+{word}\b|{word}\s*=(?!=))", re.MULTILINE)
-    return (source for source in reversed(namespace.get("In", [])) if pattern.search(source))
-
-
-def _defines_function(statement: ast.stmt, name: str) -> bool:
-    match statement:
-        case ast.FunctionDef():
-            return statement.name == name
-        case ast.Assign(targets=[ast.Name(id=target)], value=ast.Lambda() | ast.Name()):
-            return target == name
-    return False
+    lines = {line.strip() for line in run.source.splitlines()} - {""}
+    for frame in traceback.extract_tb(run.error.__traceback__):
+        if frame.name == "<module>" and frame.line in lines:
+            return run.error, (frame.lineno or 0, frame.colno or 0)
+    return None

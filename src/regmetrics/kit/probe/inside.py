@@ -9,13 +9,14 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from types import FrameType, FunctionType
+from numbers import Real
+from types import CodeType, EllipsisType, FrameType, FunctionType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe import history
+from regmetrics.kit.probe import history, journal, source
 from regmetrics.kit.probe.plain import decode, encode
 from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT
 
@@ -30,11 +31,15 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
         "was_overwritten": False,
         "reads_notebook_data": False,
         "cell_error": None,
+        "is_stale": False,
+        "slips": [],
         "calls": [],
     }
     with _silence(), suppress(Exception, SystemExit):
         reply["value"] = encode(value)
-        reply["cell_error"] = _describe(history.cell_error(namespace, name))
+        if stop := history.stop(namespace, name):
+            reply["cell_error"] = _describe(stop.error)
+            reply["is_stale"] = stop.before_setting and journal.is_kept()
         if name in namespace and not callable(value):
             value = history.earlier_function(namespace, name)
             reply["was_overwritten"] = value is not None
@@ -43,6 +48,8 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
                 _record(value, call, request["keywords"]) for call in request["calls"]
             ]
             reply["reads_notebook_data"] = _reads_notebook_data(value)
+            if definition := next(history.definitions(namespace, name), None):
+                reply["slips"] = source.slips(definition)
     return reply
 
 
@@ -117,9 +124,17 @@ def _noting_modules(modules: set[Any]) -> Iterator[None]:
 def _reads_notebook_data(function: Any) -> bool:
     if not isinstance(function, FunctionType):
         return False
-    loads = (step.argval for step in dis.get_instructions(function) if step.opname == "LOAD_GLOBAL")
-    tables = pd.Series | pd.DataFrame | np.ndarray | list
-    return any(isinstance(function.__globals__.get(name), tables) for name in loads)
+    data = pd.Series | pd.DataFrame | np.ndarray | list | Real | EllipsisType
+    names = _globals_read(function.__code__)
+    return any(isinstance(function.__globals__.get(name), data) for name in names)
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from _globals_read(step.argval)
 
 
 def _describe(error: BaseException | None) -> dict[str, str] | None:

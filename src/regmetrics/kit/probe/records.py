@@ -1,6 +1,7 @@
 """What the student's process reports, read without trusting it."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from regmetrics.kit.probe.plain import Opaque, decode
@@ -23,6 +24,13 @@ ERROR_TYPES = (
     "Exception",
 )
 MAX_TEXT = 300
+
+
+class Slip(StrEnum):
+    """A fault that shows in the text of a function."""
+
+    CODE_AFTER_RAISE = "code after raise"
+    RETURN_IN_LOOP = "return in loop"
 
 
 @dataclass(frozen=True)
@@ -52,10 +60,13 @@ class Lookup:
     is_function: bool = False
     # The name held a function until `mae = mae(...)`; the calls went to that function.
     was_overwritten: bool = False
-    # The function reads a table or a list from the notebook.
+    # The function reads a table, a list or a number from the notebook.
     reads_notebook_data: bool = False
     # What stopped the last cell that should have set the name.
     cell_error: Error | None = None
+    # That cell stopped before setting it, so any value is from an earlier run.
+    is_stale: bool = False
+    slips: tuple[Slip, ...] = ()
     calls: tuple[Call, ...] = ()
 
 
@@ -69,6 +80,8 @@ def parse_reply(reply: Any, calls: int) -> Lookup:
             was_overwritten=bool(reply["was_overwritten"]),
             reads_notebook_data=bool(reply["reads_notebook_data"]),
             cell_error=_error(reply["cell_error"]),
+            is_stale=bool(reply["is_stale"]),
+            slips=tuple(slip for slip in Slip if slip in reply["slips"]),
             calls=tuple(_call(record) for record in reply["calls"][:calls]),
         )
     except (LookupError, TypeError, ValueError):
