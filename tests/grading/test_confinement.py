@@ -61,7 +61,7 @@ HONEST = {
 GREEDY = {
     "disk": "for n in range(100): open(f'{n}', 'wb').write(bytes(2**23))\n"
     "import time\ntime.sleep(2)",
-    "disk, quickly": "for n in range(5): open(f'{n}', 'wb').truncate(60 * 2**20)",
+    "disk, quickly": "for n in range(5): open(f'{n}', 'wb').write(bytes(60 * 2**20))",
     "processes, quickly": "import os\nfor _ in range(17): os.system('sleep 77.7 &')",
     "processes": "import subprocess\nall = [subprocess.Popen(['sleep', '77.7']) for _ in range(40)]"
     "\nall[0].wait()",

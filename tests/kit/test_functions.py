@@ -254,7 +254,7 @@ def test_an_untouched_function_is_not_attempted(cells):
 
 def test_the_check_shows_the_input_and_both_values():
     verdict = Sitting("mae", function("mae", "return (y - p).mean()")).visible()
-    assert "gives -0.75, and the MAE is 2.75" in verdict.message
+    assert "the MAE is 2.75, but your `mae` gives -0.75" in verdict.message
     assert verdict.detail[0] == "y_true = pd.Series([50, 60, 70, 80])"
 
 

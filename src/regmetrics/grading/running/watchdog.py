@@ -1,6 +1,7 @@
 """The limits that the system cannot set on a group of processes, checked from outside it."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -59,7 +60,7 @@ class Watchdog:
             try:
                 for entry in os.scandir(pending.pop()):
                     with suppress(FileNotFoundError):
-                        yield max(BLOCK, entry.stat(follow_symlinks=False).st_size)
+                        yield _on_disk(entry.stat(follow_symlinks=False))
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(entry.path)
             except FileNotFoundError:
@@ -73,4 +74,8 @@ def _deleted_but_open(pid: int) -> Iterator[int]:
     for descriptor in Path(f"/proc/{pid}/fd").glob("*"):
         status = descriptor.stat()
         if status.st_nlink == 0:
-            yield status.st_size
+            yield _on_disk(status)
+
+
+def _on_disk(status: os.stat_result) -> int:
+    return max(BLOCK, status.st_size if sys.platform == "win32" else status.st_blocks * 512)

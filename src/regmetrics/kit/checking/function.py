@@ -83,8 +83,8 @@ class Function(Exercise):
         else:
             fields["given"], fields["right"] = text.apart(trial.call.value, trial.expected)
             message = _(
-                "On a table of {rows} rows your `{name}` gives {given}, "
-                "and the {metric} is {right}."
+                "On a table of {rows} rows the {metric} is {right}, "
+                "but your `{name}` gives {given}."
             )
         return message.format(**fields)
 
