@@ -7,8 +7,11 @@ import sysconfig
 import nbformat
 import pytest
 from support.commands import marks, run
+from support.handing_in import hand_in
 
 from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT
+from regmetrics.course.notebooks import to_bytes
+from regmetrics.demo.notebooks import sample_notebooks
 
 # Stock nbgrader runs `alembic`.
 ACTIVATED = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
@@ -20,6 +23,10 @@ def course(tmp_path_factory):
     shutil.copytree(COURSE_ROOT / "source", root / "source")
     shutil.copytree(COURSE_ROOT / "solutions", root / "submitted" / "model")
     shutil.copytree(COURSE_ROOT / "release", root / "submitted" / "untouched")
+    mistakes = ["mae.no-abs", "mse.missing-brackets", "rmse.halved", "r2.sample-variance"]
+    slips = {"mae-meaning": "mae_choice = 'a'", "project-r2": "test_r2 = 1 / 0", "safe_mae": None}
+    for name, notebook in sample_notebooks("Ana Sample", mistakes, slips).items():
+        hand_in(root, "mistaken", {f"{name}.ipynb": to_bytes(notebook)})
     for step in ["generate_assignment", "autograde"]:
         run("nbgrader", step, ASSIGNMENT, cwd=root, env=ACTIVATED)
     return root
@@ -46,3 +53,13 @@ def test_an_untouched_release_is_not_attempted(course):
         for key, cell in cells_with_tests(course, "untouched")
     }
     assert outcomes == {(0, True)}
+
+
+def test_our_grader_gives_the_same_marks(course, tmp_path):
+    for step in ("source", "submitted"):
+        shutil.copytree(course / step, tmp_path / step)
+    (tmp_path / "nbgrader_config.py").touch()
+    run("regmetrics", "grade", tmp_path, "--unconfined")
+    stock = marks(course)
+    assert marks(tmp_path) == stock
+    assert 0 < sum(filter(None, stock["mistaken"].values())) < 60
