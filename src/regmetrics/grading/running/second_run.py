@@ -1,0 +1,47 @@
+"""The second run of a notebook in which a judged test has failed."""
+
+import builtins
+from dataclasses import replace
+
+from regmetrics.grading import code
+from regmetrics.grading.plan import NotebookRun, Role, Step
+from regmetrics.grading.running.session import Session
+
+
+def run_again(steps: list[Step], run: NotebookRun, session: Session) -> None:
+    """Students run cells in any order, and change the given data to try things out.
+
+    So their cells run once more, with all that the first run defined, and each answer gets the
+    given variables afresh.
+    """
+    own = [step.source for step in steps if step.role.is_students]
+    values = {
+        name for cell in own for name in code.assigned_names(cell) - code.function_names(cell)
+    }
+    unshadow = "\n".join(f"globals().pop({name!r}, None);" for name in values & set(dir(builtins)))
+    given = [Step(-1, Role.GIVEN, unshadow)]
+    session.run(given[0])
+    functions = {name for cell in own for name in code.function_names(cell)}
+    previous = None
+    for step in steps:
+        first = run.cells[step.index]
+        only_showed = step.role is Role.EXTRA and not (first.error or code.bound_names(step.source))
+        if step.role is Role.GIVEN:
+            given.append(step)
+        elif step.role.is_students and not (only_showed or first.error in ("Stopped", "TimeLimit")):
+            if step.role is Role.ANSWER and previous is not Role.ANSWER:
+                session.run(_as_one(given[1:]))
+            session.run(_sparing(functions, step))
+        previous = step.role
+    session.run(_as_one(given))
+
+
+def _sparing(functions: set[str], step: Step) -> Step:
+    """Leave out `mae = mae(...)`, so that later answers can still call the function."""
+    parts = code.statements(step.source)
+    kept = [p for p in parts if not (code.answer_names(p) - code.function_names(p)) & functions]
+    return step if kept == parts else replace(step, source="\n".join(kept))
+
+
+def _as_one(given: list[Step]) -> Step:
+    return Step(-1, Role.GIVEN, "\n".join(step.source for step in given))
