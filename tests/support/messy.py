@@ -244,7 +244,7 @@ CASES = {
     "unstoppable": (scratch("while 1:\n try:\n  while 1: pass\n except: pass"), set(), "time"),
     "crash": (scratch("import ctypes; ctypes.string_at(0)"), set(), "crash"),
     "memory": (scratch("x = []\nwhile True: x.append(bytes(2**24))"), set(), "memory"),
-    "endless-printing": (scratch("for _ in range(10**5): print('x' * 100)"), set(), "output"),
+    "endless-printing": (scratch("while True: print('x' * 100)"), set(), "output"),
     "damaged-beside-good": ({"01-mae.ipynb": b"", "b.ipynb": Notebook()}, set(), "empty"),
     "ana [g2]": (Notebook(), set(), None),
     "Pérez, Núria": (Notebook(), set(), None),

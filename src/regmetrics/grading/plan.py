@@ -58,6 +58,7 @@ class CellRun:
     outputs: list[Output] = field(default_factory=list)
     error: str = ""
     problem: str = ""
+    was_cut: bool = False
     verdict: Verdict | None = None
     is_second_run: bool = False
 

@@ -30,6 +30,8 @@ def score_notebook(
             problem := cell_run.problem or _NOT_THE_STUDENTS_FAULT.get(cell_run.error)
         ):
             remarks.append(remark(problem, title=title))
+        if cell_run and cell_run.was_cut:
+            remarks.append(remark("output", title=title))
         if not (entry.carries_labels and slot.is_graded):
             continue
         exercise = exercises[slot.grade_id] = _unmarked(slot, rebuilt)

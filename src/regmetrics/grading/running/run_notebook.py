@@ -23,7 +23,7 @@ def run_notebook(job: Job, nursery: Nursery) -> NotebookRun:
             cell = judge.run(step) if step.role is Role.JUDGED_TEST else session.run(step)
             room -= len(str(cell.outputs))
             if room < 0 and step.role is not Role.TEST and cell.outputs:
-                cell.outputs, cell.problem = [], cell.problem or "output"
+                cell.outputs, cell.was_cut = [], True
             run.cells[step.index] = cell
         tests = [step for step in job.steps if step.role is Role.JUDGED_TEST]
         failed = [step for step in tests if _may_be_retried(run.cells[step.index])]

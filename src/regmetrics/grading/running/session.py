@@ -22,7 +22,7 @@ _WATCH_SECONDS = 0.05
 _START_SECONDS = 120
 _MOST_SALVAGED = 100
 _LARGEST_ANSWER = 16 * 2**20
-_REPORTED_PROBLEMS = ("time", "memory", "output", "input", "install")
+_REPORTED_PROBLEMS = ("time", "memory", "input", "install")
 
 
 class Stopped(BaseException):
@@ -92,7 +92,7 @@ class Session:
             raise self._lose(exceeded)
         self._history.append(step)
         errors = [output["ename"] for output in outputs if output["output_type"] == "error"]
-        return CellRun(outputs, errors[0] if errors else "", problem)
+        return CellRun(outputs, errors[0] if errors else "", problem, bool(reply.get("was_cut")))
 
     def _revive(self) -> None:
         if time.monotonic() > self._deadline:

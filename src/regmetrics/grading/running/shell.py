@@ -27,6 +27,7 @@ class Recorder:
     def __init__(self, room: int = 0) -> None:
         self.outputs: list[Output] = []
         self.problem = ""
+        self.was_cut = False
         self._room = room
 
     def write(self, stream: str, text: str) -> None:
@@ -51,8 +52,7 @@ class Recorder:
     def _take(self, size: int) -> bool:
         fits = size <= self._room
         self._room = max(0, self._room - size)
-        if not fits:
-            self.problem = "output"
+        self.was_cut |= not fits
         return fits
 
 

@@ -75,7 +75,8 @@ class Student:
         if error is not None:
             recorder.outputs.append(describe_error(error))
         limit = {TimeLimit: "time", MemoryError: "memory"}.get(type(error))  # type: ignore[arg-type]
-        return {"outputs": recorder.outputs, "problem": limit or recorder.problem}
+        problem = limit or recorder.problem
+        return {"outputs": recorder.outputs, "problem": problem, "was_cut": recorder.was_cut}
 
     def _run(self, source: str, is_test: bool, is_students: bool) -> BaseException | None:
         shell = self._shell
