@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from nbgrader.coursedir import CourseDirectory
 
 CONFIG_FILE = "nbgrader_config.py"
+# What nbgrader's exchange puts in a submission, and expects again beside its feedback.
+TIMESTAMP = "timestamp.txt"
+SECRET = "submission_secret.txt"
 
 
 class ClassFolder:

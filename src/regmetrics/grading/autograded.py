@@ -33,7 +33,7 @@ def autograded_notebook(master: Master, rebuilt: Rebuilt, run: NotebookRun) -> b
 
 def _cell(entry: Entry) -> dict[str, Any]:
     cell = {"cell_type": entry.cell.cell_type, "source": entry.cell.source, "metadata": {}}
-    if entry.role and entry.role.is_students:
+    if entry.is_students:
         if not entry.cell.is_code:
             cell |= _inert_markdown(entry.cell)
     elif "attachments" in entry.slot.cell:

@@ -116,7 +116,7 @@ def _exercise(slot: Slot, record: ExerciseRecord, grade: Any, comment: str) -> E
     diagnosis = ExerciseRecord(None, True) if status is Status.RIGHT else record
     return ExerciseResult(
         id=slot.grade_id,
-        title=slot.title or slot.grade_id,
+        title=slot.label,
         status=status,
         score=score,
         max_score=slot.points,

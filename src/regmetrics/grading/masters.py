@@ -48,7 +48,12 @@ class Slot:
 
     @cached_property
     def grade_id(self) -> str:
-        return str(self.cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+        return _grade_id(self.cell)
+
+    @property
+    def label(self) -> str:
+        """What notes and feedback call this cell."""
+        return self.title or self.grade_id
 
     @cached_property
     def is_graded(self) -> bool:

@@ -7,6 +7,8 @@ from typing import Any
 
 from regmetrics.kit.verdict import Verdict
 
+MEGABYTE = 2**20
+
 Output = dict[str, Any]
 
 

@@ -19,6 +19,10 @@ class Entry:
     role: Role | None
     carries_labels: bool = False
 
+    @property
+    def is_students(self) -> bool:
+        return self.role is not None and self.role.is_students
+
 
 @dataclass
 class Rebuilt:
@@ -56,7 +60,7 @@ def rebuild(match: Match) -> Rebuilt:
                 Entry(piece.cell, slot, role if piece.slot else Role.EXTRA, is_last)
             )
         if len(own) > 1 and slot.kind is Kind.ANSWER:
-            rebuilt.remarks.append(remark("several-cells", title=slot.title or slot.grade_id))
+            rebuilt.remarks.append(remark("several-cells", title=slot.label))
     return rebuilt
 
 

@@ -25,7 +25,7 @@ def score_notebook(
     exercises = {}
     for index, entry in enumerate(rebuilt.entries):
         slot, cell_run = entry.slot, run.cells.get(index)
-        title = slot.title or slot.grade_id or master.name
+        title = slot.label or master.name
         if cell_run and (
             problem := cell_run.problem or _NOT_THE_STUDENTS_FAULT.get(cell_run.error)
         ):
@@ -60,7 +60,7 @@ def _unmarked(slot: Slot, rebuilt: Rebuilt) -> ExerciseRecord:
     cells = [cell for each in slot.answers for cell in rebuilt.answer(each)]
     if is_task(slot.cell):
         # A task is marked on work anywhere in the notebook.
-        cells = [e.cell for e in rebuilt.entries if e.role and e.role.is_students]
+        cells = [e.cell for e in rebuilt.entries if e.is_students]
     answers = [Answer(cell.source, cell.is_code) for cell in cells]
     is_attempted = bool(answers) or slot.kind is not Kind.ANSWER
     return ExerciseRecord(None if is_attempted else 0, is_attempted, answers)
@@ -75,7 +75,7 @@ def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Remar
             exercise.auto_score = determine_grade(cell)[0]
         except ValueError:
             run.error = "ValueError"
-            remarks.append(remark("bad-credit", title=slot.title or slot.grade_id))
+            remarks.append(remark("bad-credit", title=slot.label))
     if verdict := run.verdict:
         exercise.is_attempted = verdict.outcome is not Outcome.NOT_ATTEMPTED
         exercise.message, exercise.reread = verdict.message, verdict.reread

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from nbgrader.utils import parse_utc
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.autograded import autograded_notebook
 from regmetrics.grading.bookkeeping import Key, Ledger
@@ -24,9 +24,8 @@ from regmetrics.grading.rebuilding import Rebuilt, rebuild
 from regmetrics.grading.records import Record, read_record, write_record
 from regmetrics.grading.scoring import score_notebook, score_nothing
 
-_TIMESTAMP = PurePosixPath("timestamp.txt")
-# nbgrader's exchange needs these two beside the feedback.
-_RECEIPTS = (_TIMESTAMP, PurePosixPath("submission_secret.txt"))
+_TIMESTAMP = PurePosixPath(TIMESTAMP)
+_RECEIPTS = (_TIMESTAMP, PurePosixPath(SECRET))
 # The year first, or the month in letters: 03/11/2027 could be either of two days.
 _WHOLE_DATE = re.compile(r"^\d{4}\W?\d\d?\W?\d|[A-Za-z]{3}.*\b\d{4}\b.*\d:")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif")

@@ -10,8 +10,8 @@ from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from regmetrics.classroom.folder import SECRET, TIMESTAMP
 from regmetrics.errors import UserError
-from regmetrics.reports.feedback import SECRET, TIMESTAMP
 
 MAX_MB = 2000
 MAX_FILES = 50_000

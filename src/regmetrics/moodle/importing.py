@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.moodle.dates import read_time
@@ -21,7 +21,6 @@ from regmetrics.moodle.matching import (
 )
 from regmetrics.moodle.record import Imported, Record
 from regmetrics.moodle.worksheet import Participant, read_worksheet
-from regmetrics.reports.feedback import TIMESTAMP
 from regmetrics.reports.formats import nbgrader_time
 from regmetrics.reports.terminal import some_names
 

@@ -4,15 +4,13 @@ import re
 import secrets
 from pathlib import Path
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.files import write_if_changed
 from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.reports.figures import mistakes
 from regmetrics.reports.formats import nbgrader_time
 from regmetrics.reports.pages import encoded, render
 
-SECRET = "submission_secret.txt"
-TIMESTAMP = "timestamp.txt"
 GENERATOR = b'<meta name="generator" content="regmetrics">'
 MAX_ANSWER = 20_000
 # `release_feedback` copies a page with its mode, and the student must be able to read the copy.

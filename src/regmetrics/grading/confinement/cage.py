@@ -9,9 +9,8 @@ from py_landlock.abi import MIN_SCOPE_ABI
 
 from regmetrics.grading.confinement.files import readable, restrict_files
 from regmetrics.grading.confinement.syscalls import common_filter, restrict_syscalls
-from regmetrics.grading.plan import Limits
+from regmetrics.grading.plan import MEGABYTE, Limits
 
-MEGABYTE = 2**20
 OPEN_FILES = 256
 
 

@@ -16,7 +16,7 @@ from py_landlock.landlock_sys import (
 )
 from py_landlock.prctl import set_no_new_privs
 
-import regmetrics
+from regmetrics.course.files import PACKAGE
 
 _READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE
 _READ_TREE = _READ_FILE | AccessFs.READ_DIR
@@ -41,19 +41,18 @@ Rule = tuple[Path, AccessFs]
 
 def readable(private: list[Path]) -> list[Rule]:
     """The Python installation and the kit, less the `private` folders and the teacher's tools."""
-    package = Path(regmetrics.__file__).resolve().parent
     prefixes = {sys.prefix, sys.base_prefix, "/", "/usr", "/usr/local"}
     installed = {Path(prefix, name).resolve() for prefix in prefixes for name in _UNDER_A_PREFIX}
     other_copies = [
         copy.resolve() for root in installed for copy in root.glob("python3*/*-packages/regmetrics")
     ]
-    holes = {package, *other_copies, *(path.resolve() for path in private)}
+    holes = {PACKAGE, *other_copies, *(path.resolve() for path in private)}
     # An environment may sit inside a private folder; another import path there stays closed.
     import_paths = {Path(entry).resolve() for entry in sys.path}
     roots = installed | {path for path in import_paths if not _is_inside(path, holes)}
     roots |= {Path(path).resolve() for path in _SYSTEM}
     rules = {rule for root in roots for rule in _around(root, holes)}
-    return [*rules, (package / "kit", _READ_TREE)]
+    return [*rules, (PACKAGE / "kit", _READ_TREE)]
 
 
 def restrict_files(rules: list[Rule], scratch: Path, abi: ABIVersion) -> None:

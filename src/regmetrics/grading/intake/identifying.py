@@ -28,18 +28,19 @@ def by_name(path: PurePosixPath, masters: list[Master]) -> Master | None:
 
 
 def by_cells(cells: list[Cell], masters: list[Master], named: Master | None) -> list[Master]:
-    shares = {master: _share(cells, master, masters) for master in masters}
+    marks = {mark for cell in cells for mark in _marks_of(cell)}
+    shares = {master: _share(marks, master, masters) for master in masters}
     best = max(masters, key=lambda master: (shares[master], master is named))
     if shares[best] < _LIKELY:
         # Masters copied from one another have no cell of their own to go by.
-        return [named] if named and _share(cells, named, [named]) >= _LIKELY else []
+        return [named] if named and _share(marks, named, [named]) >= _LIKELY else []
     return [master for master in masters if master is best or shares[master] >= _SURE]
 
 
-def _share(cells: list[Cell], master: Master, masters: list[Master]) -> float:
+def _share(present: set[tuple[str, str]], master: Master, masters: list[Master]) -> float:
     """How much of what only this master has is in the notebook."""
     marks, own = _marks(master, tuple(masters))
-    seen = {marks.get(mark) for cell in cells for mark in _marks_of(cell)} - {None}
+    seen = {marks[mark] for mark in present & marks.keys()}
     return len(seen) / own if own else 0
 
 

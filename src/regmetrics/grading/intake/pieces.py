@@ -36,4 +36,4 @@ class Match:
         return all(self.answer(slot) for slot in self.master.answer_slots if slot.is_graded)
 
     def note(self, kind: str, slot: Slot) -> None:
-        self.remarks.append(remark(kind, title=slot.title or slot.grade_id))
+        self.remarks.append(remark(kind, title=slot.label))

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import psutil
 
-from regmetrics.grading.plan import Limits
+from regmetrics.grading.plan import MEGABYTE, Limits
 
-MEGABYTE = 2**20
 MOST_THREADS = 512
 # What Python and its libraries take before a notebook adds anything.
 INTERPRETER = 256 * MEGABYTE

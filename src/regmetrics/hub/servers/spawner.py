@@ -10,6 +10,7 @@ from jupyterhub.spawner import LocalProcessSpawner
 from tornado.web import HTTPError
 from traitlets import Integer, List, Unicode
 
+from regmetrics.course.learn import FIRST_PAGE
 from regmetrics.hub.exchange.store import STUDENTS_ROOT, Store
 from regmetrics.hub.machine.accounts import end_processes, own_account
 from regmetrics.hub.machine.limits import disk_used_mb, limit_this_process
@@ -20,7 +21,6 @@ from regmetrics.hub.machine.visible import student_view, teacher_view
 from regmetrics.hub.people.register import Register
 from regmetrics.kit.language import _, use_language
 
-FIRST_LESSON = "/lab/tree/lessons/00-start.ipynb"
 TEACHERS_DESK = "/class"
 
 
@@ -46,7 +46,7 @@ class ClassSpawner(LocalProcessSpawner):
             await asyncio.to_thread(match_owner, root)
         # The folder where `confine` leaves it. JupyterHub would take braces in a path for fields.
         self.notebook_dir = "."
-        self.default_url = TEACHERS_DESK if member.is_teacher else FIRST_LESSON
+        self.default_url = TEACHERS_DESK if member.is_teacher else FIRST_PAGE
         self.environment = self._environment(self.site.settings / member.role)
         # The Hub's own streams may be the teacher's terminal, which no student should hold.
         with (self.site.logs / f"{member.username}.log").open("wb") as log:
