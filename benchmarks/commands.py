@@ -13,12 +13,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import psutil
 from measuring import measure, show
 from playwright.sync_api import sync_playwright
+from regmetrics.grading.grader import Grader
 from sample_class import submission
 
-from regmetrics.classroom.folder import ClassFolder
-from regmetrics.course.files import COURSE_ROOT
-from regmetrics.grading.grader import Grader
-from regmetrics.moodle.importing import import_from_moodle
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.template import COURSE_ROOT
+from regmetrics.lms.importing import import_from_moodle
 from regmetrics.reports.feedback import write_feedback
 from regmetrics.reports.report import write_report
 

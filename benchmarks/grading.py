@@ -11,8 +11,8 @@ import bare_cells
 from measuring import Cost, measure, show
 from sample_class import hand_in
 
-from regmetrics.classroom.folder import ClassFolder
-from regmetrics.course.files import ASSIGNMENT
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.template import ASSIGNMENT
 
 
 def ours(scratch: Path, students: int, seed: int) -> tuple[Path, Cost]:

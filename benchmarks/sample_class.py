@@ -3,9 +3,10 @@
 import random
 from pathlib import Path
 
-from regmetrics.course.files import ASSIGNMENT, write_files
 from regmetrics.course.notebooks import to_bytes
-from regmetrics.demo.notebooks import MISTAKES, sample_notebooks
+from regmetrics.course.template import ASSIGNMENT
+from regmetrics.demo.sample_work import MISTAKES, sample_notebooks
+from regmetrics.files import write_files
 
 # What students add while they work. One notebook in five gets one of these.
 SCRATCH = [

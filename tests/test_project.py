@@ -15,9 +15,10 @@ from regmetrics.cli import app
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "src/regmetrics"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LAYERS = (
-    "kit errors files course classroom grading reports moodle workflow build demo hub cli __main__"
-)
+LAYERS = """
+    kit errors files nbgrader_compat safe_html spreadsheets course classroom execution submissions
+    grading reports lms workflow build demo web hub commands cli __main__
+"""
 
 
 def parts_imported(path):

@@ -2,17 +2,11 @@
 
 from pathlib import Path
 
-from regmetrics.classroom.folder import ClassFolder
-from regmetrics.classroom.release import stale_release, update_release
-from regmetrics.course.files import (
-    ASSIGNMENT,
-    LANGUAGES,
-    differences,
-    read_files,
-    replace_files,
-    write_files,
-)
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.release import stale_release, update_release
+from regmetrics.course.template import ASSIGNMENT, LANGUAGES
 from regmetrics.errors import UserError
+from regmetrics.files import differences, read_files, replace_files, write_files
 
 
 def build(root: Path, check: bool = False) -> None:
@@ -45,8 +39,8 @@ def _build_catalogues(root: Path, check: bool) -> list[str]:
 
 
 def _build_notebooks(root: Path, check: bool) -> list[str]:
-    from regmetrics.course.outputs import with_outputs
-    from regmetrics.course.release import release
+    from regmetrics.course.generation import release
+    from regmetrics.course.saved_outputs import with_outputs
     from regmetrics.course.solutions import with_answers
 
     masters = read_files(root / "source" / ASSIGNMENT)

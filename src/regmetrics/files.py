@@ -1,6 +1,10 @@
-"""Writing a file so that an interruption leaves the old content or the new, never half."""
+"""Reading folders, and writing files so that an interruption never leaves half of one."""
 
+from collections.abc import Mapping
 from pathlib import Path
+
+Files = Mapping[str, bytes]
+"""The content of some files, by relative path."""
 
 
 def write_if_changed(path: Path, content: bytes, mode: int | None = None) -> None:
@@ -14,3 +18,35 @@ def write_if_changed(path: Path, content: bytes, mode: int | None = None) -> Non
         draft.chmod(mode)
     draft.write_bytes(content)
     draft.replace(path)
+
+
+def read_files(folder: Path) -> dict[str, bytes]:
+    """All the files under a folder, but for hidden ones and Python's caches."""
+    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return {
+        path.as_posix(): (folder / path).read_bytes()
+        for path in paths
+        if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
+    }
+
+
+def write_files(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        write_if_changed(folder / name, content)
+
+
+def under(folder: str, files: Files) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def differences(old: Files, new: Files) -> list[str]:
+    return sorted(name for name in {*old, *new} if old.get(name) != new.get(name))
+
+
+def replace_files(folder: Path, files: Files) -> list[str]:
+    """Make a generated folder hold just these files, and name those that changed."""
+    changed = differences(read_files(folder), files)
+    for name in set(changed) - set(files):
+        (folder / name).unlink()
+    write_files(folder, files)
+    return changed

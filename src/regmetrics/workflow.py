@@ -10,15 +10,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.grading.grader import Grader
+from regmetrics.grading.workers import start_workers
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from regmetrics.grading.pipeline import Grader
     from regmetrics.grading.results import AssignmentResults
-    from regmetrics.moodle.export import Export
+    from regmetrics.lms.export import Export
 
 
 def grade_and_report(
@@ -33,14 +34,17 @@ def grade_and_report(
 ) -> Path:
     """Returns the path of the report. `after_grading` may add marks to the gradebook."""
     with folder.lock():
-        with Grader(folder, jobs=jobs, unconfined=unconfined) as grader:
+        with start_workers(folder, jobs, unconfined) as pool:
             from rich.console import Console
+
+            from regmetrics.grading.pipeline import open_grader
 
             console = Console(highlight=False)
             _import(console, folder, moodle, worksheet, auto_only)
-            _grade(console, grader)
-            after_grading(folder)
-            assignments = [results for results in grader.results() if results.submissions]
+            with open_grader(folder, pool) as grader:
+                _grade(console, grader)
+                after_grading(folder)
+                assignments = [results for results in grader.results() if results.submissions]
         return _publish(console, folder, assignments, auto_only)
 
 
@@ -51,13 +55,13 @@ def _import(
     worksheet: Path | None,
     auto_only: bool,
 ) -> None:
-    from regmetrics.moodle.record import Record
+    from regmetrics.lms.import_log import Record
     from regmetrics.reports.terminal import say
 
     if auto_only and not (worksheet or Record.load(folder).worksheet_copy.is_file()):
         raise UserError("--auto-only fills in Moodle's worksheet, so it needs --worksheet CSV.")
     if moodle or worksheet:
-        from regmetrics.moodle.importing import import_from_moodle
+        from regmetrics.lms.importing import import_from_moodle
 
         for line in import_from_moodle(folder, moodle, worksheet):
             say(console, line)
@@ -86,7 +90,7 @@ def _grade(console: Console, grader: Grader) -> None:
 def _publish(
     console: Console, folder: ClassFolder, assignments: list[AssignmentResults], auto_only: bool
 ) -> Path:
-    from regmetrics.moodle.record import Record
+    from regmetrics.lms.import_log import Record
     from regmetrics.reports.feedback import write_feedback
     from regmetrics.reports.grades import write_grades
     from regmetrics.reports.report import write_report
@@ -96,7 +100,7 @@ def _publish(
     for results in assignments:
         write_feedback(folder, results)
         if results.name == record.latest:
-            from regmetrics.moodle.export import export_to_moodle
+            from regmetrics.lms.export import export_to_moodle
 
             export = export_to_moodle(folder, record, results, auto_only)
             results = replace(results, absent=results.absent | export.absent)
@@ -122,7 +126,7 @@ def _publish(
 
 
 def _show_export(console: Console, export: Export) -> None:
-    from regmetrics.moodle.export import ZERO
+    from regmetrics.lms.export import ZERO
     from regmetrics.reports.terminal import say, some_names
 
     console.print()

@@ -6,9 +6,10 @@ from nbformat.v4 import new_code_cell, new_notebook
 from support.commands import gradebook, run
 from support.course import edit_cell, refusal
 
-from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT, read_files, write_files
-from regmetrics.course.outputs import with_outputs
-from regmetrics.course.release import release
+from regmetrics.course.generation import release
+from regmetrics.course.saved_outputs import with_outputs
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT
+from regmetrics.files import read_files, write_files
 
 MASTER = f"source/{ASSIGNMENT}/01-mae.ipynb"
 

@@ -9,12 +9,13 @@ from babel.messages import Message
 from babel.messages.pofile import write_po
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from regmetrics.course.files import COURSE_ROOT, LANGUAGES, write_files
 from regmetrics.course.notebooks import TEXT_STUB, masters, spellings
+from regmetrics.course.template import COURSE_ROOT, LANGUAGES
 from regmetrics.course.translation import review
 from regmetrics.course.translation.catalogues import outdated_files, read_catalogue
 from regmetrics.course.translation.faults import fault
 from regmetrics.errors import UserError
+from regmetrics.files import write_files
 
 translated_languages = pytest.mark.parametrize("language", LANGUAGES[1:])
 

@@ -8,10 +8,11 @@ from nbgrader.utils import is_solution
 from support.commands import run
 from support.course import edit_cell, refusal
 
-from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT, LANGUAGES, read_files, write_files
+from regmetrics.course.generation import release
 from regmetrics.course.notebooks import MASTERS, masters, notebook_files
-from regmetrics.course.release import release
 from regmetrics.course.student_files import student_files
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES
+from regmetrics.files import read_files, write_files
 
 REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?\n(.*?)[^\n]*END \1", re.DOTALL)
 MASTER, RELEASED = (f"{step}/{ASSIGNMENT}/01-mae.ipynb" for step in ["source", "release"])

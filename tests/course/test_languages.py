@@ -1,10 +1,11 @@
 from support.commands import gradebook, run
 
-from regmetrics.classroom.create import create_class
-from regmetrics.course.files import ASSIGNMENT, LANGUAGES, write_files
+from regmetrics.course.generation import release
+from regmetrics.course.new_class import create_class
 from regmetrics.course.notebooks import MASTERS, notebook_files
-from regmetrics.course.release import release
 from regmetrics.course.solutions import with_answers
+from regmetrics.course.template import ASSIGNMENT, LANGUAGES
+from regmetrics.files import write_files
 
 
 def test_work_in_any_language_gets_the_same_marks_in_a_class_of_another(tmp_path):

@@ -3,7 +3,8 @@ from support.browser import chromium, jupyter_server
 from support.commands import command
 from support.course import refusal
 
-from regmetrics.course.files import ASSIGNMENT, read_files
+from regmetrics.course.template import ASSIGNMENT
+from regmetrics.files import read_files
 
 PATIENCE_MS = 120_000
 

@@ -5,11 +5,12 @@ from pathlib import Path
 import pytest
 from support.commands import run
 
-from regmetrics.course.files import COURSE_ROOT, LANGUAGES, write_files
+from regmetrics.course.generation import release
 from regmetrics.course.notebooks import MASTERS, notebook_files
-from regmetrics.course.release import release
 from regmetrics.course.solutions import with_answers
 from regmetrics.course.student_files import student_files
+from regmetrics.course.template import COURSE_ROOT, LANGUAGES
+from regmetrics.files import write_files
 
 STRICT = ["--nbval", "--nbval-sanitize-with", Path(__file__).with_name("nbval-sanitize.cfg")]
 # With this set, a check that is not right raises.

@@ -8,12 +8,12 @@ from support.commands import gradebook, run
 from support.course import refusal
 from traitlets.utils.importstring import import_item
 
-from regmetrics.classroom.create import create_class
-from regmetrics.classroom.due import parse_due
-from regmetrics.course.files import ASSIGNMENT, read_files
+from regmetrics.course.due_dates import parse_due
+from regmetrics.course.new_class import create_class
 from regmetrics.course.steps import RELEASE_STEPS
+from regmetrics.course.template import ASSIGNMENT
 from regmetrics.errors import UserError
-from regmetrics.files import write_if_changed
+from regmetrics.files import read_files, write_if_changed
 
 # Central European time, spelled out so that it needs no time zone database.
 VALENCIA = "CET-1CEST,M3.5.0,M10.5.0/3"

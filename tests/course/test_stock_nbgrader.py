@@ -9,9 +9,9 @@ import pytest
 from support.commands import marks, run
 from support.handing_in import hand_in
 
-from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT
 from regmetrics.course.notebooks import to_bytes
-from regmetrics.demo.notebooks import sample_notebooks
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT
+from regmetrics.demo.sample_work import sample_notebooks
 
 # Stock nbgrader runs `alembic`.
 ACTIVATED = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}

@@ -2,7 +2,8 @@ from zipfile import ZipFile
 
 from support.commands import run
 
-from regmetrics.course.files import COURSE_ROOT, read_files
+from regmetrics.course.template import COURSE_ROOT
+from regmetrics.files import read_files
 
 
 def test_a_wheel_carries_the_course(tmp_path, made_class):

@@ -12,12 +12,12 @@ from support.browser import chromium
 from support.commands import ASSIGNMENT, run
 from support.marks import file_times, read_csv
 
-from regmetrics.course.files import COURSE_ROOT
+from regmetrics.course.template import COURSE_ROOT
 from regmetrics.demo import moodle_files
 from regmetrics.demo import run as demo_module
-from regmetrics.demo.notebooks import sample_notebooks
-from regmetrics.demo.students import SAMPLES
-from regmetrics.grading import confinement
+from regmetrics.demo.sample_students import SAMPLES
+from regmetrics.demo.sample_work import sample_notebooks
+from regmetrics.execution import confinement
 from regmetrics.kit.language import catalogue, use_language
 
 GUIDE = Path(__file__).parents[2] / "docs" / "teacher.md"

@@ -12,12 +12,12 @@ import pytest
 from support.commands import ASSIGNMENT, marks, record, run
 from support.handing_in import Notebook, hand_in
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.notebooks import MASTERS
 from regmetrics.errors import UserError
-from regmetrics.grading import confinement
-from regmetrics.grading.grader import Grader
-from regmetrics.grading.running import pool
+from regmetrics.execution import confinement, pool
+from regmetrics.grading.pipeline import open_grader
+from regmetrics.grading.workers import start_workers
 
 pytestmark = pytest.mark.skipif(
     confinement.obstacle() is not None, reason="this system cannot confine"
@@ -217,8 +217,8 @@ def test_nbgrader_autograde_is_confined_too(prying):
 OLDEST_KERNEL = """
 import os, sys
 from pathlib import Path
-from regmetrics.grading.confinement.cage import Cage
-from regmetrics.grading.plan import Limits
+from regmetrics.execution.confinement.cage import Cage
+from regmetrics.execution.jobs import Limits
 
 scratch, library, pid = sys.argv[1:]
 sys.path.append(library)
@@ -250,7 +250,7 @@ def test_the_oldest_landlock_is_enough(tmp_path):
 
 
 def test_an_environment_inside_the_class_does_not_open_it(tmp_path, monkeypatch):
-    from regmetrics.grading.confinement.files import readable
+    from regmetrics.execution.confinement.landlock import readable
 
     installed = tmp_path / "lib/python3.99/site-packages"
     for folder in (installed / "regmetrics", installed / "numpy", tmp_path / "source"):
@@ -268,9 +268,10 @@ def test_a_system_that_cannot_confine_refuses_until_told(prying, monkeypatch):
     monkeypatch.setattr(confinement, "obstacle", lambda: "it is not Linux")
     monkeypatch.setattr(pool, "START_METHOD", "spawn")
     with pytest.raises(UserError, match=r"not Linux.*--unconfined"):
-        Grader(ClassFolder.open(root))
+        start_workers(ClassFolder.open(root)).__enter__()
     with Path(root, "nbgrader_config.py").open("a") as config:
         config.write(f"c.RegMetrics.unconfined = True{os.linesep}")
-    with Grader(ClassFolder.open(root), jobs=1) as grader:
+    folder = ClassFolder.open(root)
+    with start_workers(folder, jobs=1) as workers, open_grader(folder, workers) as grader:
         assert grader.grade() == 1
         assert grader.results()[0].submissions[0].score == 16

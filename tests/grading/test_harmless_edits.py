@@ -7,8 +7,9 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from support.handing_in import Notebook, hand_in
 
-from regmetrics.classroom.create import create_class
-from regmetrics.grading.grader import Grader
+from regmetrics.course.new_class import create_class
+from regmetrics.grading.pipeline import open_grader
+from regmetrics.grading.workers import start_workers
 
 NAMES = ["01-mae", "02-mse", "03-rmse", "04-r2", "05-project"]
 EDITS = ["duplicate", "move", "strip", "strip ids", "retype", "delete", "note", "scratch"]
@@ -39,12 +40,12 @@ def edit(notebook, kind, first, second):
 @pytest.fixture(scope="module")
 def outcome(tmp_path_factory):
     folder = create_class(tmp_path_factory.mktemp("edits") / "class")
-    with Grader(folder, jobs=1, unconfined=True) as grader:
+    with start_workers(folder, 1, unconfined=True) as pool, open_grader(folder, pool) as grader:
 
         def grade(files):
             student = f"student-{next(_students):04}"
             hand_in(folder.root, student, files)
-            grader.grade_one("regression-metrics", student)
+            grader.grade_students("regression-metrics", [student])
             notebooks = grader.results()[0].submissions[-1].notebooks
             return [(each.name, each.score, each.waiting) for each in notebooks if each.score]
 

@@ -12,8 +12,8 @@ from support.commands import ASSIGNMENT, command, gradebook, marks, record, run
 from support.course import refusal
 from support.handing_in import Notebook, hand_in
 
-from regmetrics.classroom.create import create_class
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.new_class import create_class
 
 ESSAY = ("project-recommendation", "05-project", ASSIGNMENT, "ana")
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.hub.exchange import parcel
 from regmetrics.hub.exchange.receiver import HAND_INS_KEPT, take_hand_in

@@ -101,7 +101,7 @@ def test_everything_listens_on_loopback_and_no_port_broadcasts_a_kernels_cells(h
 
 
 def test_no_copy_of_the_answers_can_be_read(hub, eve, stray_checkout):
-    find_package = "import regmetrics.course.files as f; print(f.PACKAGE); print(f.COURSE_ROOT)"
+    find_package = "import regmetrics.course.template as f; print(f.PACKAGE); print(f.COURSE_ROOT)"
     python = hub.environment / "bin/python"
     found = subprocess.check_output([python, "-I", "-c", find_package], encoding="utf-8")
     package, installed = map(Path, found.splitlines())

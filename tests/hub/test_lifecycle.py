@@ -15,7 +15,7 @@ pytest.importorskip("jupyterhub", reason="a real Hub needs the extra `hub`")
 from support.hub import ASSIGNMENT, sample_hub, wait_for
 
 import regmetrics
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.hub.machine.tools import SYSTEM_PATH
 from regmetrics.reports.feedback import GENERATOR
 

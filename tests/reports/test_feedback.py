@@ -4,8 +4,9 @@ from bs4 import BeautifulSoup
 from support.commands import run
 from support.marks import ASSIGNMENT, automatic, file_times, results, submission, written
 
-from regmetrics.grading.results import Answer, EarlierMark, Note
+from regmetrics.grading.results import Answer, EarlierMark
 from regmetrics.reports.feedback import feedback_page, write_feedback
+from regmetrics.submissions.notes import Note
 
 
 def page(folder, work):

@@ -3,7 +3,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regmetrics.classroom.markup import markdown_html
+from regmetrics.safe_html import markdown_html
 
 
 def shown(text):

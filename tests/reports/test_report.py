@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from rich.console import Console
 from support.marks import automatic, read_csv, results, submission, written
 
-from regmetrics.grading.results import EarlierMark, Note
+from regmetrics.grading.results import EarlierMark
 from regmetrics.reports import attention, figures
 from regmetrics.reports.feedback import write_feedback
 from regmetrics.reports.grades import write_grades
 from regmetrics.reports.report import write_report
 from regmetrics.reports.terminal import show_results
+from regmetrics.submissions.notes import Note
 
 
 def report(folder, *assignments):

@@ -6,8 +6,8 @@ from uuid import uuid4
 
 from support.commands import ASSIGNMENT
 
+from regmetrics.course.generation import release
 from regmetrics.course.notebooks import MASTERS, notebook_files
-from regmetrics.course.release import release
 from regmetrics.course.solutions import with_answers
 
 

@@ -2,7 +2,7 @@
 
 import csv
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.grading.results import (
     AssignmentResults,
     ExerciseResult,

@@ -1,1 +1,1 @@
-"""A class folder: an nbgrader course that holds the work of one class."""
+"""Holds `any_path`, which every class's nbgrader_config.py imports by this name."""

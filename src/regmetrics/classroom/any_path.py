@@ -4,8 +4,8 @@ from pathlib import Path
 
 from traitlets.config import Config
 
-from regmetrics.classroom.folder import ClassFolder
-from regmetrics.course.shortcuts import take_literally_in_globs
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.nbgrader_compat import take_literally_in_globs
 
 
 def allow_any_path(config: Config, config_file: str) -> None:

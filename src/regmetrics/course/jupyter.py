@@ -7,7 +7,7 @@ import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
-from regmetrics.course.files import LAB_LOCALES
+from regmetrics.course.template import LAB_LOCALES
 
 # nbgrader brings Jupyter Notebook with it, and a second interface loses its maths fonts.
 _UNUSED_PANELS = ["@jupyter/nbgrader", "@jupyter-notebook/lab-extension"]

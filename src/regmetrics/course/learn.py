@@ -3,11 +3,12 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from regmetrics.course.files import ASSIGNMENT, LANGUAGES, require_language, write_files
 from regmetrics.course.jupyter import run_lab
 from regmetrics.course.notebooks import MASTERS, notebook_files
 from regmetrics.course.student_files import SETTINGS, START_PAGE, student_files
+from regmetrics.course.template import ASSIGNMENT, LANGUAGES, require_language
 from regmetrics.errors import UserError
+from regmetrics.files import write_files
 
 FIRST_PAGE = "/lab/tree/lessons/00-start.ipynb"
 
@@ -34,7 +35,7 @@ def _add_missing_files(directory: Path, language: str) -> None:
     masters = notebook_files(MASTERS, language)
     with TemporaryDirectory() as exercises:
         if not all((directory / ASSIGNMENT / name).exists() for name in masters):
-            from regmetrics.course.release import release
+            from regmetrics.course.generation import release
 
             write_files(Path(exercises), release(masters, language))
         files = student_files(language, Path(exercises))

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT, LANGUAGES
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES
 from regmetrics.course.translation.compiled import translator
 from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
 from regmetrics.errors import UserError

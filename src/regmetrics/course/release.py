@@ -1,92 +1,88 @@
-"""Turn masters into what students get, through nbgrader."""
+"""Keep a class's release/ in step with its masters. nbgrader is imported only when needed."""
 
-import logging
-import os
-from copy import deepcopy
+import hashlib
+import json
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from nbgrader.converters import GenerateAssignment
-from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config
-
-from regmetrics.course.files import ASSIGNMENT, Files, read_files, under, write_files
-from regmetrics.course.notebooks import read_notebook, stubs
-from regmetrics.course.shortcuts import call_alembic_in_process, take_literally_in_globs
-from regmetrics.course.steps import RELEASE_STEPS
-from regmetrics.course.translation.compiled import translator
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.template import ASSIGNMENT
 from regmetrics.errors import UserError
+from regmetrics.files import differences, read_files, replace_files
 
 
-def generate(config: Config, assignment: str, db_url: str | None = None) -> dict[str, bytes]:
-    """The release of an assignment. Its cells are recorded in the gradebook, if one is given."""
-    call_alembic_in_process()
-    config = deepcopy(config)
-    config.CourseDirectory.assignment_id = assignment
-    config.CourseDirectory.db_url = db_url or "sqlite://"
-    config.GenerateAssignment.no_database = db_url is None
-    config.SaveCells.enabled = db_url is not None
-    with TemporaryDirectory() as scratch:
-        converter = _GenerateAside(config, Path(scratch))
-        converter.start()
-        # nbconvert ends lines as the platform does.
-        return {
-            name: content.replace(b"\r\n", b"\n") if name.endswith(".ipynb") else content
-            for name, content in read_files(converter.destination).items()
-        }
+def update_release(folder: ClassFolder) -> list[str]:
+    """Regenerate release/ and the gradebook's copy of the cells; name the files that changed."""
+    from regmetrics.course.generation import generate
+
+    changed = []
+    with folder.lock():
+        for assignment in folder.assignments():
+            files = generate(folder.config, assignment, folder.db_url)
+            names = replace_files(folder.path("release", ".", assignment), files)
+            changed += [f"release/{assignment}/{name}" for name in names]
+        (folder.state / "released").write_bytes(_digest(folder))
+    return changed
 
 
-def release(masters: Files, language: str) -> dict[str, bytes]:
-    """The release of this course's masters, outside any class."""
-    config = Config()
-    config.GenerateAssignment.preprocessors = RELEASE_STEPS
-    config.ClearSolutions.text_stub, code_stub = stubs(translator(language))
-    config.ClearSolutions.code_stub = {"python": code_stub}
-    with TemporaryDirectory() as root:
-        write_files(Path(root), under(f"source/{ASSIGNMENT}", masters))
-        config.CourseDirectory.root = root
-        return generate(config, ASSIGNMENT)
+def stale_release(folder: ClassFolder) -> list[str]:
+    """The files of release/ that are not what the masters give."""
+    from regmetrics.course.generation import generate
+
+    stale = []
+    for assignment in folder.assignments():
+        found = read_files(folder.path("release", ".", assignment))
+        names = differences(found, generate(folder.config, assignment))
+        stale += [f"release/{assignment}/{name}" for name in names]
+    return stale
 
 
-class _GenerateAside(GenerateAssignment):
-    """Writes to a scratch folder, since nbgrader deletes the old release when it fails."""
+def released_exercises(folder: ClassFolder) -> Path:
+    """The folder to give to students, once it is known to be up to date and free of answers."""
+    source, release = _folders(folder)
+    if not any(source.glob("*.ipynb")):
+        raise UserError(f"{folder.root} is not a class of this course: it has no {ASSIGNMENT}.")
+    stamp = folder.state / "released"
+    if stamp.is_file() and stamp.read_bytes() == _digest(folder):
+        return release
 
-    def __init__(self, config: Config, destination: Path) -> None:
-        # Preprocessors inherit this logger, which keeps their tracebacks off the screen.
-        log = logging.Logger("generate_assignment", level=logging.CRITICAL)
-        super().__init__(CourseDirectory(config=config), config=config, log=log)
-        self.destination = destination
-        take_literally_in_globs(self.coursedir.root)
+    from regmetrics.course.generation import generate
 
-    def _format_dest(self, assignment_id: str, student_id: str, escape: bool = False) -> str:
-        return str(self.destination)
+    fresh = generate(folder.config, ASSIGNMENT)
+    for name in differences(read_files(release), fresh):
+        if not _is_harmless(release / name, source / name, fresh.get(name)):
+            raise UserError(
+                f"{release / name} does not match the masters; "
+                f"run `regmetrics build` in {folder.root} first."
+            )
+    return release
 
-    def init_notebooks(self) -> None:
-        """Of the one assignment, whose name is not a pattern."""
-        source = self._format_source(self.coursedir.assignment_id, ".")
-        names = sorted(path.name for path in Path(source).glob("[!.]*.ipynb"))
-        self.notebooks = [f"{source}{os.sep}{name}" for name in names]
 
-    def convert_notebooks(self) -> None:
-        """nbgrader's steps, but a failure is raised with its cause and not just logged."""
-        assignment = subject = self.coursedir.assignment_id
-        try:
-            self.run_pre_convert_hook()
-            self.init_assignment(assignment, ".")
-            for subject in self.notebooks:
-                self.convert_single_notebook(subject)
-            self.run_post_convert_hook()
-        except UserError:
-            raise
-        except Exception as error:
-            # The first error names the cell; nbgrader replaces it with a vaguer one.
-            reason = str(error.__context__ or error).partition("\n")[0].rstrip(".")
-            raise UserError(f"{Path(subject).name} cannot be released: {reason}.") from error
+def _is_harmless(released: Path, master: Path, fresh: bytes | None) -> bool:
+    """A teacher may add a file to release/ or touch up its text, but not its answers or tests."""
+    if fresh is None:
+        return released.suffix != ".ipynb"
+    if not released.is_file() or master.stat().st_mtime > released.stat().st_mtime:
+        return False
+    try:
+        return released.suffix != ".ipynb" or _graded(released.read_bytes()) == _graded(fresh)
+    except (ValueError, KeyError):
+        return False
 
-    def convert_single_notebook(self, notebook_filename: str) -> None:
-        path = Path(notebook_filename)
-        resources = self.init_single_notebook_resources(notebook_filename)
-        resources["metadata"] = {"name": path.stem, "path": str(path.parent)}
-        self.write_single_notebook(
-            *self.exporter.from_notebook_node(read_notebook(path), resources)
-        )
+
+def _graded(notebook: bytes) -> list[str]:
+    cells = [(cell, cell["metadata"].get("nbgrader", {})) for cell in json.loads(notebook)["cells"]]
+    kinds = ["solution", "grade", "task"]
+    return ["".join(cell["source"]) for cell, flags in cells if any(map(flags.get, kinds))]
+
+
+def _folders(folder: ClassFolder) -> tuple[Path, Path]:
+    # Not folder.path(), which imports nbgrader.
+    names = folder.config.CourseDirectory
+    return (
+        folder.root / names.get("source_directory", "source") / ASSIGNMENT,
+        folder.root / names.get("release_directory", "release") / ASSIGNMENT,
+    )
+
+
+def _digest(folder: ClassFolder) -> bytes:
+    return hashlib.sha256(repr([read_files(path) for path in _folders(folder)]).encode()).digest()

@@ -5,7 +5,7 @@ import re
 from nbformat import v4
 from nbgrader.utils import is_solution
 
-from regmetrics.course.files import Files
+from regmetrics.files import Files
 
 _MARKER_LINE = re.compile(r"^.*(?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 

@@ -5,11 +5,12 @@ from pathlib import Path
 from jinja2 import Template
 from mistune import create_markdown
 
-from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT, LAB_LOCALES, PACKAGE, read_files, under
 from regmetrics.course.jupyter import student_settings
 from regmetrics.course.notebooks import LESSONS, notebook_files
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LAB_LOCALES, PACKAGE
 from regmetrics.course.translation.compiled import translator
 from regmetrics.course.translation.prose import translate_code, translate_markdown
+from regmetrics.files import read_files, under
 
 START = PACKAGE / "course" / "start"
 START_PAGE = "START-HERE.html"

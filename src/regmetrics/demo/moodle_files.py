@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from regmetrics.demo.students import ABSENT, SAMPLES
-from regmetrics.moodle.worksheet import HEADINGS
-from regmetrics.reports.files import write_csv
+from regmetrics.demo.sample_students import ABSENT, SAMPLES
+from regmetrics.lms.worksheet import HEADINGS
+from regmetrics.spreadsheets import write_csv
 
 FIRST_NUMBER = 101
 COLUMNS = ["identifier", "name", "grade", "maximum", "handed_in", "comment"]

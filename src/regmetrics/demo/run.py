@@ -5,15 +5,15 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from tempfile import mkdtemp
 
-from regmetrics.classroom.create import create_class
-from regmetrics.classroom.folder import ClassFolder
-from regmetrics.course.files import ASSIGNMENT, require_language
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.jupyter import has_browser, open_in_browser
+from regmetrics.course.new_class import create_class
+from regmetrics.course.template import ASSIGNMENT, require_language
 from regmetrics.demo.moodle_files import write_download, write_worksheet
-from regmetrics.demo.students import SAMPLES, WRITTEN
-from regmetrics.grading import confinement
+from regmetrics.demo.sample_students import SAMPLES, WRITTEN
+from regmetrics.execution import confinement
 from regmetrics.kit.language import _, use_language
-from regmetrics.moodle.record import Record
+from regmetrics.lms.import_log import Record
 from regmetrics.workflow import grade_and_report
 
 

@@ -1,1 +1,1 @@
-"""The grader: find notebooks, rebuild them, run them confined, record the marks."""
+"""From submitted/ to the gradebook, and the results as plain data."""

@@ -16,11 +16,11 @@ from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 from traitlets.utils.importstring import import_item
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.grading.intake.cells import Unreadable, read_cells
-from regmetrics.grading.intake.files import walk
-from regmetrics.grading.masters import Master, describe
+from regmetrics.submissions.file_reader import walk
+from regmetrics.submissions.masters import Master, describe
+from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
 QUIET = logging.getLogger("regmetrics.nbgrader")
 QUIET.disabled = True

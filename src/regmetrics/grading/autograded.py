@@ -2,23 +2,46 @@
 
 import json
 import re
+import shutil
+from pathlib import Path
 from typing import Any
 
-from regmetrics.grading.intake.cells import Cell
-from regmetrics.grading.masters import Master
-from regmetrics.grading.notes import printable
-from regmetrics.grading.plan import NotebookRun
-from regmetrics.grading.rebuilding import Entry, Rebuilt
-from regmetrics.grading.running.outputs import safe_pictures
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.execution.jobs import NotebookRun
+from regmetrics.execution.safe_outputs import safe_pictures
+from regmetrics.execution.scratch_files import place_files
+from regmetrics.grading.assignment import Assignment
+from regmetrics.grading.hand_in import HandIn
+from regmetrics.safe_html import printable
+from regmetrics.submissions.masters import Master
+from regmetrics.submissions.notebook_reader import Cell
+from regmetrics.submissions.rebuild import Entry, Rebuilt
 
 # Raw HTML, or a link that is not plainly to the web or a file. Formgrader would let either run.
 _ACTIVE = re.compile(
     r"<[A-Za-z/!?]|\\href|\\require|```\s*mermaid|~~~|\]:"
     r"|\]\((?!https?://|attachment:|[\w./ -]+\))"
 )
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 
 
-def autograded_notebook(master: Master, rebuilt: Rebuilt, run: NotebookRun) -> bytes:
+def write_autograded(
+    folder: ClassFolder, assignment: Assignment, hand_in: HandIn, runs: dict[str, NotebookRun]
+) -> None:
+    """Replace the student's folder with the notebooks as they ran, and the pictures they show."""
+    files: dict[str, Path | bytes] = dict(hand_in.receipts)
+    for master in assignment.masters:
+        if run := runs.get(master.name):
+            beside = hand_in.jobs[master.name].files.items()
+            files |= {name: file for name, file in beside if name.lower().endswith(_PICTURES)}
+            files[f"{master.name}.ipynb"] = _notebook(master, hand_in.rebuilt[master.name], run)
+    output = folder.path("autograded", hand_in.student, assignment.name)
+    shutil.rmtree(output, ignore_errors=True)
+    output.mkdir(parents=True, exist_ok=True)
+    place_files(files, output)
+
+
+def _notebook(master: Master, rebuilt: Rebuilt, run: NotebookRun) -> bytes:
     cells = []
     for index, entry in enumerate(rebuilt.entries):
         cell = _cell(entry)

@@ -9,11 +9,12 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters.base import NbGraderException
 from nbgrader.preprocessors import ClearHiddenTests
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.grading.grader import Grader
-from regmetrics.grading.masters import JUDGED_TAG
-from regmetrics.grading.running.outputs import error_output
+from regmetrics.execution.safe_outputs import error_output
+from regmetrics.grading.pipeline import open_grader
+from regmetrics.grading.workers import start_workers
+from regmetrics.submissions.masters import JUDGED_TAG
 
 Resources = dict[str, Any]
 
@@ -34,8 +35,12 @@ class ConfinedExporter(NotebookExporter):
         folder = ClassFolder(Path.cwd(), copy.deepcopy(self.config))
         if (assignment, student) not in self._graded:
             try:
-                with folder.lock(), Grader(folder) as grader:
-                    grader.grade_one(assignment, student)
+                with (
+                    folder.lock(),
+                    start_workers(folder) as pool,
+                    open_grader(folder, pool) as grader,
+                ):
+                    grader.grade_students(assignment, [student])
             except UserError as error:
                 raise NbGraderException(str(error)) from None
             self._graded.add((assignment, student))

@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
-from regmetrics.grading.results import Answer, EarlierMark, Note
+from regmetrics.grading.results import Answer, EarlierMark
+from regmetrics.submissions.notes import Note
 
 FORMAT = 1
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from regmetrics.submissions.notes import Note
+
 
 class Status(StrEnum):
     RIGHT = "right"
@@ -11,15 +13,6 @@ class Status(StrEnum):
     WRONG = "wrong"
     UNANSWERED = "unanswered"
     WAITING = "waiting"
-
-
-@dataclass(frozen=True)
-class Note:
-    """Something repaired, guessed or lost. `text` is in the class's language."""
-
-    kind: str
-    text: str
-    needs_attention: bool = False
 
 
 @dataclass(frozen=True)

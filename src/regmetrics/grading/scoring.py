@@ -3,21 +3,35 @@
 from nbformat import from_dict
 from nbgrader.utils import determine_grade, is_task
 
-from regmetrics.grading import code
-from regmetrics.grading.masters import Kind, Master, Slot
-from regmetrics.grading.notes import Remark, as_notes, remark
-from regmetrics.grading.plan import CellRun, NotebookRun, Role
-from regmetrics.grading.rebuilding import Rebuilt
-from regmetrics.grading.records import ExerciseRecord, NotebookRecord
+from regmetrics.execution.jobs import CellRun, NotebookRun, Role
+from regmetrics.execution.safe_outputs import error_output
+from regmetrics.grading.assignment import Assignment
+from regmetrics.grading.hand_in import HandIn
+from regmetrics.grading.records import ExerciseRecord, NotebookRecord, Record
 from regmetrics.grading.results import Answer
-from regmetrics.grading.running.outputs import error_output
+from regmetrics.kit import cell_code
 from regmetrics.kit.language import _
 from regmetrics.kit.verdict import Outcome
+from regmetrics.submissions.masters import Kind, Master, Slot
+from regmetrics.submissions.notes import Remark, as_notes, remark
+from regmetrics.submissions.rebuild import Rebuilt
 
 _NOT_THE_STUDENTS_FAULT = {"PermissionError": "blocked", "ModuleNotFoundError": "library"}
 
 
-def score_notebook(
+def score_hand_in(assignment: Assignment, hand_in: HandIn, runs: dict[str, NotebookRun]) -> Record:
+    """The automatic marks, diagnoses and notes of every notebook, handed in or not."""
+    notebooks = {
+        name: _score_notebook(master, hand_in.rebuilt[name], runs[name], hand_in.remarks[name])
+        if name in runs
+        else _score_nothing(master, hand_in.remarks[name])
+        for master in assignment.masters
+        for name in [master.name]
+    }
+    return Record("", notebooks, as_notes(hand_in.general_remarks), hand_in.files_digest)
+
+
+def _score_notebook(
     master: Master, rebuilt: Rebuilt, run: NotebookRun, remarks: list[Remark]
 ) -> NotebookRecord:
     """Also gives each failed test an error output, which is how nbgrader knows that it failed."""
@@ -50,7 +64,7 @@ def score_notebook(
     return NotebookRecord(exercises, as_notes(remarks), unanswered, run.typed_name)
 
 
-def score_nothing(master: Master, remarks: list[Remark]) -> NotebookRecord:
+def _score_nothing(master: Master, remarks: list[Remark]) -> NotebookRecord:
     exercises = {s.grade_id: ExerciseRecord(0, False) for s in master.slots if s.is_graded}
     unanswered = [slot.grade_id for slot in master.answer_slots]
     return NotebookRecord(exercises, as_notes(remarks), unanswered, was_run=False)
@@ -102,15 +116,15 @@ def _why(run: CellRun) -> str:
 def _is_changed_later(rebuilt: Rebuilt, index: int) -> bool:
     answers = rebuilt.entries[index].slot.answers
     graded = {
-        code.fingerprint(part)
+        cell_code.fingerprint(part)
         for slot in answers
         for cell in rebuilt.answer(slot)
-        for part in code.statements(cell.source)
+        for part in cell_code.statements(cell.source)
     }
     return any(
-        slot.is_answered_by(part) and code.fingerprint(part) not in graded
+        slot.is_answered_by(part) and cell_code.fingerprint(part) not in graded
         for entry in rebuilt.entries[index:]
         if entry.role is Role.EXTRA and entry.cell.is_code
-        for part in code.statements(entry.cell.source)
+        for part in cell_code.statements(entry.cell.source)
         for slot in answers
     )

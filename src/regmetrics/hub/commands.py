@@ -7,7 +7,7 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.hub.exchange.rounds import collect
 from regmetrics.hub.machine import accounts

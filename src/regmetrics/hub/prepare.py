@@ -3,9 +3,10 @@
 import pwd
 from pathlib import Path
 
-from regmetrics.classroom.folder import ClassFolder
-from regmetrics.classroom.release import released_exercises
-from regmetrics.course.files import ASSIGNMENT, read_files, replace_files
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.release import released_exercises
+from regmetrics.course.template import ASSIGNMENT
+from regmetrics.files import read_files, replace_files
 from regmetrics.hub.exchange.store import Store
 from regmetrics.hub.machine import accounts
 from regmetrics.hub.machine.site import Site

@@ -4,7 +4,7 @@ import re
 import secrets
 from pathlib import Path
 
-from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
+from regmetrics.course.class_folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.files import write_if_changed
 from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.reports.figures import mistakes

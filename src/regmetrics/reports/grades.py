@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.grading.results import AssignmentResults
-from regmetrics.reports.files import as_text, write_csv
 from regmetrics.reports.formats import MINUTE, points
+from regmetrics.spreadsheets import as_text, write_csv
 
 COLUMNS = [
     *("student", "name", "assignment", "total", "maximum"),

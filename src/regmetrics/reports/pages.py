@@ -7,10 +7,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from regmetrics.classroom.markup import markdown_html
 from regmetrics.grading.results import Status
 from regmetrics.kit.language import N_, _, current_language, ngettext
 from regmetrics.reports import formats
+from regmetrics.safe_html import markdown_html
 
 STATUS_NAMES = {
     Status.RIGHT: N_("Right"),

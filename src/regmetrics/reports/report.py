@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.files import write_if_changed
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.kit.names import name_key

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from regmetrics.course.files import COURSE_ROOT, LANGUAGES, write_files
+from regmetrics.course.template import COURSE_ROOT, LANGUAGES
 from regmetrics.course.translation.catalogues import outdated_files
 from regmetrics.course.translation.review import (
     can_check_spelling,
@@ -13,6 +13,7 @@ from regmetrics.course.translation.review import (
     unknown_words,
 )
 from regmetrics.errors import UserError
+from regmetrics.files import write_files
 
 
 def review(language: str) -> None:

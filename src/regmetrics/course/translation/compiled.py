@@ -3,7 +3,7 @@
 import gettext
 from functools import cache
 
-from regmetrics.course.files import COURSE_ROOT
+from regmetrics.course.template import COURSE_ROOT
 from regmetrics.course.translation.prose import Translate
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 
-from regmetrics.course.files import ASSIGNMENT
 from regmetrics.course.notebooks import stubs, translated
+from regmetrics.course.template import ASSIGNMENT
 from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
 
 _TEMPLATES = "jinja2.ext:babel_extract"

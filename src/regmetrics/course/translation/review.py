@@ -10,7 +10,7 @@ from pathlib import Path
 
 from babel.messages import Message
 
-from regmetrics.course.files import LAB_LOCALES
+from regmetrics.course.template import LAB_LOCALES
 from regmetrics.course.translation.catalogues import COMPILED, read_catalogue
 from regmetrics.course.translation.faults import fault, forms, words_of
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.hub.exchange.store import TIMESTAMP_FILE, Box, Store, now
 from regmetrics.hub.machine.tools import match_owner

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nbgrader.exchange import abc
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.hub.exchange.rounds import collect
 
 

@@ -39,7 +39,7 @@ def preflight(options: Options) -> None:
 
 def check_students_view(hidden: list[Path], options: Options) -> None:
     """Start Python as a student's server is started, and make sure that no master is in sight."""
-    from regmetrics.course.files import COURSE_ROOT
+    from regmetrics.course.template import COURSE_ROOT
     from regmetrics.hub.machine.visible import student_view
 
     try:

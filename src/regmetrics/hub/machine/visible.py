@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import regmetrics
-from regmetrics.course.files import ASSIGNMENT, COURSE_ROOT
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT
 from regmetrics.hub.machine.tools import run
 from regmetrics.hub.machine.view import View
 

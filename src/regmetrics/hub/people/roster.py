@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from regmetrics.classroom.tables import Row, Table, read_table
 from regmetrics.errors import UserError
+from regmetrics.spreadsheets import Row, Table, read_table
 
 MAX_STUDENTS = 1000
 MAX_NAME_LENGTH = 150

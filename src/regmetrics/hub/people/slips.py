@@ -7,7 +7,7 @@ from pathlib import Path
 from regmetrics.files import write_if_changed
 from regmetrics.hub.pages import render
 from regmetrics.hub.people.register import PRIVATE, Register
-from regmetrics.reports.files import as_text
+from regmetrics.spreadsheets import as_text
 
 PASSWORDS = Path("hub/passwords.csv")
 SLIPS = Path("hub/slips.html")

@@ -11,7 +11,7 @@ from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
 from tornado import web
 
-from regmetrics.course.files import ASSIGNMENT
+from regmetrics.course.template import ASSIGNMENT
 from regmetrics.hub.exchange.rounds import uncollected
 from regmetrics.hub.exchange.store import Box, Store
 from regmetrics.hub.exchange.teacher import run_command

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from regmetrics.course.files import ASSIGNMENT
 from regmetrics.course.student_files import student_files
+from regmetrics.course.template import ASSIGNMENT
 from regmetrics.kit.language import _
 
 GUIDE = "START-HERE.md"

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from regmetrics.classroom.formgrader import SERVER_EXTENSIONS
-from regmetrics.course.files import replace_files
 from regmetrics.course.jupyter import student_settings
+from regmetrics.files import replace_files
 from regmetrics.hub.exchange.store import COURSE_ID, STUDENTS_ROOT, Store
 from regmetrics.hub.machine.site import Site
+from regmetrics.web.formgrader import SERVER_EXTENSIONS
 
 Settings = dict[str, Any]
 

@@ -35,7 +35,7 @@ class Exercise(ABC):
 
     @abstractmethod
     def diagnose(self) -> Verdict:
-        """Judge the student's answer. May raise Failed to stop early."""
+        """TestRunner the student's answer. May raise Failed to stop early."""
 
     def conclude(self, diagnose: Callable[[], Verdict]) -> Verdict:
         """Run a diagnosis, and see that a failure says what to reread."""

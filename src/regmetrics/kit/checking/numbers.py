@@ -43,7 +43,7 @@ class Numbers(Exercise):
         return self.against({})
 
     def against(self, expected: dict[str, Any]) -> Verdict:
-        """Judge each variable against `expected`, or else against its declared value."""
+        """TestRunner each variable against `expected`, or else against its declared value."""
         found = [workspace.read(ask.name) for ask in self.asks]
         if all(map(errors.is_blank, found)):
             return errors.unanswered(self.asks[0].name, found[0])

@@ -1,0 +1,158 @@
+"""An existing class folder: its configuration, its paths, its gradebook and its lock."""
+
+import glob
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from filelock import FileLock, Timeout
+from traitlets import TraitError
+from traitlets.config import Config, PyFileConfigLoader
+
+from regmetrics.course.settings import RegMetrics
+from regmetrics.errors import UserError
+from regmetrics.nbgrader_compat import call_alembic_in_process
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
+    from nbgrader.coursedir import CourseDirectory
+
+CONFIG_FILE = "nbgrader_config.py"
+# What nbgrader's exchange puts in a submission, and expects again beside its feedback.
+TIMESTAMP = "timestamp.txt"
+SECRET = "submission_secret.txt"
+
+
+class ClassFolder:
+    """Any nbgrader course. Opening one does not import nbgrader, which is slow to load."""
+
+    def __init__(self, root: Path, config: Config) -> None:
+        self.root = root.resolve()
+        self.config = config
+        self.config.CourseDirectory.root = str(self.root)
+        try:
+            self.settings = RegMetrics(config=config)
+        except TraitError as error:
+            raise UserError(f"{CONFIG_FILE} has a wrong setting: {error}") from error
+        self.state = self.root / ".regmetrics"
+        self._lock = FileLock(self.state / "lock")
+
+    @classmethod
+    def open(cls, root: Path) -> "ClassFolder":
+        config = _read_config(root) if (root / CONFIG_FILE).is_file() else Config()
+        source = config.CourseDirectory.get("source_directory", "source")
+        is_course = (root / CONFIG_FILE).is_file() or (root / "gradebook.db").is_file()
+        is_laid_out = (root / source).is_dir() or "directory_structure" in config.CourseDirectory
+        if not (is_course and is_laid_out):
+            raise UserError(f"{root} is not a class folder; make one with `regmetrics new`.")
+        return cls(root, config)
+
+    @cached_property
+    def coursedir(self) -> "CourseDirectory":
+        from nbgrader.coursedir import CourseDirectory
+
+        return CourseDirectory(config=self.config)
+
+    @property
+    def db_url(self) -> str:
+        import sqlalchemy
+
+        if "db_url" in self.config.CourseDirectory:
+            return str(self.config.CourseDirectory.db_url)
+        path = (self.root / "gradebook.db").as_posix()
+        # SQLAlchemy unquotes the path since 2.1; nbgrader's own URL breaks on "%" and "?".
+        is_unquoted = sqlalchemy.make_url("sqlite:///%20").database == " "
+        return "sqlite:///" + (quote(path, safe="/:") if is_unquoted else path)
+
+    def gradebook(self) -> "Gradebook":
+        """nbgrader's gradebook, to use in a `with` block."""
+        from nbgrader.api import Gradebook
+
+        call_alembic_in_process()
+        return Gradebook(self.db_url, self.coursedir.course_id or "default_course")
+
+    def path(self, step: str, student: str, assignment: str) -> Path:
+        """A folder of `step`: "source", "release", "submitted", "autograded" or "feedback"."""
+        directory = getattr(self.coursedir, f"{step}_directory")
+        return Path(self.coursedir.format_path(directory, student, assignment))
+
+    def assignments(self) -> list[str]:
+        names = self._names("source", student=".", assignment=None)
+        return [name for name in names if any(self.path("source", ".", name).glob("*.ipynb"))]
+
+    def students(self, assignment: str) -> list[str]:
+        """Those who have a folder in submitted/."""
+        excluded = self.coursedir.student_id_exclude.split(",")
+        names = set(self._names("submitted", student=None, assignment=assignment))
+        if self._is_one_folder_a_student:
+            names |= {path.parent.name for path in self._submitted.glob("[!.]*/[!.]*")}
+        return sorted(names.difference(excluded))
+
+    def submission(self, student: str, assignment: str) -> Path:
+        """Where the work is. With one assignment, a student's folder may hold it directly."""
+        path = self.path("submitted", student, assignment)
+        return path.parent if not path.is_dir() and self._is_one_folder_a_student else path
+
+    def strays(self) -> list[str]:
+        """Notebooks and archives in submitted/ that are in nobody's submission."""
+        taken = {
+            self.submission(student, assignment)
+            for assignment in self.assignments()
+            for student in self.students(assignment)
+        }
+        found, unreadable = [], list[OSError]()
+        for folder, subfolders, files in os.walk(self._submitted, onerror=unreadable.append):
+            subfolders[:] = [
+                name for name in subfolders if Path(folder, name) not in taken and name[0] != "."
+            ]
+            work = [name for name in files if name.lower().endswith((".ipynb", ".zip"))]
+            found += [Path(folder, name).relative_to(self._submitted).as_posix() for name in work]
+        found += [
+            f"{os.path.relpath(e.filename, self._submitted)} ({e.strerror})" for e in unreadable
+        ]
+        excluded = self.coursedir.student_id_exclude.split(",")
+        return sorted(name for name in found if name.partition("/")[0] not in excluded)
+
+    @property
+    def _submitted(self) -> Path:
+        return self.root / str(self.coursedir.submitted_directory)
+
+    @cached_property
+    def _is_one_folder_a_student(self) -> bool:
+        is_usual_layout = "directory_structure" not in self.config.CourseDirectory
+        return is_usual_layout and len(self.assignments()) == 1
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Hold the class for one writer. The same object may take it again."""
+        self.state.mkdir(exist_ok=True)
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise UserError(
+                f"Another command is working on {self.root}; try again when it has finished."
+            ) from None
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def _names(self, step: str, student: str | None, assignment: str | None) -> list[str]:
+        """The values that the missing part of a path takes on disk, whatever their characters."""
+        blank = "\0"
+        before, after = str(self.path(step, student or blank, assignment or blank)).split(blank)
+        found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
+        return sorted(
+            path.removeprefix(before).removesuffix(after) for path in found if Path(path).is_dir()
+        )
+
+
+def _read_config(root: Path) -> Config:
+    try:
+        return PyFileConfigLoader(CONFIG_FILE, path=str(root)).load_config()
+    except Exception as error:
+        raise UserError(f"{root / CONFIG_FILE} cannot be read: {error}.") from error

@@ -1,0 +1,70 @@
+"""Run notebooks and keep their outputs, in a form that is the same from one run to the next."""
+
+import json
+import os
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import v4
+
+from regmetrics.course.notebooks import read_notebook
+from regmetrics.errors import UserError
+from regmetrics.files import Files, write_files
+
+# A saved widget is only a random id; its static picture stays.
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_INLINE_PICTURE = re.compile(rb"base64,[A-Za-z0-9+/=]+")
+
+
+def with_outputs(files: Files, previous: Files) -> dict[str, bytes]:
+    """A notebook that differs from its `previous` one only in its pictures stays as it was."""
+    results = dict(files)
+    names = [name for name in files if name.endswith(".ipynb")]
+    with TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        write_files(Path(scratch), files)
+        executed = pool.map(_executed, [Path(scratch, name) for name in names])
+        for name, new in zip(names, executed, strict=True):
+            old = previous.get(name, b"")
+            results[name] = old if _without_pictures(old) == _without_pictures(new) else new
+    return results
+
+
+def _without_pictures(notebook: bytes) -> object:
+    """The bytes of a picture depend on the fonts and libraries of the machine that drew it."""
+
+    def blanked(value: dict[str, object]) -> dict[str, object]:
+        return {key: None if key.startswith("image/") else value[key] for key in value}
+
+    try:
+        return json.loads(_INLINE_PICTURE.sub(b"", notebook), object_hook=blanked)
+    except ValueError:
+        return None
+
+
+def _executed(path: Path) -> bytes:
+    notebook = read_notebook(path)
+    # Running a notebook records the version of Python in its metadata.
+    metadata = deepcopy(notebook.metadata)
+    client = NotebookClient(
+        notebook,
+        timeout=300,
+        record_timing=False,
+        coalesce_streams=True,
+        store_widget_state=False,
+        resources={"metadata": {"path": path.parent}},
+    )
+    try:
+        client.execute(stderr=subprocess.DEVNULL)
+    except CellExecutionError as error:
+        raise UserError(f"{path.name} does not run: {error.ename}: {error.evalue}") from error
+    notebook.metadata = metadata
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(_WIDGET, None)
+    return f"{v4.writes(notebook)}\n".encode()

@@ -1,0 +1,21 @@
+"""Where the course files are, and the languages that they come in."""
+
+from pathlib import Path
+
+from regmetrics.errors import UserError
+
+ASSIGNMENT = "regression-metrics"
+
+# Each language with the locale of its JupyterLab language pack. English is the original.
+LAB_LOCALES = {"en": "en", "ca": "ca_ES", "es": "es_ES"}
+LANGUAGES = tuple(LAB_LOCALES)
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries a copy of the course files; a checkout has them at its top.
+_PACKAGED = PACKAGE / "course" / "content"
+COURSE_ROOT = _PACKAGED if _PACKAGED.is_dir() else PACKAGE.parents[1]
+
+
+def require_language(language: str) -> None:
+    if language not in LANGUAGES:
+        raise UserError(f"The course is not in {language!r}; choose one of {', '.join(LANGUAGES)}.")

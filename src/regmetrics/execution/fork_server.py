@@ -1,0 +1,144 @@
+"""Starting and ending students' processes, from a process that holds nobody's secrets."""
+
+import gc
+import multiprocessing
+import os
+import pickle
+import shutil
+import signal
+import socket
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+from multiprocessing.reduction import recv_handle, send_handle
+from pathlib import Path
+from typing import NoReturn, Protocol
+
+import psutil
+
+from regmetrics.execution.jobs import Limits
+from regmetrics.execution.notebook_process import NotebookProcess
+
+
+class Launcher(Protocol):
+    """It keeps one student's process at a time."""
+
+    def start(self, channel: socket.socket, scratch: Path, limits: Limits) -> int:
+        """Start a process that serves `channel`, and return its id."""
+
+    def stop(self) -> None:
+        """End that process and all that it started, and remove its scratch folder."""
+
+
+def make_launcher(start_method: str, private: list[Path] | None) -> Launcher:
+    return ForkServer(private) if start_method == "fork" else Spawner()
+
+
+class ForkServer:
+    def __init__(self, private: list[Path] | None) -> None:
+        self._connection, theirs = Pipe()
+        self._pid = os.fork()
+        if self._pid == 0:
+            self._connection.close()
+            _run_and_exit(lambda: _serve_forks(theirs, private))
+        theirs.close()
+
+    def start(self, channel: socket.socket, scratch: Path, limits: Limits) -> int:
+        self._connection.send((scratch, limits))
+        send_handle(self._connection, channel.fileno(), self._pid)
+        return int(self._connection.recv())
+
+    def stop(self) -> None:
+        self._connection.send(None)
+
+
+class Spawner:
+    """Where there is no fork: slower, and never confined."""
+
+    def start(self, channel: socket.socket, scratch: Path, limits: Limits) -> int:
+        context = multiprocessing.get_context("spawn")
+        self._process = context.Process(target=_serve_afresh, args=(channel, scratch, limits))
+        self._process.start()
+        self._scratch = scratch
+        assert self._process.pid
+        return self._process.pid
+
+    def stop(self) -> None:
+        with suppress(psutil.Error):
+            for child in psutil.Process(self._process.pid).children(recursive=True):
+                child.kill()
+        self._process.kill()
+        self._process.join()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def _serve_afresh(channel: socket.socket, scratch: Path, limits: Limits) -> None:
+    NotebookProcess().serve(channel, scratch, limits)
+
+
+def _serve_forks(worker: Connection, private: list[Path] | None) -> None:
+    # In a session of its own it outlives a killed grader, and so can clear up.
+    os.setsid()
+    cage = None
+    if private is not None:
+        from regmetrics.execution.confinement.cage import Cage
+
+        cage = Cage(private)
+    student = NotebookProcess()
+    student.rehearse()
+    gc.freeze()
+
+    def serve(descriptor: int, scratch: Path, limits: Limits) -> None:
+        os.setsid()
+        _close_all_but(descriptor)
+        channel = socket.socket(fileno=descriptor)
+        if cage:
+            cage.enter(scratch, limits)
+        student.serve(channel, scratch, limits)
+
+    with suppress(EOFError, ConnectionError, pickle.UnpicklingError):
+        while True:
+            scratch, limits = worker.recv()
+            descriptor = recv_handle(worker)
+            pid = os.fork()
+            if pid == 0:
+                _run_and_exit(serve, descriptor, scratch, limits)
+            os.close(descriptor)
+            try:
+                worker.send(pid)
+                worker.recv()
+            finally:
+                for kill in (os.kill, os.killpg):
+                    with suppress(OSError):
+                        kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
+                _remove(scratch)
+
+
+def _remove(scratch: Path) -> None:
+    """Remove a folder whatever the student made of it: locked, or nested past Python's depth."""
+    with suppress(RecursionError):
+        shutil.rmtree(scratch, ignore_errors=True)
+    if scratch.exists():
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            os.spawnvp(os.P_WAIT, command[0], [*command, str(scratch)])
+
+
+def _close_all_but(descriptor: int) -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in range(3):
+        os.dup2(nowhere, standard)
+    os.closerange(3, descriptor)
+    os.closerange(descriptor + 1, max(map(int, os.listdir("/dev/fd"))) + 1)  # noqa: PTH208
+
+
+def _run_and_exit(function: Callable[..., None], *arguments: object) -> NoReturn:
+    """A fork must never return into its parent's code."""
+    try:
+        function(*arguments)
+    except BaseException:
+        traceback.print_exc(file=sys.__stderr__)
+    finally:
+        os._exit(0)

@@ -1,0 +1,71 @@
+"""What the grader asks of a worker, and what it gets back."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any
+
+from regmetrics.kit.verdict import Verdict
+
+MEGABYTE = 2**20
+
+Output = dict[str, Any]
+
+
+class Role(Enum):
+    GIVEN = auto()
+    STUB = auto()
+    ANSWER = auto()
+    EXTRA = auto()
+    TEST = auto()
+    JUDGED_TEST = auto()
+
+    @property
+    def is_students(self) -> bool:
+        return self in (Role.ANSWER, Role.EXTRA)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A code cell to run. `index` is its place in the rebuilt notebook."""
+
+    index: int
+    role: Role
+    source: str
+
+
+@dataclass(frozen=True)
+class Limits:
+    cell_seconds: float
+    notebook_seconds: float
+    memory_mb: int
+    processes: int
+    output_kb: int
+    file_mb: int
+    disk_mb: int
+
+
+@dataclass(frozen=True)
+class Job:
+    steps: list[Step]
+    files: dict[str, Path | bytes]
+    limits: Limits
+    language: str
+
+
+@dataclass
+class CellRun:
+    """`problem` is the kind of note that the run deserves, such as "time" or "crash"."""
+
+    outputs: list[Output] = field(default_factory=list)
+    error: str = ""
+    problem: str = ""
+    was_cut: bool = False
+    verdict: Verdict | None = None
+    is_second_run: bool = False
+
+
+@dataclass
+class NotebookRun:
+    cells: dict[int, CellRun] = field(default_factory=dict)
+    typed_name: str = ""

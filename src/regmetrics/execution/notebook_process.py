@@ -1,0 +1,106 @@
+"""The student's process: it runs cells and answers the kit's requests, one line of JSON each."""
+
+import builtins
+import json
+import os
+import socket
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from regmetrics import kit
+from regmetrics.execution.alarm import Alarm, TimeLimit
+from regmetrics.execution.jobs import Limits
+from regmetrics.execution.shell import Recorder, Shell, Stream, describe_error
+from regmetrics.kit import cell_code, workspace
+
+Message = dict[str, Any]
+
+_REHEARSAL = """
+import pandas, sklearn.metrics
+table = pandas.DataFrame({"a": [1, 2], "b": [1.5, 2.5]})
+sklearn.metrics.mean_absolute_error(table["a"], table["b"])
+(table["a"] - table["b"]).abs().mean()
+table
+"""
+
+
+class NotebookProcess:
+    def __init__(self) -> None:
+        with tempfile.TemporaryDirectory() as profile:
+            self._shell = Shell.start(profile)
+        self._alarm = Alarm(self._shell.student_files)
+        self._pristine_hooks = list(self._shell.input_transformers_post)
+        # The worker gives the verdicts; a check that raised here would cut a merged cell short.
+        for name in ("check", "hint", "progress", "show_table", "show_scores"):
+            setattr(kit, name, lambda *_args, **_options: None)
+
+    def rehearse(self) -> None:
+        """Pay once, before forking, for what libraries set up on first use."""
+        self._shell.run_cell(_REHEARSAL, store_history=True)
+        self._shell.reset()
+
+    def serve(self, channel: socket.socket, scratch: Path, limits: Limits) -> None:
+        self._move_into(scratch)
+        pid = os.getpid()
+        channel.sendall(b"{}\n")
+        for line in channel.makefile("rb"):
+            reply = self._handle(json.loads(line), limits)
+            if os.getpid() != pid:
+                return
+            channel.sendall(json.dumps(reply).encode() + b"\n")
+
+    def _move_into(self, scratch: Path) -> None:
+        os.chdir(scratch)
+        sys.path.insert(0, "")
+        sys.dont_write_bytecode = True
+        for name in ("HOME", "TMPDIR", "XDG_CACHE_HOME", "MPLCONFIGDIR"):
+            os.environ[name] = str(scratch)
+        tempfile.tempdir = str(scratch)
+        builtins.input = self._no_input
+        sys.stdout, sys.stderr = Stream(self._shell, "stdout"), Stream(self._shell, "stderr")
+
+    def _handle(self, request: Message, limits: Limits) -> Message:
+        recorder = self._shell.recorder = Recorder(limits.output_kb * 1024)
+        try:
+            with self._alarm.after(limits.cell_seconds):
+                if "ask" in request:
+                    return {"answer": workspace.answer(self._shell.user_ns, request["ask"])}
+                error = self._run(request["source"], request["is_test"], request["is_students"])
+        except BaseException as escaped:
+            error = escaped
+        if error is not None:
+            recorder.outputs.append(describe_error(error))
+        limit = {TimeLimit: "time", MemoryError: "memory"}.get(type(error))  # type: ignore[arg-type]
+        problem = limit or recorder.problem
+        return {"outputs": recorder.outputs, "problem": problem, "was_cut": recorder.was_cut}
+
+    def _run(self, source: str, is_test: bool, is_students: bool) -> BaseException | None:
+        shell = self._shell
+        shell.is_testing = is_test
+        if not is_students:
+            shell.ast_transformers = []
+            shell.input_transformers_post = list(self._pristine_hooks)
+        # What worked at home and cannot work here must not cost the rest of its cell.
+        parts = cell_code.statements(source) if is_students and _needs_home(source) else [source]
+        first_error = None
+        for part in parts:
+            if is_students:
+                cell = shell.transform_cell(part)
+                shell.student_files.add(
+                    shell.compile.get_code_name(part, cell, shell.execution_count)
+                )
+            result = shell.run_cell(part, store_history=True)
+            first_error = first_error or result.error_before_exec or result.error_in_exec
+        return first_error
+
+    def _no_input(self, _prompt: object = "") -> str:
+        self._shell.recorder.problem = "input"
+        raise EOFError("nobody types while a notebook is graded")
+
+
+def _needs_home(source: str) -> bool:
+    packages = cell_code.imported_packages(source) - sys.modules.keys()
+    return cell_code.calls_input(source) or not all(map(find_spec, packages))

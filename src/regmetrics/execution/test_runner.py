@@ -1,0 +1,84 @@
+"""Running a `judged` test cell outside the student's process, on stand-ins for their names."""
+
+import builtins
+import io
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+from regmetrics.execution.alarm import Alarm, TimeLimit
+from regmetrics.execution.jobs import CellRun, Job, Role, Step
+from regmetrics.execution.supervisor import Stopped, Supervisor
+from regmetrics.kit import cell_code, workspace
+from regmetrics.kit.verdict import Failed
+from regmetrics.safe_html import printable
+
+_LONGEST_NAME = 200
+
+
+class _Namespace(dict[str, Any]):
+    """A name comes from the master's own cells if they bind it, else from the student."""
+
+    def __init__(self, given: list[str]) -> None:
+        super().__init__(__name__="__main__")
+        self._given = given
+
+    def __missing__(self, name: str) -> Any:
+        binding = [source for source in self._given if name in cell_code.bound_names(source)]
+        for source in binding:
+            self._given.remove(source)
+            exec(_compiled(source), self)
+        if name in self:
+            return self[name]
+        if hasattr(builtins, name):
+            raise KeyError(name)
+        return workspace.stand_in(name)
+
+
+class TestRunner:
+    def __init__(self, job: Job, supervisor: Supervisor) -> None:
+        self._supervisor = supervisor
+        self._seconds = job.limits.notebook_seconds
+        self._given = [step.source for step in job.steps if step.role is Role.GIVEN]
+        self._namespace = _Namespace(list(self._given))
+
+    def forget(self) -> None:
+        """Drop what was worked out from the student's earlier values."""
+        self._namespace = _Namespace(list(self._given))
+
+    def run(self, step: Step) -> CellRun:
+        """The test passes only if it runs to its end."""
+        try:
+            with (
+                workspace.redirect(self._supervisor.ask),
+                warnings.catch_warnings(action="ignore"),
+                redirect_stdout(io.StringIO()),
+                redirect_stderr(io.StringIO()),
+                Alarm(set()).after(self._seconds),
+            ):
+                exec(_compiled(step.source), self._namespace)
+        except Failed as failure:
+            return CellRun(error="Failed", verdict=failure.verdict)
+        except Stopped as stop:
+            return CellRun(error="Stopped", problem=stop.problem)
+        except TimeLimit:
+            self._supervisor.close()
+            return CellRun(error="Stopped", problem="time")
+        except Exception as error:
+            return CellRun(error=type(error).__name__)
+        return CellRun()
+
+    def typed_name(self) -> str:
+        try:
+            with workspace.redirect(self._supervisor.ask):
+                name = workspace.stand_in(cell_code.NAME_VARIABLE)
+        except (Exception, Stopped):
+            return ""
+        return printable(name[:_LONGEST_NAME]) if isinstance(name, str) else ""
+
+
+@lru_cache(maxsize=256)
+def _compiled(source: str) -> CodeType:
+    return compile(cell_code.parse(source) or source, "<test>", "exec")

@@ -1,0 +1,107 @@
+"""What one student handed in, read from submitted/ and made ready to run."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+from nbgrader.utils import parse_utc
+
+from regmetrics.course.class_folder import SECRET, TIMESTAMP, ClassFolder
+from regmetrics.execution.jobs import Job
+from regmetrics.grading.assignment import Assignment
+from regmetrics.grading.rules import limits_for
+from regmetrics.submissions.choose_copy import Found, find_notebooks
+from regmetrics.submissions.file_reader import MOST_FILES, FileReader, SubmittedFiles, TooLarge
+from regmetrics.submissions.notes import Remark, remark
+from regmetrics.submissions.rebuild import Rebuilt, rebuild
+
+_RECEIPTS = (PurePosixPath(TIMESTAMP), PurePosixPath(SECRET))
+# The year first, or the month in letters: 03/11/2027 could be either of two days.
+_WHOLE_DATE = re.compile(r"^\d{4}\W?\d\d?\W?\d|[A-Za-z]{3}.*\b\d{4}\b.*\d:")
+
+
+@dataclass
+class HandIn:
+    """`remarks`, `rebuilt` and `jobs` go by a master's name; the last two, only if it was found.
+
+    `receipts` are the files with which nbgrader's exchange dates and identifies a submission.
+    """
+
+    student: str
+    files_digest: str
+    time: datetime | None
+    receipts: dict[str, bytes]
+    general_remarks: list[Remark]
+    remarks: dict[str, list[Remark]] = field(default_factory=dict)
+    rebuilt: dict[str, Rebuilt] = field(default_factory=dict)
+    jobs: dict[str, Job] = field(default_factory=dict)
+
+
+def read_submission(folder: ClassFolder, assignment: str, student: str) -> FileReader:
+    """The student's files, with their archives still closed."""
+    reader = FileReader(folder.coursedir.ignore, folder.settings.submission_mb)
+    try:
+        reader.read_folder(folder.submission(student, assignment))
+    except (TooLarge, OSError, RecursionError) as error:
+        _refuse(folder, reader.files, error)
+    return reader
+
+
+def prepare(
+    folder: ClassFolder, assignment: Assignment, student: str, reader: FileReader
+) -> HandIn:
+    """Find the student's notebook for each master, and make a job that runs it."""
+    digest, files = reader.digest(), reader.files
+    try:
+        reader.open_archives()
+        found = find_notebooks(files, assignment.masters)
+        rebuilt = {name: rebuild(each.match) for name, each in found.items() if each.match}
+    except Exception as error:
+        # Whatever is wrong with one submission, the rest of the class is graded.
+        _refuse(folder, files, error)
+        found, rebuilt = {master.name: Found() for master in assignment.masters}, {}
+    time = _time_handed_in(files)
+    receipts = {str(name): files.content[name] for name in _RECEIPTS if name in files.content}
+    hand_in = HandIn(student, digest, time, receipts, files.remarks, rebuilt=rebuilt)
+    for master in assignment.masters:
+        hand_in.remarks[master.name] = found[master.name].remarks
+        if master.name in rebuilt:
+            hand_in.jobs[master.name] = Job(
+                rebuilt[master.name].steps(),
+                _files_beside(assignment, found[master.name].files),
+                limits_for(folder, master.is_judged),
+                folder.settings.language,
+            )
+    return hand_in
+
+
+def _files_beside(assignment: Assignment, own: dict[str, bytes]) -> dict[str, Path | bytes]:
+    kept = {name: own[name] for name in assignment.editable if name in own}
+    # Placed first, the teacher's files cannot be blocked by a folder of the same name.
+    return {**assignment.files, **own, **assignment.files, **kept}
+
+
+def _refuse(folder: ClassFolder, files: SubmittedFiles, error: Exception) -> None:
+    """Leave only the receipts, and a remark with the cause."""
+    cause = remark("failure", cause=f"{type(error).__name__}, {error}")
+    if isinstance(error, TooLarge):
+        cause = remark("too-large", megabytes=folder.settings.submission_mb, count=MOST_FILES)
+    files.content = {name: files.content[name] for name in _RECEIPTS if files.content.get(name)}
+    files.remarks.append(cause)
+
+
+def _time_handed_in(files: SubmittedFiles) -> datetime | None:
+    name = PurePosixPath(TIMESTAMP)
+    if name not in files.content:
+        return None
+    text = files.content[name].decode("utf-8-sig", "replace").strip()
+    if _WHOLE_DATE.search(text):
+        with suppress(ValueError, OverflowError, TypeError):
+            moment: datetime = parse_utc(text)
+            return moment
+    files.remarks.append(remark("timestamp"))
+    # nbgrader's own commands stop at a timestamp that they cannot read.
+    del files.content[name]
+    return None

@@ -1,0 +1,32 @@
+"""The limits that a class sets on a notebook, and what else decides a mark besides the files."""
+
+from dataclasses import fields
+from functools import cache
+from importlib.metadata import version
+
+from nbgrader.preprocessors import Execute
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.execution.jobs import Limits
+
+COURSE_CELL_SECONDS = 8
+
+
+def limits_for(folder: ClassFolder, is_judged: bool) -> Limits:
+    limits = {each.name: getattr(folder.settings, each.name) for each in fields(Limits)}
+    if limits["cell_seconds"] is None:
+        # Another course's cells get the time that nbgrader would give them.
+        stock = folder.config.ExecutePreprocessor.get("timeout", Execute.timeout.default_value)
+        stock = folder.config.Execute.get("timeout", stock)
+        unlimited = stock is None or stock < 0
+        other = limits["notebook_seconds"] if unlimited else stock
+        limits["cell_seconds"] = COURSE_CELL_SECONDS if is_judged else other
+    return Limits(**limits)
+
+
+@cache
+def rules_digest(folder: ClassFolder) -> str:
+    """A class is graded again when any of this changes."""
+    settings = folder.settings
+    rules = (version("regmetrics"), settings.language, settings.submission_mb)
+    return repr((rules, limits_for(folder, True), limits_for(folder, False)))

@@ -1,0 +1,109 @@
+"""Reading CSV as people and spreadsheets save it, and writing CSV that they open as meant."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from regmetrics.errors import UserError
+from regmetrics.files import write_if_changed
+from regmetrics.kit.names import name_key
+
+MAX_MB = 20
+DELIMITERS = ",;\t|"
+# A title or a "sep=;" line may stand above the header.
+HEADER_WITHIN_ROWS = 20
+# A spreadsheet that splits on semicolons, as Spanish ones do, starts a new cell after each.
+_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+@-])")
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`columns` maps the key of each column that was found to its place in a row."""
+
+    header: list[str]
+    columns: dict[str, int]
+    rows: list[Row]
+
+    def value(self, row: Row, key: str) -> str:
+        """A cell without the space around it, or "" if the table has no such column."""
+        return row.cells[self.columns[key]].strip() if key in self.columns else ""
+
+
+def read_table(path: Path, headings: Mapping[str, Iterable[str]]) -> Table:
+    """The rows that are not blank, below the header that holds most of `headings`.
+
+    `headings` gives each key the names that its column may have; case, accents, spacing and
+    punctuation do not count. Rows are padded to the header's width. In a file with none of the
+    names, `header` and `columns` are empty and every row is returned.
+    """
+    keys = {name_key(name): key for key, names in headings.items() for name in names}
+    text = _read_text(path)
+    try:
+        tables = [_table(_rows(text, delimiter), keys) for delimiter in DELIMITERS]
+    except csv.Error as error:
+        raise UserError(f"{path} cannot be read as CSV: {error}.") from error
+    return max(tables, key=lambda table: (len(table.columns), _rows_split(table)))
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    """Commas and UTF-8, with the byte-order mark that tells a spreadsheet so."""
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    write_if_changed(path, text.getvalue().encode("utf-8-sig", errors="replace"))
+
+
+def as_text(cell: str) -> str:
+    """A leading apostrophe stops a spreadsheet from reading the cell as a formula."""
+    return _FORMULA_START.sub(r"\1'", cell)
+
+
+def _read_text(path: Path) -> str:
+    if not path.is_file():
+        raise UserError(f"There is no file {path}.")
+    if path.stat().st_size > MAX_MB * 2**20:
+        raise UserError(f"{path} is larger than the {MAX_MB} MB that a CSV file may be.")
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise UserError(f"{path} is not a CSV file; in your spreadsheet, save it as CSV.")
+    return text
+
+
+def _rows(text: str, delimiter: str) -> list[Row]:
+    csv.field_size_limit(MAX_MB * 2**20)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    return [Row(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+
+
+def _table(rows: list[Row], keys: dict[str, str]) -> Table:
+    found = [_columns(row, keys) for row in rows[:HEADER_WITHIN_ROWS]]
+    columns = max(found, key=len, default={})
+    if not columns:
+        return Table([], {}, rows)
+    header, *body = rows[found.index(columns) :]
+    padded = [
+        Row(row.line, row.cells + [""] * (len(header.cells) - len(row.cells))) for row in body
+    ]
+    return Table(header.cells, columns, padded)
+
+
+def _columns(row: Row, keys: dict[str, str]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for place, cell in enumerate(row.cells):
+        if key := keys.get(name_key(cell)):
+            columns.setdefault(key, place)
+    return columns
+
+
+def _rows_split(table: Table) -> int:
+    return sum(len(row.cells) > 1 for row in table.rows)

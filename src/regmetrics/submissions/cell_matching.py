@@ -1,0 +1,76 @@
+"""Which cell of the master each of a student's cells is."""
+
+from collections import Counter
+from dataclasses import replace
+
+from regmetrics.submissions import student_edits
+from regmetrics.submissions.masters import Kind, Master, Slot, content_key
+from regmetrics.submissions.matched_work import Match, Piece
+from regmetrics.submissions.misplaced_answers import find_by_position, find_code
+from regmetrics.submissions.notebook_reader import Cell
+from regmetrics.submissions.notes import remark
+
+
+def match_cells(master: Master, cells: list[Cell]) -> Match:
+    match = Match(master)
+    copies = Counter(cell.grade_id for cell in cells)
+    anchor = None
+    for cell in cells:
+        slot = master.by_grade_id.get(cell.grade_id)
+        if slot is None:
+            slot = _without_a_label(match, cell, anchor)
+        elif copies[cell.grade_id] > 1:
+            slot = _by_what_it_answers(master, cell, slot)
+        if slot:
+            for piece in reversed(match.pieces):
+                if piece.next_anchor:
+                    break
+                piece.next_anchor = slot
+            anchor = slot
+            match.present.add(slot)
+        _take_own_work(match, cell, slot, anchor)
+    for search in (find_code, find_by_position):
+        for slot in master.answer_slots:
+            search(match, slot)
+    if any(slot.kind in (Kind.TEST, Kind.LOCKED) for slot in set(master.slots) - match.present):
+        match.remarks.append(remark("restored"))
+    return match
+
+
+def _without_a_label(match: Match, cell: Cell, previous: Slot | None) -> Slot | None:
+    master = match.master
+    slot = master.by_cell_id.get(cell.id)
+    if slot is None and (alike := master.by_content.get(content_key(cell.source, cell.is_code))):
+        # Several stubs can read the same: take the next one.
+        start = master.slots.index(previous) if previous else -1
+        slot = next((each for each in alike if master.slots.index(each) > start), alike[0])
+    if slot and slot.grade_id and not cell.grade_id:
+        match.remarks.append(remark("unlabelled"))
+    return slot
+
+
+def _by_what_it_answers(master: Master, cell: Cell, slot: Slot) -> Slot:
+    """A copy of one answer's cell, rewritten to answer another, belongs to that other."""
+    if slot.kind is not Kind.ANSWER or not slot.is_code or slot.is_answered_by(cell.source):
+        return slot
+    others = [each for each in master.answer_slots if each.is_answered_by(cell.source)]
+    return others[0] if len(others) == 1 else slot
+
+
+def _take_own_work(match: Match, cell: Cell, slot: Slot | None, anchor: Slot | None) -> None:
+    master = match.master
+    if slot and slot.kind is Kind.ANSWER:
+        source = student_edits.as_code(master, cell, slot) if slot.is_code else cell.source
+        answer = replace(cell, source=source, cell_type=slot.cell.cell_type)
+        if student_edits.is_filled(master, answer, slot):
+            match.pieces.append(Piece(answer, anchor, slot))
+            if cell.is_code != slot.is_code:
+                match.note("cell-type", slot)
+    elif slot and slot.kind is Kind.EDITABLE and slot.is_code:
+        match.pieces.append(Piece(replace(cell, cell_type="code"), anchor, slot))
+    elif slot is None or not student_edits.is_untouched(cell, slot):
+        own = student_edits.additions(master, cell, slot)
+        if own.source.strip() and not (own.is_code and student_edits.is_stub(master, own.source)):
+            match.pieces.append(Piece(own, anchor))
+        if slot and slot.kind is not Kind.EDITABLE:
+            match.remarks.append(remark("restored"))

@@ -1,0 +1,39 @@
+"""A student's own work, in pieces, each with its place in the master."""
+
+from dataclasses import dataclass, field
+
+from regmetrics.submissions.masters import Master, Slot
+from regmetrics.submissions.notebook_reader import Cell
+from regmetrics.submissions.notes import Remark, remark
+
+
+@dataclass(eq=False)
+class Piece:
+    """Something the student wrote. It fills `slot`, or is an extra that follows `anchor`."""
+
+    cell: Cell
+    anchor: Slot | None
+    slot: Slot | None = None
+    next_anchor: Slot | None = None
+
+
+@dataclass
+class Match:
+    master: Master
+    pieces: list[Piece] = field(default_factory=list)
+    present: set[Slot] = field(default_factory=set)
+    remarks: list[Remark] = field(default_factory=list)
+
+    def answer(self, slot: Slot) -> list[Cell]:
+        return [piece.cell for piece in self.pieces if piece.slot is slot]
+
+    def answers(self) -> dict[str, list[str]]:
+        """The text of each answer that is filled in, by its grade_id."""
+        filled = {slot.grade_id: self.answer(slot) for slot in self.master.answer_slots}
+        return {name: [cell.source for cell in cells] for name, cells in filled.items() if cells}
+
+    def has_all_written(self) -> bool:
+        return all(self.answer(slot) for slot in self.master.answer_slots if slot.is_graded)
+
+    def note(self, kind: str, slot: Slot) -> None:
+        self.remarks.append(remark(kind, title=slot.label))

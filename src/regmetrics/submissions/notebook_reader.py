@@ -1,0 +1,67 @@
+"""A student's notebook as a list of cells, read as leniently as its JSON allows."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from regmetrics.safe_html import printable
+
+MOST_CELLS = 2000
+MOST_TEXT = 2 * 2**20
+
+
+class Unreadable(Exception):
+    """`kind` is the note that names the cause."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+
+
+@dataclass(frozen=True)
+class Cell:
+    source: str
+    cell_type: str = "code"
+    id: str = ""
+    labels: dict[str, Any] = field(default_factory=dict)
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def grade_id(self) -> str:
+        return str(self.labels.get("grade_id", ""))
+
+    @property
+    def is_code(self) -> bool:
+        return self.cell_type == "code"
+
+
+def read_cells(content: bytes) -> list[Cell]:
+    try:
+        cells = json.loads(content)["cells"]
+        found = [_cell(cell) for cell in cells[: MOST_CELLS + 1] if isinstance(cell, dict)]
+    except (ValueError, RecursionError):
+        raise Unreadable(_what_it_is(content)) from None
+    except (KeyError, TypeError):
+        raise Unreadable("not-notebook") from None
+    if len(found) > MOST_CELLS or sum(len(cell.source) for cell in found) > MOST_TEXT:
+        raise Unreadable("too-long")
+    return found
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = printable("".join(cell.get("source") or ""))
+    return Cell(
+        source.replace("\r\n", "\n").replace("\r", "\n"),
+        str(cell.get("cell_type")),
+        str(cell.get("id") or _mapping(cell.get("metadata")).get("id") or ""),
+        _mapping(_mapping(cell.get("metadata")).get("nbgrader")),
+        _mapping(cell.get("attachments")),
+    )
+
+
+def _mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _what_it_is(content: bytes) -> str:
+    start = content[:4096].decode("utf-8-sig", "replace").lstrip()[:1]
+    return {"": "empty", "{": "truncated", "<": "html"}.get(start, "not-notebook")
