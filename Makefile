@@ -11,13 +11,16 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-byteco
 # Stock nbgrader, which the tests and benchmarks run, looks for its helper programs on PATH.
 ACTIVATE := . $(BIN)/activate &&
 
-.PHONY: demo test lint bench hub constraints
+.PHONY: demo test quick lint bench hub constraints
 
 demo: .venv/installed
 	$(BIN)/regmetrics demo
 
 test: .venv/installed-for-tests
 	$(ACTIVATE) pytest --numprocesses auto --maxprocesses 4 -ra
+
+quick: .venv/installed-for-tests
+	$(ACTIVATE) pytest --numprocesses auto --maxprocesses 4 -m quick
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check

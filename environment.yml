@@ -14,6 +14,7 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
   - mistune>=3.0
+  - msgspec>=0.18
   - nbgrader>=0.9.5,<0.10
   - nbval
   - nh3>=0.2.15
@@ -23,7 +24,7 @@ dependencies:
   - pytest-xdist
   - rich>=13
   - scikit-learn>=1.4
-  - typer>=0.15
+  - typer>=0.18
   - pip
   # The course itself, with the few small libraries that are not listed above.
   - pip:
