@@ -2,8 +2,51 @@
 
 import re
 from datetime import UTC, datetime
+from pathlib import Path
 
+import msgspec
+
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
+from regmetrics.files import write_if_changed
+
+
+class Reported(msgspec.Struct, frozen=True):
+    """What the school's system says of one hand-in."""
+
+    seconds_late: float
+    handed_in: datetime | None = None
+    extension: datetime | None = None
+
+
+class Deadlines(msgspec.Struct):
+    """What nbgrader's gradebook has no place for, about one assignment's dates, by student.
+
+    It cannot hold an extension for a student who is yet to be graded, nor the word of the school's
+    system. `due_when_reported` is the class's due date when that word first came.
+    """
+
+    extensions: dict[str, datetime] = {}
+    reported: dict[str, Reported] = {}
+    due_when_reported: datetime | None = None
+    format: int = 1
+
+    @classmethod
+    def load(cls, folder: ClassFolder, assignment: str) -> "Deadlines":
+        path = _path(folder, assignment)
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=cls) if path.is_file() else cls()
+        except msgspec.DecodeError as error:
+            raise UserError(
+                f"{path} is damaged; delete it, then set the extensions again."
+            ) from error
+
+    def save(self, folder: ClassFolder, assignment: str) -> None:
+        write_if_changed(_path(folder, assignment), msgspec.json.encode(self))
+
+
+def _path(folder: ClassFolder, assignment: str) -> Path:
+    return folder.state / "deadlines" / f"{assignment}.json"
 
 
 def parse_due(text: str) -> datetime:

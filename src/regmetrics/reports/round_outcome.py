@@ -1,0 +1,50 @@
+"""What one round of grading did, as plain data for the terminal and the teacher's page.
+
+Its texts are English. `regmetrics.sentences.translated` gives each in the class's language.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from regmetrics.grading.results import AssignmentResults
+
+Remarks = dict[str, list[str]]
+"""Each thing to tell the teacher, with the students or files that it is about."""
+
+
+@dataclass
+class Reading:
+    """How a download was read."""
+
+    summary: str
+    remarks: Remarks = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class UploadFile:
+    path: Path
+    title: str
+
+
+@dataclass
+class Uploads:
+    """What goes back to the school's system. `advice` is to be read before uploading."""
+
+    title: str
+    files: list[UploadFile] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    remarks: Remarks = field(default_factory=dict)
+
+
+@dataclass
+class Round:
+    """`graded` counts the submissions that were new or changed."""
+
+    reading: Reading | None
+    graded: int
+    assignments: list[AssignmentResults]
+    remarks: Remarks
+    uploads: list[Uploads]
+    report: Path
+    grades: Path
+    feedback: Path
