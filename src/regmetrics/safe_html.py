@@ -1,15 +1,13 @@
-"""Students' Markdown and HTML, made safe to show: no script, no style, nothing fetched."""
+"""Students' HTML and outputs, made safe to show: no script, no style, nothing fetched.
 
-import html
+Our pages and Formgrader's, where a script would act as the teacher, both rely on this.
+"""
+
 import re
-from functools import lru_cache
+from collections.abc import Mapping
+from typing import Any
 
-import mistune
 import nh3
-
-# Longer than any answer, and short enough that no text can keep the parsers busy.
-MAX_MARKDOWN = 10_000
-MAX_FORMULA = 1_000
 
 TEXT_TAGS = {
     *("p", "br", "hr", "div", "span", "blockquote", "pre", "code", "kbd", "a", "img"),
@@ -33,13 +31,13 @@ ATTRIBUTES = {
     "mo": {"stretchy", "fence", "form"},
     "mfrac": {"linethickness"},
     "mover": {"accent"},
+    "mrow": {"data-wraps"},
     "mspace": {"width"},
 }
 
-_EMBEDDED_PICTURE = re.compile(r"data:image/(png|jpeg|gif);base64,")
-_OTHER_TAG = re.compile(rf"<(?!/?(?:{'|'.join(sorted(TEXT_TAGS))})[\s/>])", re.IGNORECASE)
-# Jupyter, unlike mistune, also reads "$ x $" as a formula.
-_SPACED_FORMULA = r"\$ (?P<spaced_formula>[^$\n]+)\$(?!\d)"
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
+EMBEDDED_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]*")
+_BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 
 
 def printable(text: str) -> str:
@@ -47,76 +45,60 @@ def printable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
-def clean_html(markup: str) -> str:
+def clean_html(markup: str, pictures: Mapping[str, str] | None = None) -> str:
+    """`pictures` has the data URL to show for each address that may be shown."""
+
+    def local_only(_tag: str, attribute: str, value: str) -> str | None:
+        if attribute == "src":
+            value = (pictures or {}).get(value, value)
+            return value if EMBEDDED_PICTURE.fullmatch(value) else None
+        if attribute == "href":
+            return value if value.startswith(("http://", "https://")) else None
+        return value
+
     return nh3.clean(
-        markup,
+        printable(markup),
         tags=TEXT_TAGS | MATH_TAGS,
         attributes=ATTRIBUTES,
-        attribute_filter=_local_only,
-        url_schemes={"http", "https", "data"},
+        attribute_filter=local_only,
+        url_schemes={"http", "https", "data", "attachment"},
     )
 
 
-@lru_cache(maxsize=1024)
-def markdown_html(text: str, pictures: tuple[tuple[str, str], ...] = ()) -> str:
-    """`pictures` pairs the address of each picture pasted into the cell with its data URL."""
-    if len(text) > MAX_MARKDOWN:
-        return f"<pre>{html.escape(text)}</pre>"
-    parse = mistune.create_markdown(
-        renderer=_Renderer(dict(pictures)), plugins=["strikethrough", "table", "math", _spaced_math]
-    )
-    return clean_html(str(parse(text)))
-
-
-def _local_only(tag: str, attribute: str, value: str) -> str | None:
-    if attribute == "src":
-        return value if _EMBEDDED_PICTURE.match(value) else None
-    if attribute == "href":
-        return value if value.startswith(("http://", "https://")) else None
-    return value
-
-
-def _spaced_math(md: mistune.Markdown) -> None:
-    def parse(_parser: object, match: re.Match[str], state: mistune.InlineState) -> int:
-        state.append_token({"type": "inline_math", "raw": match["spaced_formula"]})
-        return match.end()
-
-    md.inline.register("spaced_math", _SPACED_FORMULA, parse, before="codespan")
-
-
-def _formula(latex: str, display: str) -> str:
-    # Slow to import, and most classes write no formula.
-    from latex2mathml.converter import convert
-
-    as_typed = f"<code>{html.escape(latex)}</code>"
-    # A macro that expands to itself would never finish.
-    if len(latex) > MAX_FORMULA or re.search(r"\\(def|(re)?new|Declare)", latex):
-        return as_typed
+def safe_pictures(bundle: Any) -> dict[str, str]:
+    """The plain pictures of an output or attachment, in base64 by type."""
     try:
-        return convert(latex, display=display)
-    except Exception:  # The converter's errors share no base class.
-        return as_typed
+        pictures = {kind: "".join(bundle[kind]) for kind in PICTURE_TYPES if kind in bundle}
+    except TypeError:
+        return {}
+    return {kind: text for kind, text in pictures.items() if _BASE64.fullmatch(text)}
 
 
-class _Renderer(mistune.HTMLRenderer):
-    def __init__(self, pictures: dict[str, str]) -> None:
-        super().__init__(escape=False)
-        self.pictures = pictures
+def picture_url(bundle: Any) -> str:
+    """The data URL of the picture in an output or attachment; empty if it has none."""
+    urls = [f"data:{kind};base64,{text}" for kind, text in safe_pictures(bundle).items()]
+    return urls[0].replace("\n", "") if urls else ""
 
-    def inline_html(self, html: str) -> str:
-        """A tag that is not allowed is shown as typed, so that no part of an answer is hidden."""
-        return _OTHER_TAG.sub("&lt;", html)
 
-    def block_html(self, html: str) -> str:
-        return f"<div>{self.inline_html(html)}</div>"
+def safe_outputs(outputs: Any) -> list[dict[str, Any]]:
+    return [_safe_output(output) for output in outputs]
 
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        if url not in self.pictures:
-            return f"[{text or html.escape(url[:80])}]"
-        return f'<img src="{html.escape(self.pictures[url])}" alt="{html.escape(text)}">'
 
-    def inline_math(self, text: str) -> str:
-        return _formula(text, "inline")
+def error_output(name: str, message: str) -> dict[str, Any]:
+    return {"output_type": "error", "ename": name, "evalue": message, "traceback": [message]}
 
-    def block_math(self, text: str) -> str:
-        return _formula(text, "block")
+
+def _safe_output(output: dict[str, Any]) -> dict[str, Any]:
+    kind = output["output_type"]
+    if kind == "stream":
+        name = "stderr" if output["name"] == "stderr" else "stdout"
+        return {"output_type": kind, "name": name, "text": printable("".join(output["text"]))}
+    if kind == "error":
+        return error_output(printable(output["ename"]), printable(output["evalue"]))
+    data = safe_pictures(output["data"])
+    data["text/plain"] = printable("".join(output["data"].get("text/plain", ""))) or " "
+    if "text/html" in output["data"]:
+        data["text/html"] = clean_html("".join(output["data"]["text/html"]))
+    if kind == "execute_result":
+        return {"output_type": kind, "data": data, "metadata": {}, "execution_count": None}
+    return {"output_type": "display_data", "data": data, "metadata": {}}

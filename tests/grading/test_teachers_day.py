@@ -8,7 +8,7 @@ from datetime import timedelta
 import nbformat
 import psutil
 import pytest
-from support.commands import ASSIGNMENT, command, gradebook, marks, record, run
+from support.commands import ASSIGNMENT, command, gradebook, marks, run
 from support.course import refusal
 from support.handing_in import Notebook, hand_in
 
@@ -88,8 +88,6 @@ def test_a_mark_by_hand_lasts_until_its_answer_changes(root):
     hand_in(root, "ana", Notebook("05-project").set("project-recommendation", "Use the tree."))
     grade(root)
     assert total(root) == automatic + 16
-    earlier = record(root, "ana").notebooks["05-project"].exercises[ESSAY[0]].earlier_mark
-    assert (earlier.score, earlier.comment) == (9, "Clear.")
     with gradebook(root) as book:
         assert book.find_grade(*ESSAY).needs_manual_grade
         assert "Clear." in book.find_comment(*ESSAY).comment

@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 from support.commands import run
 from support.marks import ASSIGNMENT, automatic, file_times, results, submission, written
 
-from regmetrics.grading.results import Answer, EarlierMark
+from regmetrics.grading.results import Answer, Diagnosis, HandMark
 from regmetrics.reports.feedback import feedback_page, write_feedback
 from regmetrics.submissions.notes import Note
 
@@ -18,11 +18,9 @@ def test_it_shows_the_mark_and_all_that_is_known_of_each_exercise(folder):
     wrong = automatic(
         0,
         answers=[Answer("total = a - b", True)],
-        message="Your `total` is too small.",
-        mistake_name="Subtracted",
-        reread="Lesson 1",
+        diagnosis=Diagnosis("Your `total` is too small.", "minus", "Subtracted", "Lesson 1"),
     )
-    changed = written(answers=[Answer("So $x^2$", False)], earlier_mark=EarlierMark(1.5, "Vague"))
+    changed = written(answers=[Answer("So $x^2$", False)], earlier_mark=HandMark(1.5, "Vague"))
     work = submission("ana", wrong, changed, written(1, comment="**Good**"), notes=[Note("", "Hm")])
     shown = page(folder, work)
     assert shown.select_one(".mark").get_text() == "1 / 10"
@@ -32,13 +30,13 @@ def test_it_shows_the_mark_and_all_that_is_known_of_each_exercise(folder):
     for part in ("total = a - b", "0 / 6", "Subtracted", "total is too small", "Reread: Lesson 1"):
         assert part in first.get_text()
     assert second.math and "had 1.5 out of 2" in second.get_text() and "Vague" in second.get_text()
-    assert third.select_one(".comment strong").get_text() == "Good"
+    assert third.select_one(".comment p").get_text() == "**Good**"
 
 
 def test_every_text_stays_text(folder):
     evil = '"></title></pre><script>alert(1)</script>\ud800'
     answers = [Answer(evil, True), Answer(evil, False)]
-    texts = dict.fromkeys(["message", "mistake_name", "reread", "comment"], evil)
+    texts = {"diagnosis": Diagnosis(evil, "", evil, evil), "comment": evil}
     exercise = replace(automatic(0, answers=answers, **texts), title=evil)
     shown = page(folder, submission("ana", exercise, name=evil, notes=[Note("", evil)]))
     assert not shown.select("script, link, [src]")

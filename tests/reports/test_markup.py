@@ -3,7 +3,9 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regmetrics.safe_html import markdown_html
+from regmetrics.reports.markdown_html import markdown_html
+
+pytestmark = pytest.mark.quick
 
 
 def shown(text):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 from support.marks import automatic, read_csv, results, submission, written
 
-from regmetrics.grading.results import EarlierMark
+from regmetrics.grading.results import Diagnosis, HandMark
 from regmetrics.reports import attention, figures
 from regmetrics.reports.feedback import write_feedback
 from regmetrics.reports.grades import write_grades
@@ -22,7 +22,7 @@ def report(folder, *assignments):
 
 
 def mistaken(mistake):
-    return automatic(0, mistake=mistake, mistake_name=mistake.title(), reread="Lesson 1")
+    return automatic(0, diagnosis=Diagnosis("", mistake, mistake.title(), "Lesson 1"))
 
 
 def test_mistakes_are_ranked_by_the_students_who_made_them(folder):
@@ -77,7 +77,7 @@ def test_what_needs_attention():
     marks = results(
         submission("fine", notes=[Note("renamed", "Found")], typed_name="Eva"),
         submission("broken", notes=[Note("empty", "Empty", needs_attention=True)]),
-        submission("again", written(earlier_mark=EarlierMark(1, ""))),
+        submission("again", written(earlier_mark=HandMark(1, ""))),
         submission("late", seconds_late=61),
         submission("one", typed_name="Núria Pérez"),
         submission("two", typed_name="nuria  PEREZ"),
@@ -98,8 +98,8 @@ def test_grades_csv(folder):
     path = write_grades(folder, [results(late, absent={"pau": "-Pau"})])
     assert path.read_bytes().startswith(b"\xef\xbb\xbfstudent,name,")
     assert [list(row.values()) for row in read_csv(path)] == [
-        ["'=1+1", 'Pérez, "N";\'@x', "week1", "2.5", "8", "1", "yes", "1.5", "2.5"],
-        ["pau", "'-Pau", "week1", "0", "8", "0", "no", "", ""],
+        ["'=1+1", 'Pérez, "N";\'@x', "week1", "2.5", "8", "1", "yes", "1.5", "2.5", "late"],
+        ["pau", "'-Pau", "week1", "0", "8", "0", "no", "", "", "absent"],
     ]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.grading.records import read_record
+from regmetrics.grading.state_files import read_record
 
 ASSIGNMENT = "regression-metrics"
 

@@ -8,11 +8,10 @@ from typing import Any
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.execution.jobs import NotebookRun
-from regmetrics.execution.safe_outputs import safe_pictures
 from regmetrics.execution.scratch_files import place_files
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn
-from regmetrics.safe_html import printable
+from regmetrics.safe_html import printable, safe_pictures
 from regmetrics.submissions.masters import Master
 from regmetrics.submissions.notebook_reader import Cell
 from regmetrics.submissions.rebuild import Entry, Rebuilt
@@ -69,8 +68,5 @@ def _inert_markdown(cell: Cell) -> dict[str, Any]:
     if _ACTIVE.search(source):
         fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", source))])
         source = f"{fence}\n{source}\n{fence}"
-    try:
-        pictures = {printable(name): safe_pictures(data) for name, data in cell.attachments.items()}
-    except TypeError:
-        pictures = {}
+    pictures = {printable(name): safe_pictures(data) for name, data in cell.attachments.items()}
     return {"cell_type": "markdown", "source": source, "attachments": pictures}

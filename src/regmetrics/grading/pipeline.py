@@ -16,12 +16,13 @@ from regmetrics.grading.assignment import Assignment, load_assignment
 from regmetrics.grading.autograded import write_autograded
 from regmetrics.grading.gradebook import Ledger
 from regmetrics.grading.hand_in import HandIn, prepare, read_submission
+from regmetrics.grading.outline import write_outline
 from regmetrics.grading.read_results import read_results
-from regmetrics.grading.records import read_record
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.grading.rules import rules_digest
 from regmetrics.grading.scoring import score_hand_in
-from regmetrics.grading.store import store_marks
+from regmetrics.grading.state_files import read_record
+from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import use_language
 
 
@@ -40,7 +41,7 @@ def open_grader(folder: ClassFolder, pool: Pool) -> Iterator["Grader"]:
 class Grader:
     def __init__(self, folder: ClassFolder, gradebook: Gradebook, pool: Pool) -> None:
         self._folder, self._gradebook, self._pool = folder, gradebook, pool
-        self._assignments: dict[str, tuple[Assignment, Ledger]] = {}
+        self._assignments: dict[str, tuple[Assignment, MarkStore]] = {}
 
     def grade(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> int:
         """Grade every submission that is new or changed, and return how many were."""
@@ -60,8 +61,8 @@ class Grader:
         self, name: str, students: list[str], on_done: Callable[[], None] = lambda: None
     ) -> int:
         """Grade these students' work on one assignment, and count what was new or changed."""
-        assignment, ledger = self._open(name)
-        in_gradebook, graded = ledger.submissions(), 0
+        assignment, store = self._open(name)
+        in_gradebook, graded = store.ledger.submissions(), 0
 
         def changed() -> Iterator[tuple[HandIn, dict[str, Job]]]:
             for student in students:
@@ -77,19 +78,24 @@ class Grader:
             record = score_hand_in(assignment, hand_in, runs)
             record.digest = self._digest(assignment, hand_in.files_digest)
             write_autograded(self._folder, assignment, hand_in, runs)
-            store_marks(self._folder, ledger, hand_in.student, hand_in.time, record)
+            store.store(hand_in.student, hand_in.time, record)
             graded += 1
             on_done()
         return graded
 
     def results(self) -> list[AssignmentResults]:
-        names = [name for name in self._folder.assignments() if self._folder.students(name)]
-        return [read_results(self._folder, *self._open(name)) for name in names]
+        # Marks stand in the gradebook even when the work has left submitted/.
+        marked = {each.name for each in self._gradebook.assignments if each.num_submissions}
+        names = [name for name in self._folder.assignments() if name in marked]
+        return [read_results(self._open(name)[1]) for name in names]
 
-    def _open(self, name: str) -> tuple[Assignment, Ledger]:
+    def _open(self, name: str) -> tuple[Assignment, MarkStore]:
         if name not in self._assignments:
             assignment = load_assignment(self._folder, self._gradebook, name)
-            self._assignments[name] = (assignment, Ledger(self._gradebook, name))
+            outline = write_outline(self._folder, name, assignment.masters)
+            store = MarkStore(self._folder, Ledger(self._gradebook, name), outline)
+            store.recover()
+            self._assignments[name] = (assignment, store)
         return self._assignments[name]
 
     def _digest(self, assignment: Assignment, files_digest: str) -> str:

@@ -1,4 +1,6 @@
-"""For a class's nbgrader_config.py: `nbgrader autograde` and Formgrader then use this grader."""
+"""For a class's nbgrader_config.py: `nbgrader autograde` and Formgrader then use this grader,
+and `nbgrader generate_feedback` writes our feedback.
+"""
 
 from traitlets.config import Config
 
@@ -11,10 +13,5 @@ def confine(config: Config) -> None:
     config.Autograde.pre_convert_hook = f"{_STEPS}.accept_any_name"
     config.Autograde.sanitize_preprocessors = []
     config.Autograde.autograde_preprocessors = []
-    config.GenerateFeedback.preprocessors = [
-        "nbgrader.preprocessors.GetGrades",
-        f"{_STEPS}.ClearHiddenOutputs",
-        "nbgrader.preprocessors.ClearHiddenTests",
-        "nbgrader.preprocessors.ClearMarkScheme",
-        "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
-    ]
+    config.GenerateFeedback.exporter_class = "regmetrics.reports.feedback_exporter.FeedbackExporter"
+    config.GenerateFeedback.preprocessors = []

@@ -7,14 +7,11 @@ from typing import Any
 import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters.base import NbGraderException
-from nbgrader.preprocessors import ClearHiddenTests
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.execution.safe_outputs import error_output
 from regmetrics.grading.pipeline import open_grader
 from regmetrics.grading.workers import start_workers
-from regmetrics.submissions.masters import JUDGED_TAG
 
 Resources = dict[str, Any]
 
@@ -57,16 +54,3 @@ def accept_any_name(assignment: str, student: str, notebooks: list[str]) -> None
     names = sorted(master.name for master in source.glob("*.ipynb"))
     if names and not any(Path(notebook).name in names for notebook in notebooks):
         notebooks.append(str(Path(notebooks[0]).with_name(names[0])))
-
-
-class ClearHiddenOutputs(ClearHiddenTests):
-    """What a hidden test prints or raises can quote it, so only the error's type is kept."""
-
-    def preprocess_cell(
-        self, cell: nbformat.NotebookNode, resources: Resources, cell_index: int
-    ) -> tuple[nbformat.NotebookNode, Resources]:
-        is_judged = JUDGED_TAG in cell.metadata.get("tags", [])
-        if cell.cell_type == "code" and self.begin_test_delimeter in cell.source and not is_judged:
-            errors = [output.ename for output in cell.outputs if output.output_type == "error"]
-            cell.outputs = [nbformat.from_dict(error_output(name, name)) for name in errors]
-        return cell, resources

@@ -8,54 +8,115 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select, update
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.grading.assignment import QUIET, Assignment
-from regmetrics.grading.gradebook import Key, Ledger
-from regmetrics.grading.records import ExerciseRecord, NotebookRecord, read_record
+from regmetrics.grading.assignment import QUIET, load_assignment
+from regmetrics.grading.gradebook import Ledger
+from regmetrics.grading.mark_sheet import MarkSheet
+from regmetrics.grading.outline import Question, read_outline, write_outline
 from regmetrics.grading.results import (
+    Answer,
     AssignmentResults,
+    ExerciseRecord,
     ExerciseResult,
+    NotebookRecord,
     NotebookResult,
     Status,
     Submission,
 )
-from regmetrics.submissions.masters import Kind, Master, Slot
+from regmetrics.grading.store import MarkStore
 
 
-def read_results(folder: ClassFolder, assignment: Assignment, ledger: Ledger) -> AssignmentResults:
-    """Late penalties are worked out here, so they follow new marks and extensions at once."""
-    students = api.Student.__table__
-    names = {
-        row.id: " ".join(filter(None, (row.first_name, row.last_name))) or row.id
-        for row in ledger.db.execute(select(students))
-    }
-    grades, comments = ledger.grades(), ledger.comments()
-    penalties = _Penalties(folder, ledger)
-    submissions = []
-    for student, row in sorted(ledger.submissions().items()):
-        record = read_record(folder, assignment.name, student)
-        if record is None:
-            continue
-        late = 0.0
-        if ledger.due and row.timestamp:
-            due = ledger.due + (row.extension or timedelta())
-            late = max(0, (row.timestamp - due).total_seconds())
-        notebooks = []
-        for master in assignment.masters:
-            kept = record.notebooks[master.name]
-            exercises = _exercises(master, kept, grades.get(row.id, {}), comments.get(row.id, {}))
-            penalty = penalties.settle(row, master, sum(each.score for each in exercises), late)
-            notebooks.append(
-                NotebookResult(
-                    master.name, master.title, exercises, kept.notes, penalty, kept.typed_name
-                )
-            )
-        name = names.pop(student)
-        submissions.append(
-            Submission(student, name, notebooks, record.notes, _utc(row.timestamp), late)
-        )
+def open_marks(folder: ClassFolder, gradebook: api.Gradebook, assignment: str) -> MarkStore:
+    """The assignment's marks as they were last graded, for a reader that grades nothing."""
+    outline = read_outline(folder, assignment)
+    if outline is None:
+        with folder.lock():
+            masters = load_assignment(folder, gradebook, assignment).masters
+            outline = write_outline(folder, assignment, masters)
+    return MarkStore(folder, Ledger(gradebook, assignment), outline)
+
+
+def read_results(store: MarkStore, student: str | None = None) -> AssignmentResults:
+    """Everybody's results, or one student's.
+
+    Late penalties are worked out here, so they follow new marks and extensions at once.
+    """
+    folder, ledger, outline = store.folder, store.ledger, store.outline
+    sheets, penalties = store.sheets(student), _Penalties(folder, ledger)
+    excluded = folder.coursedir.student_id_exclude.split(",")
+    submissions = [
+        _submission(store, sheet, penalties) for sheet in sheets if sheet.student not in excluded
+    ]
     ledger.db.commit()
-    model_name = max((master.model_name for master in assignment.masters), default="")
-    return AssignmentResults(assignment.name, submissions, _utc(ledger.due), names, model_name)
+    present = {*excluded, *(sheet.student for sheet in sheets)}
+    absent = {
+        row.id: " ".join(filter(None, (row.first_name, row.last_name))) or row.id
+        for row in ledger.students(student).values()
+        if row.id not in present
+    }
+    return AssignmentResults(
+        outline.name, submissions, _utc(ledger.due), absent, outline.model_name
+    )
+
+
+def exercise_result(sheet: MarkSheet, question: Question) -> ExerciseResult:
+    cell, grade = sheet.cell(question), sheet.grade(question)
+    auto_score, mark = grade["auto_score"] if grade else None, cell.written
+    kept_text = [Answer(cell.text, question.is_code)] if cell.text else []
+    record = sheet.exercise(question) or ExerciseRecord(auto_score, bool(kept_text), kept_text)
+    base = auto_score if mark.score is None else mark.score
+    score = 0 if base is None else base + (mark.extra_credit or 0)
+    if base is None:
+        status = Status.WAITING
+    elif score >= question.points and (score or not record.diagnosis.message):
+        status = Status.RIGHT
+    elif score > 0:
+        status = Status.PARTIAL
+    else:
+        status = Status.WRONG if record.is_attempted else Status.UNANSWERED
+    is_capped = mark.score != cell.mark.score
+    is_dealt_with = status is not Status.WAITING and cell.answer in cell.marks
+    return ExerciseResult(
+        id=question.id,
+        title=question.title,
+        status=status,
+        score=score,
+        max_score=question.points,
+        is_automatic=question.is_automatic,
+        answers=record.answers,
+        diagnosis=record.diagnosis,
+        comment=mark.comment,
+        criteria=() if is_capped or mark.score is None else cell.mark.criteria,
+        extra_credit=0 if base is None else mark.extra_credit or 0,
+        overruled_score=auto_score if question.is_automatic and base != auto_score else None,
+        uncapped_score=cell.mark.score if is_capped else None,
+        earlier_mark=None if is_dealt_with else next(iter(cell.earlier_marks), None),
+    )
+
+
+def _submission(store: MarkStore, sheet: MarkSheet, penalties: "_Penalties") -> Submission:
+    row, record, outline = sheet.submission, sheet.record, store.outline
+    late = 0.0
+    if store.ledger.due and row.timestamp:
+        due = store.ledger.due + (row.extension or timedelta())
+        late = max(0, (row.timestamp - due).total_seconds())
+    notebooks = []
+    for name, title in outline.titles.items():
+        kept = (record and record.notebooks.get(name)) or NotebookRecord()
+        exercises = [exercise_result(sheet, q) for q in outline.questions if q.notebook == name]
+        penalty = penalties.settle(row, name, sum(each.score for each in exercises), late)
+        notebooks.append(
+            NotebookResult(name, title, exercises, kept.notes, penalty, kept.typed_name)
+        )
+    is_there = store.folder.submission(sheet.student, outline.name).is_dir()
+    return Submission(
+        sheet.student,
+        sheet.name,
+        notebooks,
+        record.notes if record else [],
+        _utc(row.timestamp),
+        late,
+        sheet.history.notices + ([] if is_there else ["removed"]),
+    )
 
 
 class _Penalties:
@@ -69,66 +130,17 @@ class _Penalties:
         rows = ledger.db.execute(select(table))
         self._saved = {(row.assignment_id, row.notebook_id): row for row in rows}
 
-    def settle(self, submission: Any, master: Master, score: float, late: float) -> float:
+    def settle(self, submission: Any, notebook: str, score: float, late: float) -> float:
         penalty = None
         if late:
             penalty = self._plugin.late_submission_penalty(submission.student_id, score, late)
         if penalty is not None:
             penalty = float(max(0, min(penalty, score)))
-        saved = self._saved[submission.id, self._ledger.notebooks[master.name]]
-        if saved.late_submission_penalty != penalty:
+        saved = self._saved.get((submission.id, self._ledger.notebooks.get(notebook)))
+        if saved and saved.late_submission_penalty != penalty:
             change = {"id": saved.id, "late_submission_penalty": penalty}
             self._ledger.db.execute(update(api.SubmittedNotebook), [change])
         return penalty or 0
-
-
-def _exercises(
-    master: Master, record: NotebookRecord, grades: dict[Key, Any], comments: dict[Key, Any]
-) -> list[ExerciseResult]:
-    results = []
-    unshown = {
-        name: row.manual_comment for (nb, name), row in comments.items() if nb == master.name
-    }
-    graded = [slot for slot in master.slots if slot.is_graded]
-    for slot in graded:
-        # Formgrader has a comment box on each answer, and none on its test.
-        boxes = [slot, *(each for each in slot.answers if slot.kind is Kind.TEST)]
-        boxes = [box for box in boxes if box is slot or not box.is_graded]
-        comment = "\n\n".join(filter(None, (unshown.pop(box.grade_id, None) for box in boxes)))
-        grade = grades[master.name, slot.grade_id]
-        results.append(_exercise(slot, record.exercises[slot.grade_id], grade, comment))
-    return results
-
-
-def _exercise(slot: Slot, record: ExerciseRecord, grade: Any, comment: str) -> ExerciseResult:
-    is_by_hand = grade.manual_score is not None
-    base = grade.manual_score if is_by_hand else grade.auto_score
-    score = 0 if base is None else base + (grade.extra_credit or 0)
-    if base is None:
-        status = Status.WAITING
-    elif score >= slot.points and (score or not record.message):
-        status = Status.RIGHT
-    elif score > 0:
-        status = Status.PARTIAL
-    else:
-        status = Status.WRONG if record.is_attempted else Status.UNANSWERED
-    # Full marks from the teacher overrule the diagnosis too.
-    diagnosis = ExerciseRecord(None, True) if status is Status.RIGHT else record
-    return ExerciseResult(
-        id=slot.grade_id,
-        title=slot.label,
-        status=status,
-        score=score,
-        max_score=slot.points,
-        is_automatic=slot.kind is Kind.TEST,
-        answers=record.answers,
-        message=diagnosis.message,
-        mistake=diagnosis.mistake,
-        mistake_name=diagnosis.mistake_name,
-        reread=diagnosis.reread,
-        comment=comment,
-        earlier_mark=None if is_by_hand else record.earlier_mark,
-    )
 
 
 def _utc(moment: datetime | None) -> datetime | None:

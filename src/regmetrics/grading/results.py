@@ -1,4 +1,7 @@
-"""The marks of a class as plain data. Feedback, reports and exports are views of it."""
+"""The marks of a class as plain data. Feedback, reports and exports are views of it.
+
+A `Record` is what running a submission found. A `Submission` adds the gradebook's marks to it.
+"""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,25 +20,94 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Answer:
-    """The source of a cell as the student wrote it: untrusted text."""
+    """A cell as the student wrote it: untrusted. `pictures` has a data URL for each address."""
 
     text: str
     is_code: bool
+    pictures: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class EarlierMark:
-    """What the teacher gave by hand to an answer that the student has since changed."""
+class Diagnosis:
+    """What is kept of a test's verdict: its fields of these names. They quote no hidden test.
 
-    score: float | None
-    comment: str
+    `question` and `option` are the Markdown of a choice, and of what the student chose.
+    """
+
+    message: str = ""
+    mistake: str = ""
+    mistake_name: str = ""
+    reread: str = ""
+    question: str = ""
+    option: str = ""
+
+
+@dataclass
+class ExerciseRecord:
+    """`auto_score` is None where only the teacher can give the mark."""
+
+    auto_score: float | None
+    is_attempted: bool
+    answers: list[Answer] = field(default_factory=list)
+    diagnosis: Diagnosis = Diagnosis()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(answer.text.strip() for answer in self.answers)
+
+
+@dataclass
+class NotebookRecord:
+    exercises: dict[str, ExerciseRecord] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    unanswered_cells: list[str] = field(default_factory=list)
+    typed_name: str = ""
+    was_run: bool = True
+
+
+@dataclass
+class Record:
+    """`digest` stands for everything that decided these marks; it is empty until they are saved."""
+
+    digest: str
+    notebooks: dict[str, NotebookRecord]
+    notes: list[Note]
+    files_digest: str
+
+
+@dataclass(frozen=True)
+class CriterionMark:
+    """A row of the rubric as it was marked. `level` is the rubric's text for those points."""
+
+    name: str
+    points: float | None
+    maximum: float
+    level: str = ""
+
+
+@dataclass(frozen=True)
+class HandMark:
+    """What the teacher gave to one answer, whose text is `answer`."""
+
+    score: float | None = None
+    comment: str = ""
     extra_credit: float | None = None
     answer: str = ""
+    criteria: tuple[CriterionMark, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return self.score is None and not self.comment and not self.extra_credit
 
 
 @dataclass(frozen=True)
 class ExerciseResult:
-    """One graded cell. Its texts are in the class's language and quote no hidden test."""
+    """One graded cell. Its texts are in the class's language.
+
+    `overruled_score` is the automatic mark where the teacher gave another, and `uncapped_score`
+    the teacher's mark where the exercise is now worth less. `earlier_mark` was given to another
+    answer, and is there until the teacher has dealt with this one.
+    """
 
     id: str
     title: str
@@ -44,12 +116,13 @@ class ExerciseResult:
     max_score: float
     is_automatic: bool
     answers: list[Answer] = field(default_factory=list)
-    message: str = ""
-    mistake: str = ""
-    mistake_name: str = ""
-    reread: str = ""
+    diagnosis: Diagnosis = Diagnosis()
     comment: str = ""
-    earlier_mark: EarlierMark | None = None
+    criteria: tuple[CriterionMark, ...] = ()
+    extra_credit: float = 0
+    overruled_score: float | None = None
+    uncapped_score: float | None = None
+    earlier_mark: HandMark | None = None
 
 
 @dataclass(frozen=True)
@@ -76,7 +149,10 @@ class NotebookResult:
 
 @dataclass(frozen=True)
 class Submission:
-    """One student's work on one assignment: every notebook of it, handed in or not."""
+    """One student's work on one assignment: every notebook of it, handed in or not.
+
+    The student reads the `notes`. `notices` are for the teacher: words of reports/attention.py.
+    """
 
     student: str
     name: str
@@ -84,6 +160,7 @@ class Submission:
     notes: list[Note] = field(default_factory=list)
     handed_in_at: datetime | None = None
     seconds_late: float = 0
+    notices: list[str] = field(default_factory=list)
 
     @property
     def score(self) -> float:
@@ -97,6 +174,17 @@ class Submission:
     def waiting(self) -> int:
         return sum(notebook.waiting for notebook in self.notebooks)
 
+    @property
+    def late_penalty(self) -> float:
+        return sum(notebook.late_penalty for notebook in self.notebooks)
+
+    @property
+    def is_time_known(self) -> bool:
+        return self.handed_in_at is not None or self.seconds_late > 0
+
+    def on_scale(self, scale: float) -> float:
+        return scale * self.score / self.max_score if self.max_score else 0
+
 
 @dataclass(frozen=True)
 class AssignmentResults:
@@ -107,3 +195,4 @@ class AssignmentResults:
     due: datetime | None = None
     absent: dict[str, str] = field(default_factory=dict)
     model_name: str = ""
+    scale: float | None = None

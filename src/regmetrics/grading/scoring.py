@@ -1,17 +1,21 @@
 """From a notebook's run to its automatic marks, and the words that explain them."""
 
+from dataclasses import replace
+
+import msgspec
 from nbformat import from_dict
 from nbgrader.utils import determine_grade, is_task
 
-from regmetrics.execution.jobs import CellRun, NotebookRun, Role
-from regmetrics.execution.safe_outputs import error_output
+from regmetrics.execution.jobs import CellRun, Job, NotebookRun, Role
+from regmetrics.grading.answers import kept_answer
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn
-from regmetrics.grading.records import ExerciseRecord, NotebookRecord, Record
-from regmetrics.grading.results import Answer
+from regmetrics.grading.results import Diagnosis, ExerciseRecord, NotebookRecord, Record
+from regmetrics.grading.task_text import split_choice, task_slot
 from regmetrics.kit import cell_code
 from regmetrics.kit.language import _
 from regmetrics.kit.verdict import Outcome
+from regmetrics.safe_html import error_output
 from regmetrics.submissions.masters import Kind, Master, Slot
 from regmetrics.submissions.notes import Remark, as_notes, remark
 from regmetrics.submissions.rebuild import Rebuilt
@@ -22,7 +26,7 @@ _NOT_THE_STUDENTS_FAULT = {"PermissionError": "blocked", "ModuleNotFoundError": 
 def score_hand_in(assignment: Assignment, hand_in: HandIn, runs: dict[str, NotebookRun]) -> Record:
     """The automatic marks, diagnoses and notes of every notebook, handed in or not."""
     notebooks = {
-        name: _score_notebook(master, hand_in.rebuilt[name], runs[name], hand_in.remarks[name])
+        name: _score_notebook(master, hand_in, runs[name])
         if name in runs
         else _score_nothing(master, hand_in.remarks[name])
         for master in assignment.masters
@@ -31,11 +35,10 @@ def score_hand_in(assignment: Assignment, hand_in: HandIn, runs: dict[str, Noteb
     return Record("", notebooks, as_notes(hand_in.general_remarks), hand_in.files_digest)
 
 
-def _score_notebook(
-    master: Master, rebuilt: Rebuilt, run: NotebookRun, remarks: list[Remark]
-) -> NotebookRecord:
+def _score_notebook(master: Master, hand_in: HandIn, run: NotebookRun) -> NotebookRecord:
     """Also gives each failed test an error output, which is how nbgrader knows that it failed."""
-    remarks = [*remarks, *rebuilt.remarks]
+    rebuilt = hand_in.rebuilt[master.name]
+    remarks = [*hand_in.remarks[master.name], *rebuilt.remarks]
     exercises = {}
     for index, entry in enumerate(rebuilt.entries):
         slot, cell_run = entry.slot, run.cells.get(index)
@@ -48,10 +51,11 @@ def _score_notebook(
             remarks.append(remark("output", title=title))
         if not (entry.carries_labels and slot.is_graded):
             continue
-        exercise = exercises[slot.grade_id] = _unmarked(slot, rebuilt)
+        exercise = exercises[slot.grade_id] = _unmarked(slot, rebuilt, hand_in.jobs[master.name])
         if slot.kind is Kind.TEST:
             assert cell_run
             remarks += _mark_test(slot, cell_run, exercise)
+            _quote_choice(master, slot, exercise)
             is_settled = cell_run.verdict.final if cell_run.verdict else not cell_run.error
             if cell_run.is_second_run:
                 remarks.append(remark("second-run"))
@@ -70,12 +74,12 @@ def _score_nothing(master: Master, remarks: list[Remark]) -> NotebookRecord:
     return NotebookRecord(exercises, as_notes(remarks), unanswered, was_run=False)
 
 
-def _unmarked(slot: Slot, rebuilt: Rebuilt) -> ExerciseRecord:
+def _unmarked(slot: Slot, rebuilt: Rebuilt, job: Job) -> ExerciseRecord:
     cells = [cell for each in slot.answers for cell in rebuilt.answer(each)]
     if is_task(slot.cell):
         # A task is marked on work anywhere in the notebook.
         cells = [e.cell for e in rebuilt.entries if e.is_students]
-    answers = [Answer(cell.source, cell.is_code) for cell in cells]
+    answers = [kept_answer(cell, job.files) for cell in cells]
     is_attempted = bool(answers) or slot.kind is not Kind.ANSWER
     return ExerciseRecord(None if is_attempted else 0, is_attempted, answers)
 
@@ -92,14 +96,20 @@ def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Remar
             remarks.append(remark("bad-credit", title=slot.label))
     if verdict := run.verdict:
         exercise.is_attempted = verdict.outcome is not Outcome.NOT_ATTEMPTED
-        exercise.message, exercise.reread = verdict.message, verdict.reread
-        exercise.mistake, exercise.mistake_name = verdict.mistake, verdict.mistake_name
+        exercise.diagnosis = msgspec.convert(verdict, Diagnosis, from_attributes=True)
     elif run.error:
         exercise.is_attempted = bool(exercise.answers) or not slot.answers
-        exercise.message = _why(run) if exercise.is_attempted else ""
+        exercise.diagnosis = Diagnosis(_why(run) if exercise.is_attempted else "")
     if run.error and not any(output["output_type"] == "error" for output in run.outputs):
-        run.outputs.insert(0, error_output(run.error, exercise.message or run.error))
+        run.outputs.insert(0, error_output(run.error, exercise.diagnosis.message or run.error))
     return remarks
+
+
+def _quote_choice(master: Master, slot: Slot, exercise: ExerciseRecord) -> None:
+    """Where the verdict does not quote a choice and the option chosen, the task does."""
+    if not exercise.diagnosis.question and (task := task_slot(master, slot)):
+        question, option = split_choice(task.released, exercise.text)
+        exercise.diagnosis = replace(exercise.diagnosis, question=question, option=option)
 
 
 def _why(run: CellRun) -> str:

@@ -1,27 +1,37 @@
-"""What the teacher should look at. Each item states a fact and draws no conclusion."""
+"""What the teacher should look at. Each item states a fact and draws no conclusion.
+
+To add a topic, write a function that yields its items, under `@topic`. The report, the teacher's
+page, the terminal and the `attention` column of grades.csv then show it.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from regmetrics.grading.results import AssignmentResults, Submission
+from regmetrics.grading.results import AssignmentResults, ExerciseResult
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.names import name_key
-from regmetrics.reports.formats import lateness
+from regmetrics.reports.formats import lateness, local_points
 
 
 @dataclass(frozen=True)
 class Item:
-    """`text` is in the class's language, and empty where the topic says it all."""
+    """`text` is in the class's language, and empty where the topic says it all.
+
+    `word` stands for it in grades.csv, if not the topic's. `place` is its "notebook/cell", if any.
+    """
 
     students: list[str]
     text: str = ""
+    word: str = ""
+    place: str = ""
 
 
 @dataclass(frozen=True)
 class Topic:
     """`title` is in English, as the terminal shows it; the report translates it."""
 
+    word: str
     title: str
     items: list[Item]
 
@@ -30,62 +40,134 @@ class Topic:
         return list(dict.fromkeys(student for item in self.items for student in item.students))
 
 
+Finder = Callable[[AssignmentResults], Iterable[Item]]
+WAITING = "waiting"
+_FINDERS: list[tuple[str, str, Finder]] = []
+
+
+def topic(word: str, title: str) -> Callable[[Finder], Finder]:
+    def register(find: Finder) -> Finder:
+        _FINDERS.append((word, title, find))
+        return find
+
+    return register
+
+
 def topics(results: AssignmentResults) -> list[Topic]:
-    submissions = results.submissions
-    typed = _typed_names(submissions)
-    model = typed.pop(name_key(results.model_name), None)
-    found = {
-        N_("Files and runs to check"): notes(results, needing_attention=True),
-        N_("Written answers waiting for a mark"): [
-            Item([submission.student for submission in submissions if submission.waiting])
-        ],
-        N_("Answers changed after you marked them"): _grouped(
-            (submission.student, text)
-            for submission in submissions
-            for text in _changed(submission)
-        ),
-        N_("Handed in late"): _grouped(
-            (submission.student, lateness(submission.seconds_late))
-            for submission in sorted(submissions, key=lambda late: -late.seconds_late)
-            if submission.seconds_late > 0
-        ),
-        N_("The same name typed by more than one student"): [
-            item for item in typed.values() if len(item.students) > 1
-        ],
-        N_("The name typed is the one in the model answers"): [model] if model else [],
-        N_("Nothing handed in"): [Item(list(results.absent))],
-    }
-    return [topic for title, items in found.items() if (topic := Topic(title, items)).students]
+    found = (Topic(word, title, _merged(find(results))) for word, title, find in _FINDERS)
+    return [each for each in found if each.students]
 
 
-def notes(results: AssignmentResults, needing_attention: bool) -> list[Item]:
-    """The grader's notes, each once, with the students that it is about."""
+def words(results: AssignmentResults) -> dict[str, list[str]]:
+    """By student, a word for each kind of notice. Waiting answers have a column of their own."""
+    found = defaultdict(set)
+    for each in topics(results):
+        for item in each.items if each.word != WAITING else []:
+            for student in item.students:
+                found[student].add(item.word or each.word)
+    return {student: sorted(kinds) for student, kinds in found.items()}
 
-    def texts(submission: Submission) -> Iterator[str]:
+
+def repairs(results: AssignmentResults) -> list[Item]:
+    """What the grader dealt with, and needs no attention."""
+    return _merged(_notes(results, needing_attention=False))
+
+
+@topic("files", N_("Files and runs to check"))
+def _files(results: AssignmentResults) -> Iterator[Item]:
+    return _notes(results, needing_attention=True)
+
+
+def _notes(results: AssignmentResults, needing_attention: bool) -> Iterator[Item]:
+    for submission in results.submissions:
         places = [("", submission.notes)]
         places += [(notebook.name, notebook.notes) for notebook in submission.notebooks]
-        for place, place_notes in places:
-            for note in place_notes:
+        for place, notes in places:
+            for note in notes:
                 if note.needs_attention == needing_attention:
-                    yield note.text if place in note.text else f"{place}: {note.text}"
-
-    return _grouped(
-        (submission.student, text)
-        for submission in results.submissions
-        for text in texts(submission)
-    )
+                    text = note.text if place in note.text else f"{place}: {note.text}"
+                    yield Item([submission.student], text, note.kind)
 
 
-def _changed(submission: Submission) -> Iterator[str]:
-    for notebook in submission.notebooks:
-        for exercise in notebook.exercises:
-            if exercise.earlier_mark:
-                yield f"{notebook.name}: {exercise.title}"
+@topic(WAITING, N_("Written answers waiting for a mark"))
+def _waiting(results: AssignmentResults) -> Iterator[Item]:
+    return (Item([one.student]) for one in results.submissions if one.waiting)
 
 
-def _typed_names(submissions: list[Submission]) -> dict[str, Item]:
+@topic("answer-changed", N_("Answers changed after you marked them"))
+def _changed(results: AssignmentResults) -> Iterator[Item]:
+    for student, notebook, exercise in _exercises(results):
+        if exercise.earlier_mark:
+            text = f"{notebook}: {exercise.title}"
+            yield Item([student], text, place=f"{notebook}/{exercise.id}")
+
+
+@topic("capped", N_("Your marks above what the exercise is now worth"))
+def _capped(results: AssignmentResults) -> Iterator[Item]:
+    for student, notebook, exercise in _exercises(results):
+        if exercise.uncapped_score is not None:
+            text = _("{title}: you gave {given}, which now counts as {maximum}.").format(
+                title=f"{notebook}: {exercise.title}",
+                given=local_points(exercise.uncapped_score),
+                maximum=local_points(exercise.max_score),
+            )
+            yield Item([student], text, place=f"{notebook}/{exercise.id}")
+
+
+_NOTICES = {
+    "removed": N_("The work is no longer in `submitted/`. Its marks still count."),
+    "restored": N_(
+        "The gradebook had lost these marks, and they were put back from a copy. Marks typed in "
+        "Formgrader since the last grading were not in that copy."
+    ),
+    "unconfirmed": N_(
+        "Marks by hand were kept, but nothing records which answer they were given to."
+    ),
+}
+
+
+@topic("gradebook", N_("Marks to check"))
+def _notices(results: AssignmentResults) -> Iterator[Item]:
+    for submission in results.submissions:
+        for word in submission.notices:
+            yield Item([submission.student], _(_NOTICES[word]), word)
+
+
+@topic("late", N_("Handed in late"))
+def _late(results: AssignmentResults) -> Iterator[Item]:
+    for one in sorted(results.submissions, key=lambda one: -one.seconds_late):
+        if one.seconds_late > 0:
+            yield Item([one.student], lateness(one.seconds_late, one.late_penalty))
+
+
+@topic("same-name", N_("The same name typed by more than one student"))
+def _same_name(results: AssignmentResults) -> Iterator[Item]:
+    model = name_key(results.model_name)
+    typed = _typed_names(results)
+    return (item for key, item in typed.items() if key != model and len(item.students) > 1)
+
+
+@topic("model-name", N_("The name typed is the one in the model answers"))
+def _model_name(results: AssignmentResults) -> Iterator[Item]:
+    model = name_key(results.model_name)
+    return (item for key, item in _typed_names(results).items() if key == model)
+
+
+@topic("absent", N_("Nothing handed in"))
+def _absent(results: AssignmentResults) -> Iterator[Item]:
+    return (Item([student]) for student in results.absent)
+
+
+def _exercises(results: AssignmentResults) -> Iterator[tuple[str, str, ExerciseResult]]:
+    for submission in results.submissions:
+        for notebook in submission.notebooks:
+            for exercise in notebook.exercises:
+                yield submission.student, notebook.name, exercise
+
+
+def _typed_names(results: AssignmentResults) -> dict[str, Item]:
     typed: dict[str, Item] = {}
-    for submission in submissions:
+    for submission in results.submissions:
         names = {name_key(book.typed_name): book.typed_name for book in submission.notebooks}
         names.pop("", None)
         for key, name in names.items():
@@ -94,8 +176,9 @@ def _typed_names(submissions: list[Submission]) -> dict[str, Item]:
     return typed
 
 
-def _grouped(facts: Iterator[tuple[str, str]]) -> list[Item]:
-    students: dict[str, dict[str, None]] = defaultdict(dict)
-    for student, text in facts:
-        students[text][student] = None
-    return [Item(list(who), text) for text, who in students.items()]
+def _merged(items: Iterable[Item]) -> list[Item]:
+    """Items that say the same become one, with all their students."""
+    students: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
+    for item in items:
+        students[item.text, item.word, item.place] |= dict.fromkeys(item.students)
+    return [Item(list(who), *said) for said, who in students.items()]

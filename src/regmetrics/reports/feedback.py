@@ -12,7 +12,6 @@ from regmetrics.reports.formats import nbgrader_time
 from regmetrics.reports.pages import encoded, render
 
 GENERATOR = b'<meta name="generator" content="regmetrics">'
-MAX_ANSWER = 20_000
 # `release_feedback` copies a page with its mode, and the student must be able to read the copy.
 PAGE_MODE = 0o644
 
@@ -30,7 +29,7 @@ def write_feedback(folder: ClassFolder, results: AssignmentResults) -> None:
         whole_path = feedback_page(folder, results.name, submission)
         directory = whole_path.parent
         submitted = folder.submission(submission.student, results.name)
-        whole, pages = _pages(results.name, submission)
+        whole, pages = feedback_pages(results, submission)
         pages[whole_path.name] = whole
         if secret := _read_secret(submitted):
             # `fetch_feedback` asks for a page by the name that the student gave each notebook.
@@ -46,14 +45,18 @@ def write_feedback(folder: ClassFolder, results: AssignmentResults) -> None:
                 path.unlink()
 
 
-def _pages(assignment: str, submission: Submission) -> tuple[bytes, dict[str, bytes]]:
+def feedback_pages(
+    results: AssignmentResults, submission: Submission
+) -> tuple[bytes, dict[str, bytes]]:
     """The whole assignment's page, and each notebook's by file name."""
     sections = {
-        notebook.name: render("notebook.html", notebook=notebook, max_answer=MAX_ANSWER)
+        notebook.name: render("notebook.html", notebook=notebook)
         for notebook in submission.notebooks
     }
     values = {
-        "assignment": assignment,
+        "assignment": results.name,
+        "due": results.due,
+        "scale": results.scale,
         "submission": submission,
         "mistakes": mistakes([submission]),
     }

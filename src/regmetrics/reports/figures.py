@@ -33,8 +33,8 @@ class Mistake:
     """The dictionaries are sets that keep their order. `place` is where it was first made."""
 
     name: str
-    reread: str
     place: str
+    rereads: dict[str, None] = field(default_factory=dict)
     students: dict[str, None] = field(default_factory=dict)
     notebooks: dict[str, None] = field(default_factory=dict)
 
@@ -70,15 +70,17 @@ def success(submissions: list[Submission]) -> dict[str, dict[str, Success]]:
 
 
 def mistakes(submissions: list[Submission]) -> list[Mistake]:
-    """The commonest first. A student who makes one in several exercises counts once."""
+    """The commonest first. Mistakes of one name are one, whatever exercises they were made in."""
     found: dict[str, Mistake] = {}
     for submission in submissions:
         for notebook in submission.notebooks:
             for exercise in notebook.exercises:
-                if exercise.mistake and exercise.status is not Status.RIGHT:
-                    name = exercise.mistake_name or exercise.mistake
-                    first = Mistake(name, exercise.reread, f"{notebook.name}/{exercise.id}")
-                    mistake = found.setdefault(exercise.mistake, first)
+                diagnosis = exercise.diagnosis
+                if diagnosis.mistake and exercise.status is not Status.RIGHT:
+                    name = diagnosis.mistake_name or diagnosis.mistake
+                    first = Mistake(name, f"{notebook.name}/{exercise.id}")
+                    mistake = found.setdefault(name, first)
+                    mistake.rereads.update({diagnosis.reread: None} if diagnosis.reread else {})
                     mistake.students[submission.student] = None
                     mistake.notebooks[notebook.name] = None
     return sorted(found.values(), key=lambda one: (-len(one.students), min(one.notebooks)))

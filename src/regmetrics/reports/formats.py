@@ -2,17 +2,30 @@
 
 from collections import Counter
 from datetime import UTC, datetime
+from functools import cache
 from math import ceil
 
 from regmetrics.grading.results import AssignmentResults
-from regmetrics.kit.language import ngettext
+from regmetrics.kit.language import _, current_language, ngettext
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
 
 def points(value: float) -> str:
-    """Up to two decimals, with no trailing zeros."""
+    """Up to two decimals, with no trailing zeros. For files and the terminal."""
     return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def local_points(value: float) -> str:
+    """As `points`, with the decimal sign of the class's language."""
+    return points(value).replace(".", _decimal_sign(current_language()))
+
+
+@cache
+def _decimal_sign(language: str) -> str:
+    from babel.numbers import get_decimal_symbol
+
+    return get_decimal_symbol(language)
 
 
 def in_utc(moment: datetime) -> datetime:
@@ -30,10 +43,12 @@ def local_time(moment: datetime) -> str:
         moment = in_utc(moment).astimezone()
     except (OverflowError, OSError, ValueError):
         return moment.isoformat(" ", "minutes")  # A year that this system's clock cannot hold.
-    return f"{moment:%Y-%m-%d %H:%M}"
+    # English is read day first in some countries and month first in others.
+    day = "%Y-%m-%d" if current_language() == "en" else "%d/%m/%Y"
+    return moment.strftime(f"{day} %H:%M")
 
 
-def lateness(seconds: float) -> str:
+def lateness(seconds: float, penalty: float = 0) -> str:
     if seconds < 2 * HOUR:
         count = ceil(seconds / MINUTE)
         text = ngettext("{count} minute late", "{count} minutes late", count)
@@ -43,7 +58,10 @@ def lateness(seconds: float) -> str:
     else:
         count = int(seconds // DAY)
         text = ngettext("{count} day late", "{count} days late", count)
-    return text.format(count=count)
+    if not penalty:
+        return text.format(count=count)
+    both = _("{lateness}; points taken off: {points}")
+    return both.format(lateness=text.format(count=count), points=local_points(penalty))
 
 
 def display_names(results: AssignmentResults) -> dict[str, str]:

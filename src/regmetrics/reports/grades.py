@@ -1,9 +1,13 @@
 """grades.csv: a row for each student and assignment."""
 
+import hashlib
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.grading.results import AssignmentResults
+from regmetrics.files import write_if_changed
+from regmetrics.grading.results import AssignmentResults, Submission
+from regmetrics.grading.state_files import encode, read_bytes
+from regmetrics.reports import attention
 from regmetrics.reports.formats import MINUTE, points
 from regmetrics.spreadsheets import as_text, write_csv
 
@@ -11,20 +15,38 @@ COLUMNS = [
     *("student", "name", "assignment", "total", "maximum"),
     *("waiting", "handed_in", "minutes_late"),
 ]
+# These follow the notebooks, so that older columns keep their places.
+LAST_COLUMNS = ["mark", "attention"]
 
 
 def write_grades(folder: ClassFolder, assignments: list[AssignmentResults]) -> Path:
     rows = [row for results in assignments for row in _rows(results, len(assignments) > 1)]
-    header = list(dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)]))
+    used = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
+    header = sorted(used, key=lambda name: name in LAST_COLUMNS and 1 + LAST_COLUMNS.index(name))
     table = [header, *([row.get(column, "") for column in header] for row in rows)]
     path = folder.root / "grades.csv"
     write_csv(path, ([as_text(cell) for cell in row] for row in table))
+    for results in assignments:
+        write_if_changed(_written_path(folder, results), _digest(results))
     return path
+
+
+def are_written(folder: ClassFolder, results: AssignmentResults) -> bool:
+    """Whether grades.csv, and so the files written before it, hold these very marks."""
+    return read_bytes(_written_path(folder, results)) == _digest(results)
+
+
+def _written_path(folder: ClassFolder, results: AssignmentResults) -> Path:
+    return folder.state / "written" / results.name
+
+
+def _digest(results: AssignmentResults) -> bytes:
+    return hashlib.sha256(encode((results.submissions, results.scale))).hexdigest().encode()
 
 
 def _rows(results: AssignmentResults, is_one_of_several: bool) -> list[dict[str, str]]:
     def column(notebook: str) -> str:
-        is_ambiguous = is_one_of_several or notebook in COLUMNS
+        is_ambiguous = is_one_of_several or notebook in COLUMNS + LAST_COLUMNS
         return f"{results.name}/{notebook}" if is_ambiguous else notebook
 
     maximum = max((submission.max_score for submission in results.submissions), default=0)
@@ -36,14 +58,25 @@ def _rows(results: AssignmentResults, is_one_of_several: bool) -> list[dict[str,
             "total": points(submission.score),
             "waiting": str(submission.waiting),
             "handed_in": "yes",
-            "minutes_late": points(submission.seconds_late / MINUTE),
+            "minutes_late": _minutes_late(results, submission),
         }
+        | ({"mark": points(submission.on_scale(results.scale))} if results.scale else {})
         | {column(notebook.name): points(notebook.score) for notebook in submission.notebooks}
         for submission in results.submissions
     ]
     # As in nbgrader's own export, an enrolled student with no work has 0.
     rows += [
         {"student": student, "name": name, "total": "0", "waiting": "0", "handed_in": "no"}
+        | ({"mark": "0"} if results.scale else {})
         for student, name in results.absent.items()
     ]
-    return sorted((row | shared for row in rows), key=lambda row: row["student"])
+    words = attention.words(results)
+    for row in rows:
+        row |= shared | {"attention": " ".join(words.get(row["student"], []))}
+    return sorted(rows, key=lambda row: row["student"])
+
+
+def _minutes_late(results: AssignmentResults, submission: Submission) -> str:
+    if submission.is_time_known:
+        return points(submission.seconds_late / MINUTE)
+    return "unknown" if results.due else ""

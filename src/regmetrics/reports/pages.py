@@ -1,17 +1,23 @@
-"""The Jinja environment of feedback and report, in the language that the class has chosen."""
+"""The one Jinja environment, for feedback, the report and every page, in the current language.
+
+A template outside reports/templates/ is named by its path in the package.
+"""
 
 import re
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from regmetrics.grading.results import Status
+from regmetrics.grading.results import Answer, ExerciseResult, Status
+from regmetrics.kit.cell_code import NAME_VARIABLE
 from regmetrics.kit.language import N_, _, current_language, ngettext
 from regmetrics.reports import formats
-from regmetrics.safe_html import markdown_html
+from regmetrics.reports.markdown_html import markdown_html, without_pictures
 
+MAX_ANSWER = 20_000
 STATUS_NAMES = {
     Status.RIGHT: N_("Right"),
     Status.PARTIAL: N_("Partly right"),
@@ -19,11 +25,12 @@ STATUS_NAMES = {
     Status.UNANSWERED: N_("Not answered"),
     Status.WAITING: N_("Waiting for the teacher"),
 }
+_TYPED_NAME = re.compile(rf"^{NAME_VARIABLE} *=.*\n?", re.MULTILINE)
 
 
 def render(template: str, **values: Any) -> Markup:
     page = _environment().get_template(template)
-    return Markup(page.render(language=current_language(), **values))
+    return Markup(page.render({"language": current_language(), **values}))
 
 
 def encoded(page: str) -> bytes:
@@ -31,10 +38,33 @@ def encoded(page: str) -> bytes:
     return page.encode("utf-8", errors="replace")
 
 
+def answer_html(answer: Answer, longest: int = MAX_ANSWER) -> Markup:
+    """Empty for a cell that only types the student's name, which marking may have to hide."""
+    if answer.is_code:
+        text = _TYPED_NAME.sub("", answer.text).strip("\n")
+        shown = Markup("<pre><code>{}</code></pre>").format(text[:longest])
+    else:
+        text, embedded = without_pictures(answer.text)
+        shown = Markup(markdown_html(text[:longest], answer.pictures | embedded))
+    if len(text) > longest:
+        cut = _("Only the start of this long answer is shown.")
+        shown += Markup('<p class="soft">{}</p>').format(cut)
+    return shown if text.strip() else Markup()
+
+
+def outcome_name(exercise: ExerciseResult) -> str:
+    if exercise.overruled_score is not None:
+        return _("The teacher's decision")
+    if exercise.status is Status.UNANSWERED and any(map(answer_html, exercise.answers)):
+        return _("Not finished")
+    return _(STATUS_NAMES[exercise.status])
+
+
 @cache
 def _environment() -> Environment:
+    here = Path(__file__).parent
     environment = Environment(
-        loader=PackageLoader("regmetrics.reports"),
+        loader=FileSystemLoader([here / "templates", here.parent]),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
         undefined=StrictUndefined,
@@ -42,14 +72,16 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"_": _, "ngettext": ngettext, "Status": Status}
+    environment.globals |= {"_": _, "gettext": _, "ngettext": ngettext, "Status": Status}
     environment.filters |= {
-        "points": formats.points,
+        "points": formats.local_points,
         "local_time": formats.local_time,
         "lateness": formats.lateness,
         "status_name": lambda status: _(STATUS_NAMES[status]),
+        "outcome_name": outcome_name,
         "code_spans": _code_spans,
-        "markdown": lambda text: Markup(markdown_html(encoded(text).decode())),
+        "markdown": lambda text: Markup(markdown_html(text)),
+        "answer_html": answer_html,
     }
     return environment
 

@@ -2,8 +2,9 @@
 
 import os
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
+
+from markupsafe import Markup
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.files import write_if_changed
@@ -16,9 +17,15 @@ from regmetrics.reports.pages import encoded, render
 
 
 def write_report(folder: ClassFolder, assignments: list[AssignmentResults]) -> Path:
-    sections = {
-        results.name: render("assignment.html", **_view(folder, results)) for results in assignments
-    }
+    def section(results: AssignmentResults) -> Markup:
+        pages = {
+            one.student: feedback_page(folder, results.name, one) for one in results.submissions
+        }
+        return report_section(
+            results, {who: _link(page, folder.root) for who, page in pages.items()}
+        )
+
+    sections = {results.name: section(results) for results in assignments}
     path = folder.root / "report.html"
     write_if_changed(
         path, encoded(render("report.html", title=folder.root.name, sections=sections))
@@ -26,21 +33,23 @@ def write_report(folder: ClassFolder, assignments: list[AssignmentResults]) -> P
     return path
 
 
-def _view(folder: ClassFolder, results: AssignmentResults) -> dict[str, Any]:
+def report_section(results: AssignmentResults, links: dict[str, str]) -> Markup:
+    """One assignment's part of the report. `links` lead to each student's feedback."""
     names = display_names(results)
     submissions = sorted(results.submissions, key=lambda one: name_key(names[one.student]))
-    pages = {one.student: feedback_page(folder, results.name, one) for one in submissions}
-    return {
-        "results": results,
-        "submissions": submissions,
-        "names": names,
-        "links": {student: _link(page, folder.root) for student, page in pages.items()},
-        "spread": figures.spread(submissions),
-        "success": figures.success(submissions),
-        "mistakes": figures.mistakes(submissions),
-        "topics": attention.topics(results),
-        "repairs": attention.notes(results, needing_attention=False),
-    }
+    return render(
+        "assignment.html",
+        results=results,
+        scale=results.scale,
+        submissions=submissions,
+        names=names,
+        links=links,
+        spread=figures.spread(submissions),
+        success=figures.success(submissions),
+        mistakes=figures.mistakes(submissions),
+        topics=attention.topics(results),
+        repairs=attention.repairs(results),
+    )
 
 
 def _link(page: Path, root: Path) -> str:

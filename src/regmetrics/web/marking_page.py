@@ -16,7 +16,8 @@ from nbconvert.exporters import HTMLExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from regmetrics.safe_html import clean_html, markdown_html
+from regmetrics.reports.markdown_html import markdown_html
+from regmetrics.safe_html import clean_html
 
 PICTURE_TYPES = ("image/png", "image/jpeg")
 # The names and ids that the page prints as they are.
@@ -31,7 +32,7 @@ class MarkingPage(HTMLExporter):
             for name, bundle in context.get("cell", {}).get("attachments", {}).items()
             for kind, content in _pictures(bundle).items()
         )
-        return markdown_html(source, pictures)
+        return markdown_html(source, dict(pictures))
 
     def from_notebook_node(  # type: ignore[override]  # As HTMLExporter does.
         self, nb: NotebookNode, resources: dict[str, Any] | None = None, **options: Any

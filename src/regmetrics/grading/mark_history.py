@@ -1,0 +1,140 @@
+"""Which answer each mark by hand was given to, with the marks of all earlier answers.
+
+The gradebook has room for one mark a cell. The history decides which mark belongs there.
+"""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from regmetrics.grading.outline import Question
+from regmetrics.grading.results import ExerciseRecord, HandMark
+
+NO_MARK = HandMark()
+UNKNOWN_ANSWER = ""
+_LONGEST_TEXT = 10_000
+
+
+def answer_key(exercise: ExerciseRecord) -> str:
+    """The same code is another answer once it passes: what it relies on has been mended."""
+    pictures = [picture for answer in exercise.answers for picture in answer.pictures.values()]
+    content = ascii((exercise.text, pictures, bool(exercise.auto_score)))
+    return hashlib.sha256(content.encode()).hexdigest()[:24]
+
+
+@dataclass
+class CellHistory:
+    """`marks` go by answer, oldest first. `written` is what we last left in the gradebook's `rows`.
+
+    `most_points` is the most that the cell has been worth.
+    """
+
+    answer: str = UNKNOWN_ANSWER
+    text: str = ""
+    marks: dict[str, HandMark] = field(default_factory=dict)
+    rows: str = ""
+    written: HandMark = NO_MARK
+    most_points: float = 0
+
+    @property
+    def mark(self) -> HandMark:
+        return self.marks.get(self.answer, NO_MARK)
+
+    @property
+    def earlier_marks(self) -> list[HandMark]:
+        """The latest first."""
+        others = [mark for answer, mark in self.marks.items() if answer != self.answer]
+        return [mark for mark in reversed(others) if not mark.is_empty]
+
+    def give(self, mark: HandMark) -> None:
+        self.marks.pop(self.answer, None)
+        self.marks[self.answer] = replace(mark, answer=self.text)
+
+    def take_in(self, found: HandMark, rows: str) -> bool:
+        """Keep what somebody else put in the gradebook, and say whether there was anything."""
+        written = self.written
+        if rows != self.rows:
+            # These rows were made anew, so nobody has cleared what they lack.
+            found = HandMark(
+                written.score if found.score is None else found.score,
+                found.comment or written.comment,
+                found.extra_credit or written.extra_credit,
+            )
+        if found == written:
+            return False
+        if found.score == written.score:
+            found = replace(found, score=self.mark.score, criteria=self.mark.criteria)
+        self.give(found)
+        return True
+
+    def move_to(self, exercise: ExerciseRecord, is_same_work: bool) -> None:
+        """Make this the current answer. The same work keeps its mark, though it reads otherwise."""
+        answer = answer_key(exercise)
+        if is_same_work and self.answer in self.marks:
+            self.marks[answer] = self.marks.pop(self.answer)
+        self.answer, self.text = answer, exercise.text[:_LONGEST_TEXT]
+
+    def for_gradebook(self, points: float) -> HandMark:
+        score = self.mark.score
+        if score is not None and points < self.most_points:
+            score = min(score, points)
+        return HandMark(score, self.mark.comment, self.mark.extra_credit)
+
+
+@dataclass
+class Details:
+    """What else the gradebook knows of a submission that decides its mark or names its owner."""
+
+    first_name: str | None = None
+    last_name: str | None = None
+    timestamp: datetime | None = None
+    extension: timedelta | None = None
+    due: datetime | None = None
+
+
+@dataclass
+class History:
+    """One student's, on one assignment. `cells` go by place; a removed cell keeps its own.
+
+    Where marks were given before there was any history, `shown` has the text of each answer cell
+    in autograded/, which is what the teacher read.
+    """
+
+    revision: int = 0
+    files_digest: str = ""
+    cells: dict[str, CellHistory] = field(default_factory=dict)
+    details: Details = field(default_factory=Details)
+    notices: list[str] = field(default_factory=list)
+    shown: dict[str, str] = field(default_factory=dict)
+
+    def follow(self, question: Question, exercise: ExerciseRecord, files_digest: str) -> None:
+        """Point the question at this answer, so that it has that answer's mark or none."""
+        cell = self.cells[question.place]
+        if cell.answer == UNKNOWN_ANSWER:
+            is_same = cell.mark.is_empty or self._was_shown(question, exercise)
+        else:
+            # A mended master can change how the same files read, but not what they say.
+            is_same = files_digest == self.files_digest and bool(cell.text) == bool(exercise.text)
+        cell.move_to(exercise, is_same)
+
+    def notice(self, word: str) -> None:
+        self.notices = sorted({*self.notices, word})
+
+    def _was_shown(self, question: Question, exercise: ExerciseRecord) -> bool:
+        shown = [self.shown.get(f"{question.notebook}/{name}") for name in question.stubs]
+        if not shown or None in shown:
+            self.notice("unconfirmed")
+            return True
+        before = {_bare(text or "") for text in shown} - {"", *map(_bare, question.stubs.values())}
+        now = {_bare(answer.text) for answer in exercise.answers}
+        if before <= now and bool(before) == bool(now):
+            return True
+        cell = self.cells[question.place]
+        cell.text = "\n".join(filter(None, shown))[:_LONGEST_TEXT]
+        cell.give(cell.mark)
+        return False
+
+
+def _bare(text: str) -> str:
+    """Without spacing, or the fence that autograded/ puts round HTML."""
+    return "".join(text.split()).strip("`")

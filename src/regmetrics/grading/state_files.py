@@ -1,0 +1,65 @@
+"""What grading keeps in .regmetrics/, as JSON with a format number. Damaged counts as missing."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.errors import UserError
+from regmetrics.files import write_if_changed
+from regmetrics.grading.results import HandMark, Record
+
+FORMAT = 2
+Kept = TypeVar("Kept")
+
+
+class _Envelope(msgspec.Struct):
+    format: int
+    content: msgspec.Raw = msgspec.Raw(b"null")
+
+
+def encode(content: object) -> bytes:
+    return msgspec.json.encode({"format": FORMAT, "content": content})
+
+
+def decode(data: bytes, kind: type[Kept]) -> Kept | None:
+    try:
+        envelope = msgspec.json.decode(data, type=_Envelope)
+        if envelope.format > FORMAT:
+            raise UserError("This class was graded by a newer regmetrics; upgrade to open it.")
+        return msgspec.json.decode(envelope.content, type=kind)
+    except ValueError:
+        return None
+
+
+def read_bytes(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+def record_path(folder: ClassFolder, assignment: str, student: str) -> Path:
+    return folder.state / "records" / assignment / f"{student}.json"
+
+
+def read_record(folder: ClassFolder, assignment: str, student: str) -> Record | None:
+    data = read_bytes(record_path(folder, assignment, student))
+    return decode(data, Record) or from_format_1(data)[0]
+
+
+def write_record(folder: ClassFolder, assignment: str, student: str, record: Record) -> None:
+    write_if_changed(record_path(folder, assignment, student), encode(record))
+
+
+def from_format_1(data: bytes) -> tuple[Record | None, dict[tuple[str, str], HandMark]]:
+    """The record, and the one earlier mark that format 1 kept for each notebook and cell."""
+    earlier = {}
+    try:
+        old: Any = msgspec.json.decode(data)
+        for name, notebook in old["notebooks"].items():
+            for cell, exercise in notebook["exercises"].items():
+                exercise["diagnosis"] = dict(exercise)
+                if mark := exercise["earlier_mark"]:
+                    earlier[name, cell] = msgspec.convert(mark, HandMark)
+        return msgspec.convert(old, Record), earlier
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return None, {}

@@ -1,0 +1,41 @@
+"""Our feedback, for `nbgrader generate_feedback` and Formgrader's button.
+
+nbgrader empties the student's folder first, and its own pages would quote hidden tests and run
+any script in a comment.
+"""
+
+import copy
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import Exporter
+from nbgrader.converters.base import NbGraderException
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.errors import UserError
+from regmetrics.grading.read_results import open_marks, read_results
+from regmetrics.kit.language import use_language
+from regmetrics.reports.feedback import feedback_pages, write_feedback
+
+
+class FeedbackExporter(Exporter):
+    """nbgrader asks for one notebook's page, and gets all of the student's feedback written."""
+
+    def from_filename(  # type: ignore[override]  # The page is text, as HTMLExporter's is.
+        self, filename: str, resources: dict[str, Any], **_options: Any
+    ) -> tuple[str, dict[str, Any]]:
+        names = resources["nbgrader"]
+        folder = ClassFolder(Path.cwd(), copy.deepcopy(self.config))
+        use_language(folder.settings.language)
+        try:
+            with folder.gradebook() as gradebook:
+                marks = open_marks(folder, gradebook, names["assignment"])
+                results = read_results(marks, names["student"])
+        except UserError as error:
+            raise NbGraderException(str(error)) from None
+        if not results.submissions:
+            raise NbGraderException(f"The gradebook has no marks for {names['student']}.")
+        write_feedback(folder, results)
+        whole, pages = feedback_pages(results, results.submissions[0])
+        page = pages.get(f"{names['notebook']}.html", whole)
+        return page.decode(), resources | {"output_extension": ".html"}
