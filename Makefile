@@ -11,7 +11,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-byteco
 # Stock nbgrader, which the tests and benchmarks run, looks for its helper programs on PATH.
 ACTIVATE := . $(BIN)/activate &&
 
-.PHONY: demo test quick lint bench hub constraints
+.PHONY: demo test quick test-kubernetes lint bench hub constraints
 
 demo: .venv/installed
 	$(BIN)/regmetrics demo
@@ -21,6 +21,10 @@ test: .venv/installed-for-tests
 
 quick: .venv/installed-for-tests
 	$(ACTIVATE) pytest --numprocesses auto --maxprocesses 4 -m quick
+
+# Needs root and micromamba. It starts a real cluster; see docs/kubernetes.md.
+test-kubernetes: .venv/installed-for-tests
+	$(ACTIVATE) pytest -ra tests/kubernetes/test_cluster.py
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check

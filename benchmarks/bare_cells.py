@@ -7,9 +7,11 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
+import sklearn.metrics  # noqa: F401
 from IPython.core.interactiveshell import InteractiveShell
 
 from regmetrics import kit
+from regmetrics.kit import exercises
 
 
 class Shell(InteractiveShell):
@@ -23,6 +25,7 @@ class Shell(InteractiveShell):
 def cpu_seconds(autograded: Path) -> float:
     os.environ["NBGRADER_EXECUTION"] = "autograde"
     kit.warm_up()
+    exercises.everything()
     shell = Shell.instance()
     shell.enable_matplotlib("inline")
     notebooks = [json.loads(path.read_bytes()) for path in autograded.rglob("*.ipynb")]

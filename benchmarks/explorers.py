@@ -9,7 +9,7 @@ import sys
 from time import perf_counter
 
 from regmetrics.kit import explore
-from regmetrics.kit.explore.explorer import Explorer
+from regmetrics.kit.explorer import Explorer
 
 REDRAW_BUDGET_MS = 200
 IMPORT_BUDGET = 0.10

@@ -17,7 +17,7 @@ PACKAGE = ROOT / "src/regmetrics"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LAYERS = """
     kit errors files nbgrader_compat safe_html spreadsheets course classroom execution submissions
-    grading reports lms workflow build demo web hub commands cli __main__
+    grading reports lms workflow authoring demo web hub commands cli __main__
 """
 
 

@@ -1,6 +1,8 @@
 """Reading folders, and writing files so that an interruption never leaves half of one."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatch
 from pathlib import Path
 
 Files = Mapping[str, bytes]
@@ -50,3 +52,18 @@ def replace_files(folder: Path, files: Files) -> list[str]:
         (folder / name).unlink()
     write_files(folder, files)
     return changed
+
+
+def walk(folder: Path, ignored: list[str]) -> Iterator[Path]:
+    """All under a folder but what is ignored. A link or unreadable folder is given, not entered."""
+    for path in sorted(folder.iterdir()):
+        if is_ignored(path.name, ignored):
+            continue
+        if path.is_dir() and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK):
+            yield from walk(path, ignored)
+        else:
+            yield path
+
+
+def is_ignored(name: str, patterns: list[str]) -> bool:
+    return any(fnmatch(name, pattern) for pattern in patterns)

@@ -9,11 +9,12 @@ from babel.messages import Message
 from babel.messages.pofile import write_po
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from regmetrics.course.notebooks import TEXT_STUB, masters, spellings
+from regmetrics.course.notebooks import masters
 from regmetrics.course.template import COURSE_ROOT, LANGUAGES
 from regmetrics.course.translation import review
 from regmetrics.course.translation.catalogues import outdated_files, read_catalogue
 from regmetrics.course.translation.faults import fault
+from regmetrics.course.translation.in_language import TEXT_STUB, spellings
 from regmetrics.errors import UserError
 from regmetrics.files import write_files
 

@@ -5,13 +5,14 @@ from zipfile import ZipFile
 
 import pytest
 from nbgrader.utils import is_solution
+from regmetrics.course.student_files import student_files
 from support.commands import run
 from support.course import edit_cell, refusal
 
 from regmetrics.course.generation import release
-from regmetrics.course.notebooks import MASTERS, masters, notebook_files
-from regmetrics.course.student_files import student_files
-from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES
+from regmetrics.course.notebooks import masters
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES, MASTERS
+from regmetrics.course.translation.in_language import notebook_files
 from regmetrics.files import read_files, write_files
 
 REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?\n(.*?)[^\n]*END \1", re.DOTALL)

@@ -2,9 +2,9 @@ from support.commands import gradebook, run
 
 from regmetrics.course.generation import release
 from regmetrics.course.new_class import create_class
-from regmetrics.course.notebooks import MASTERS, notebook_files
 from regmetrics.course.solutions import with_answers
-from regmetrics.course.template import ASSIGNMENT, LANGUAGES
+from regmetrics.course.template import ASSIGNMENT, LANGUAGES, MASTERS
+from regmetrics.course.translation.in_language import notebook_files
 from regmetrics.files import write_files
 
 

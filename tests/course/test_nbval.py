@@ -3,13 +3,13 @@
 from pathlib import Path
 
 import pytest
+from regmetrics.course.student_files import student_files
 from support.commands import run
 
 from regmetrics.course.generation import release
-from regmetrics.course.notebooks import MASTERS, notebook_files
 from regmetrics.course.solutions import with_answers
-from regmetrics.course.student_files import student_files
-from regmetrics.course.template import COURSE_ROOT, LANGUAGES
+from regmetrics.course.template import COURSE_ROOT, LANGUAGES, MASTERS
+from regmetrics.course.translation.in_language import notebook_files
 from regmetrics.files import write_files
 
 STRICT = ["--nbval", "--nbval-sanitize-with", Path(__file__).with_name("nbval-sanitize.cfg")]

@@ -10,10 +10,10 @@ from pathlib import Path
 import psutil
 import pytest
 from support.commands import ASSIGNMENT, marks, record, run
-from support.handing_in import Notebook, hand_in
+from support.handing_in import Notebook, hand_in, new_class
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.notebooks import MASTERS
+from regmetrics.course.template import MASTERS
 from regmetrics.errors import UserError
 from regmetrics.execution import confinement, pool
 from regmetrics.grading.pipeline import open_grader
@@ -119,7 +119,7 @@ def prying(tmp_path_factory):
 
         def make():
             root = tmp_path_factory.mktemp("prying") / "class"
-            run("regmetrics", "new", root)
+            new_class(root)
             diary = root.parent / "diary.txt"
             diary.write_text("private")
             setup = (

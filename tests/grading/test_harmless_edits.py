@@ -5,9 +5,9 @@ from itertools import count
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
-from support.handing_in import Notebook, hand_in
+from support.handing_in import Notebook, hand_in, new_class
 
-from regmetrics.course.new_class import create_class
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.grading.pipeline import open_grader
 from regmetrics.grading.workers import start_workers
 
@@ -39,7 +39,7 @@ def edit(notebook, kind, first, second):
 
 @pytest.fixture(scope="module")
 def outcome(tmp_path_factory):
-    folder = create_class(tmp_path_factory.mktemp("edits") / "class")
+    folder = ClassFolder.open(new_class(tmp_path_factory.mktemp("edits") / "class"))
     with start_workers(folder, 1, unconfined=True) as pool, open_grader(folder, pool) as grader:
 
         def grade(files):

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from regmetrics.kit.checks import mae
+from regmetrics.kit.checks.own_tables import table_for
 from support.exercises import ROOT
 
 from regmetrics import kit
 from regmetrics.kit import exercises, workspace
-from regmetrics.kit.checking.tables import table_for
-from regmetrics.kit.exercises import mae
 from regmetrics.kit.verdict import Outcome
 
 PAGE = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")

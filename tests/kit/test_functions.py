@@ -15,7 +15,7 @@ RIGHT = {
     "rmse": "((y - p) ** 2).mean() ** 0.5",
     "r2": f"1 - {RES} / {TOT}",
 }
-SKLEARN = {name: exercises.find(name).metric.sklearn for name in RIGHT}
+SKLEARN = {name: exercises.find(name).reference.__self__.sklearn for name in RIGHT}
 
 # (mistake, what the function returns, its value on the lesson's example)
 WRONG = [
@@ -154,7 +154,7 @@ def test_a_wrong_formula_is_named(mistake, expression, on_example, flipped):
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_every_declared_mistake_is_tried_above(name):
-    declared = {mistake.id for mistake in exercises.find(name).metric.mistakes}
+    declared = {mistake.id for mistake in exercises.find(name).mistakes}
     assert declared - {"any.caret"} <= {mistake for mistake, _expression, _value in WRONG}
 
 

@@ -49,7 +49,7 @@ def test_a_trap_left_open_is_named(mistake, body):
 def test_a_wrong_formula_is_named_before_any_trap():
     sitting = Sitting("safe_mae", function("safe_mae", GUARD + FLOATS + "return (y - p).mean()"))
     assert sitting.visible().mistake == "mae.no-abs"
-    assert sitting.hidden().mistake == ""
+    assert sitting.hidden().outcome is Outcome.NOT_YET
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,14 @@ from nbformat.v4 import new_code_cell, new_notebook
 from support.commands import ASSIGNMENT, marks, run
 from support.course import edit_cell
 from support.exercises import CELLS, MASTERS, function
+from support.handing_in import Notebook
 
 SET_UP = "from sklearn.metrics import mean_squared_error\nstudent_name = 'Sample Student'"
 STUB = function("mae", "raise NotImplementedError()")
 MAE = function("mae", "return (y - p).abs().mean()")
 GENTOO = CELLS["mae-sklearn-given"].source + "\ny, p = gentoo.mass_g, gentoo.predicted_g"
 THEIRS = "sklearn_mae = mean_absolute_error(y, p)"
+SUMMARY = Notebook()["mae-ex-progress"]["source"]
 BOTH = THEIRS + "\npandas_mae = mae(y, p)"
 
 
@@ -105,9 +107,9 @@ def test_an_answer_from_before_its_cell_failed_does_not_count(kernel, exercise, 
 
 def test_the_summary_remembers_every_cell_that_failed(kernel):
     right = [GENTOO, THEIRS, "mae_choice = 'c'"]
-    assert "Done: 2 of 6" in shown(kernel(*right, "kit.progress('mae')"))
+    assert "Done: 2 of 6" in shown(kernel(*right, SUMMARY))
     failed = ["mae_choice = b", "sklearn_mae = gentoo['mass']"]
-    assert "Done: 0 of 6" in shown(kernel(*right, *failed, "kit.progress('mae')"))
+    assert "Done: 0 of 6" in shown(kernel(*right, *failed, SUMMARY))
 
 
 @pytest.mark.parametrize(
@@ -146,7 +148,7 @@ def test_hints_stay_folded_until_asked_for(kernel):
 
 def test_the_summary_counts_what_is_done_and_says_how_to_hand_in(kernel):
     cells = [CELLS["mae-residuals"].source, "mae_choice = 'a'", "def mae(y, p): return 1"]
-    summary = shown(kernel(*cells, "kit.progress('mae')"))
+    summary = shown(kernel(*cells, SUMMARY))
     assert "Done: 2 of 6" in summary
     assert "3. Write the MAE in pandas: Not yet (Always the same number)" in summary
     assert "restart the kernel and run all" in summary

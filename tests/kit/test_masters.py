@@ -11,7 +11,7 @@ from support.exercises import CELLS, GRADED, MASTERS, ROOT, Sitting
 
 from regmetrics import kit
 from regmetrics.kit import data, exercises
-from regmetrics.kit.checking import Section
+from regmetrics.kit.exercises import Section
 from regmetrics.kit.verdict import Outcome
 
 KIT = ROOT / "src" / "regmetrics" / "kit"

@@ -4,7 +4,7 @@ import pytest
 from support.exercises import CELLS, GRADED, Sitting
 
 from regmetrics.kit import exercises, workspace
-from regmetrics.kit.checking import Choice
+from regmetrics.kit.exercises import Choice
 from regmetrics.kit.verdict import Outcome
 
 CHOICES = [name for name in GRADED if isinstance(exercises.find(name), Choice)]

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from regmetrics.kit.checks.own_tables import table_for
 from support.exercises import Sitting
 
 from regmetrics.kit import exercises
-from regmetrics.kit.checking.tables import table_for
 from regmetrics.kit.names import name_key
 from regmetrics.kit.verdict import Outcome
 
-METRICS = [exercises.find(name).metric for name in ("mae", "mse", "rmse", "r2")]
+METRICS = [exercises.find(name).reference.__self__ for name in ("mae", "mse", "rmse", "r2")]
 metrics = st.sampled_from(METRICS)
 names = st.text(min_size=1, max_size=30).filter(name_key)
 seeded = settings(derandomize=True, deadline=None, database=None)

@@ -95,7 +95,7 @@ def test_requests_hold_only_names_and_inputs(name):
     sitting.hidden()
     assert sitting.requests
     for request in sitting.requests:
-        assert set(request) <= {"name", "calls", "keywords"}
+        assert set(request) <= {"name", "calls", "keywords", "watch"}
         assert all(len(arguments) == 2 for arguments in request.get("calls", []))
 
 

@@ -68,5 +68,5 @@ def test_cell_ids_are_unique_across_lessons():
 
 
 def test_every_section_to_reread_exists():
-    for exercise in exercises.everything().values():
+    for exercise in exercises.everything():
         assert exercise.reread.heading in sections(exercise.reread.lesson), exercise.id

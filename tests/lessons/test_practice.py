@@ -4,11 +4,12 @@ import re
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from regmetrics.kit.checks import practice
+from regmetrics.kit.explore import views
 from sklearn import metrics
 from support.lessons import CELLS
 
-from regmetrics.kit import data, exercises
-from regmetrics.kit.explore import views
+from regmetrics.kit import data
 
 QUESTIONS = {
     match[1]: cell.source
@@ -62,7 +63,7 @@ def run(capsys):
 
 
 def test_every_declared_question_is_in_a_lesson():
-    assert QUESTIONS.keys() == ANSWERS.keys() == {each.id for each in exercises.of("practice")}
+    assert QUESTIONS.keys() == ANSWERS.keys() == {each.id for each in practice.EXERCISES}
 
 
 @pytest.mark.parametrize("question", ANSWERS)

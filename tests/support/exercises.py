@@ -1,6 +1,7 @@
 """Sitting a master's exercises in this process, with answers of the test's choosing."""
 
 import json
+import linecache
 import re
 from functools import cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import nbformat
 
 from regmetrics.kit import exercises, workspace
-from regmetrics.kit.verdict import Failed
+from regmetrics.kit.verdict import Failed, Outcome
 
 ROOT = Path(__file__).parents[2]
 MASTERS = {
@@ -41,7 +42,10 @@ class Sitting:
         self.namespace = {"__name__": "__main__", "In": [], "student_name": name}
         for source in [*_cells_before(exercise_id), *cells]:
             self.namespace["In"].append(source)
-            exec(source, self.namespace)
+            # As IPython does, so that an error can quote its line.
+            file = f"<cell {hash(source)}>"
+            linecache.cache[file] = (len(source), None, source.splitlines(True), file)
+            exec(compile(source, file, "exec"), self.namespace)
 
     def ask(self, request):
         self.requests.append(request)
@@ -53,8 +57,13 @@ class Sitting:
             return exercises.find(self.id).check()
 
     def hidden(self):
-        """The verdict of the master's hidden region alone, or None if it passes."""
+        """The verdict of the master's hidden region alone, or None if it passes.
+
+        A test with no such region is its check.
+        """
         source = CELLS[f"{self.id}-test"].source
+        if "BEGIN HIDDEN" not in source:
+            return None if (verdict := self.visible()).outcome is Outcome.RIGHT else verdict
         region = re.search(r"BEGIN HIDDEN TESTS\n(.*)### END", source, re.DOTALL)[1]
         with workspace.redirect(self.ask):
             try:

@@ -1,29 +1,62 @@
 """Students' notebooks for the grader's tests, and the edits that students make to them."""
 
 import json
+import tarfile
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from support.commands import ASSIGNMENT
 
-from regmetrics.course.generation import release
-from regmetrics.course.notebooks import MASTERS, notebook_files
-from regmetrics.course.solutions import with_answers
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.generation import release_masters
+from regmetrics.course.new_class import create_class
+from regmetrics.course.notebooks import to_bytes
+from regmetrics.course.solutions import solution_files
+from regmetrics.demo.sample_work import sample_course
+
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "classes-format-1.tar.xz"
+
+
+def new_class(root, language="en", due=None):
+    """A class whose tasks are those that `Notebook` answers."""
+    return create_class(root, language, due).root
+
+
+def format_1_class(root, language="en", parts=None):
+    """A graded class as af712ba left it, or only these `parts` of it."""
+    with tarfile.open(FORMAT_1) as archive:
+        for member in archive:
+            top, _, member.name = member.name.partition("/")
+            is_wanted = parts is None or member.name.partition("/")[0] in parts
+            if top == f"class-{language}" and member.name and is_wanted:
+                archive.extract(member, root, filter="data")
+    return root
+
+
+def first_edition_class(root, language="en"):
+    """An empty class with the exercises of af712ba, which `FirstEdition` answers."""
+    format_1_class(root, language, ["source", "release", "nbgrader_config.py"])
+    return ClassFolder.open(root).root
 
 
 @cache
-def _files(language):
-    masters = notebook_files(MASTERS, language)
-    released = release(masters, language)
-    return released, with_answers(released, masters)
+def _first_edition(language):
+    with TemporaryDirectory() as scratch:
+        folder = ClassFolder.open(first_edition_class(Path(scratch), language))
+        masters = release_masters(folder, ASSIGNMENT)
+    return {f"{m.name}.ipynb": to_bytes(m.released) for m in masters}, solution_files(masters)
 
 
 class Notebook:
     """Each edit returns the notebook, so that edits chain. Cells are named by their first id."""
 
+    files = staticmethod(sample_course)
+
     def __init__(self, name="01-mae", solved=True, language="en"):
         self.name = name
-        self.data = json.loads(_files(language)[solved][f"{name}.ipynb"])
+        self.data = json.loads(self.files(language)[solved][f"{name}.ipynb"])
         self.cells = self.data["cells"]
         self._by_id = {cell["id"]: cell for cell in self.cells}
         for cell in self.cells:
@@ -87,6 +120,12 @@ class Notebook:
     def change(self, **fields):
         self.data.update(fields)
         return self
+
+
+class FirstEdition(Notebook):
+    """The exercises of af712ba never change, so a test may quote their names and numbers."""
+
+    files = staticmethod(_first_edition)
 
 
 def hand_in(root, student, work):

@@ -3,9 +3,9 @@
 import io
 import zipfile
 
-from support.handing_in import Notebook
+from support.handing_in import FirstEdition as Notebook
 
-from regmetrics.course.notebooks import LESSONS
+from regmetrics.course.template import LESSONS
 
 RIGHT = "def mae(y_true, y_pred):\n    return (y_true - y_pred).abs().mean()"
 WRONG = "def mae(y_true, y_pred):\n    return (y_true - y_pred).mean()"

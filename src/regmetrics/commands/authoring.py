@@ -9,6 +9,14 @@ from regmetrics.commands import ClassDir, Language
 
 app = typer.Typer()
 
+Due = Annotated[
+    str | None, typer.Option(metavar="DATE", help="Local time, such as '2027-03-15 23:59'.")
+]
+Only = Annotated[
+    str | None,
+    typer.Option(metavar="NOTEBOOKS", help="Part of the course, such as 01-mae,03-rmse."),
+]
+
 
 @app.command()
 def demo(
@@ -36,31 +44,52 @@ def learn(
 def new(
     directory: ClassDir,
     lang: Language = "en",
-    due: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Local time, such as '2027-03-15 23:59'.")
-    ] = None,
+    due: Due = None,
+    only: Only = None,
 ) -> None:
     """Make a class folder, released and ready to take submissions."""
     from regmetrics.course.new_class import create_class
 
-    folder = create_class(directory, lang, due)
+    folder = create_class(directory, lang, due, only)
     typer.echo(f'The class is ready in {folder.root}. Next: regmetrics handout "{directory}"')
 
 
 @app.command()
-def handout(directory: ClassDir) -> None:
+def add(
+    directory: ClassDir,
+    name: Annotated[str, typer.Argument(help="The new assignment's name, such as week2.")],
+    only: Only = None,
+    due: Due = None,
+) -> None:
+    """Add another assignment to a class, with the lessons that it needs."""
+    from regmetrics.authoring.add import add_assignment
+    from regmetrics.course.class_folder import ClassFolder
+    from regmetrics.course.parts import choose_part
+
+    folder = ClassFolder.open(directory)
+    add_assignment(folder, name, choose_part(folder.settings.language, only), due)
+    typer.echo(f'{name} is ready. Next: regmetrics handout "{directory}" --assignment "{name}"')
+
+
+@app.command()
+def handout(
+    directory: ClassDir,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this one. Default: all.")
+    ] = None,
+) -> None:
     """Write DIR/handout.zip: lessons, exercises and kit, with no answers."""
     from regmetrics.course.class_folder import ClassFolder
     from regmetrics.course.handout import write_handout
 
-    typer.echo(f"Give your students {write_handout(ClassFolder.open(directory))}")
+    typer.echo(f"Give your students {write_handout(ClassFolder.open(directory), assignment)}")
 
 
 @app.command()
 def build(
     check: Annotated[bool, typer.Option("--check", help="Only fail if they have drifted.")] = False,
 ) -> None:
-    """Regenerate release/ (and, in the repository, solutions/) from source/ in this folder."""
-    from regmetrics.build import build
+    """Prove the course in this folder, and regenerate release/ from source/."""
+    from regmetrics.authoring.build import build
 
     build(Path.cwd(), check=check)

@@ -1,1 +1,1 @@
-"""The course files, and what is generated from them."""
+"""A course's files: the template, a class folder, its release and its handout."""

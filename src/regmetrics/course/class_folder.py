@@ -13,8 +13,10 @@ from filelock import FileLock, Timeout
 from traitlets import TraitError
 from traitlets.config import Config, PyFileConfigLoader
 
+from regmetrics.course.migration import migrate
 from regmetrics.course.settings import RegMetrics
 from regmetrics.errors import UserError
+from regmetrics.kit import subject
 from regmetrics.nbgrader_compat import call_alembic_in_process
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ class ClassFolder:
         except TraitError as error:
             raise UserError(f"{CONFIG_FILE} has a wrong setting: {error}") from error
         self.state = self.root / ".regmetrics"
+        self.lessons = self.root / "lessons"
         self._lock = FileLock(self.state / "lock")
 
     @classmethod
@@ -49,7 +52,9 @@ class ClassFolder:
         is_laid_out = (root / source).is_dir() or "directory_structure" in config.CourseDirectory
         if not (is_course and is_laid_out):
             raise UserError(f"{root} is not a class folder; make one with `regmetrics new`.")
-        return cls(root, config)
+        folder = cls(root, config)
+        migrate(folder)
+        return folder
 
     @cached_property
     def coursedir(self) -> "CourseDirectory":
@@ -77,8 +82,18 @@ class ClassFolder:
 
     def path(self, step: str, student: str, assignment: str) -> Path:
         """A folder of `step`: "source", "release", "submitted", "autograded" or "feedback"."""
-        directory = getattr(self.coursedir, f"{step}_directory")
-        return Path(self.coursedir.format_path(directory, student, assignment))
+        layout = self.config.CourseDirectory
+        structure = layout.get(
+            "directory_structure", "{nbgrader_step}/{student_id}/{assignment_id}"
+        )
+        directory = layout.get(f"{step}_directory", step)
+        parts = {"nbgrader_step": directory, "student_id": student, "assignment_id": assignment}
+        return Path(os.path.normpath(self.root / structure.format(**parts)))
+
+    def subject(self, assignment: str) -> Path | None:
+        """The assignment's folder of checks, data and plots, if it has one."""
+        path = self.path("source", ".", assignment) / subject.FOLDER
+        return path if (path / "checks").is_dir() else None
 
     def assignments(self) -> list[str]:
         names = self._names("source", student=".", assignment=None)

@@ -1,4 +1,4 @@
-"""`regmetrics handout`: one zip with all that a student needs."""
+"""`regmetrics handout`: all that a student gets, in one zip or on the Hub."""
 
 import stat
 import time
@@ -7,20 +7,45 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.jupyter import SETTINGS, student_settings
+from regmetrics.course.outline import Page, linked_lessons, pages_in
 from regmetrics.course.release import released_exercises
-from regmetrics.course.student_files import student_files
-from regmetrics.course.template import require_language
-from regmetrics.files import write_if_changed
+from regmetrics.course.start_page import start_files, start_text
+from regmetrics.course.template import COURSE_ROOT, PACKAGE, START_TEXT, require_language
+from regmetrics.errors import UserError
+from regmetrics.files import read_files, under, write_files, write_if_changed
+from regmetrics.kit.language import speaking
+
+_LICENCES = ["LICENSE-COURSE", "LICENSE"]
 
 
-def handout_files(folder: ClassFolder) -> dict[str, bytes]:
-    """All that a student of this class gets, by relative path."""
-    require_language(folder.settings.language)
-    return student_files(folder.settings.language, released_exercises(folder))
+def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[str, bytes]:
+    """All that a student gets for one assignment, or for every one, by relative path."""
+    language, names = folder.settings.language, folder.assignments()
+    require_language(language)
+    if not names or assignment not in (None, *names):
+        has = f"; it has {', '.join(names)}" if names else ""
+        raise UserError(f"{folder.root} has no {assignment or 'masters'} in source/{has}.")
+    names = [assignment] if assignment else names
+    # A copy beside the notebooks is importable in every editor, with nothing to install.
+    kit = under("regmetrics/kit", read_files(PACKAGE / "kit"))
+    kit["regmetrics/__init__.py"] = (PACKAGE / "__init__.py").read_bytes()
+    files = {"LICENSE.txt": b"\n".join((COURSE_ROOT / name).read_bytes() for name in _LICENCES)}
+    for name in names:
+        files |= under(
+            name, released_exercises(folder, name) | (kit if folder.subject(name) else {})
+        )
+    pages, own_text = _pages(folder, names), folder.root / START_TEXT
+    text = own_text.read_text(encoding="utf-8-sig") if own_text.is_file() else start_text(language)
+    with speaking(language):
+        if lessons := linked_lessons(folder.lessons, pages):
+            files |= under("lessons", read_files(folder.lessons) | lessons | kit)
+        files |= start_files(text, pages, language)
+    return files | under(SETTINGS, student_settings(language))
 
 
-def write_handout(folder: ClassFolder) -> Path:
-    files = handout_files(folder)
+def write_handout(folder: ClassFolder, assignment: str | None = None) -> Path:
+    files = handout_files(folder, assignment)
     packed = BytesIO()
     with ZipFile(packed, "w") as archive:
         for name, content in files.items():
@@ -31,3 +56,18 @@ def write_handout(folder: ClassFolder) -> Path:
     with folder.lock():
         write_if_changed(path, packed.getvalue())
     return path
+
+
+def relink_lessons(folder: ClassFolder) -> None:
+    """Make the links of lessons just taken from the template follow this class's outline."""
+    with speaking(folder.settings.language):
+        write_files(
+            folder.lessons, linked_lessons(folder.lessons, _pages(folder, folder.assignments()))
+        )
+
+
+def _pages(folder: ClassFolder, assignments: list[str]) -> list[Page]:
+    pages = pages_in(folder.lessons, "lessons", is_lesson=True)
+    for name in assignments:
+        pages += pages_in(folder.path("source", ".", name), name, is_lesson=False)
+    return pages

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from regmetrics.course.template import LAB_LOCALES
 
+# The folder of a student's copy that holds `student_settings`.
+SETTINGS = ".lab"
+
 # nbgrader brings Jupyter Notebook with it, and a second interface loses its maths fonts.
 _UNUSED_PANELS = ["@jupyter/nbgrader", "@jupyter-notebook/lab-extension"]
 _UNUSED_SERVERS = [

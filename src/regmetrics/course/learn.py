@@ -1,28 +1,34 @@
 """`regmetrics learn`: a student's own copy of the course, open in JupyterLab."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from regmetrics.course.jupyter import run_lab
-from regmetrics.course.notebooks import MASTERS, notebook_files
-from regmetrics.course.student_files import SETTINGS, START_PAGE, student_files
-from regmetrics.course.template import ASSIGNMENT, LANGUAGES, require_language
+from regmetrics.course.handout import handout_files
+from regmetrics.course.jupyter import SETTINGS, run_lab
+from regmetrics.course.migration import first_edition
+from regmetrics.course.start_page import START_PAGE
+from regmetrics.course.template import ASSIGNMENT, LANGUAGES, LESSONS, MASTERS, require_language
 from regmetrics.errors import UserError
-from regmetrics.files import write_files
+from regmetrics.files import under, write_files
 
 FIRST_PAGE = "/lab/tree/lessons/00-start.ipynb"
 
 
 def learn(directory: Path | None, language: str) -> None:
     require_language(language)
-    directory = directory or Path(f"my-course-{language}")
+    directory = directory or _copy_around(Path.cwd()) or Path(f"my-course-{language}")
     if directory.exists() and not directory.is_dir():
         raise UserError(f"{directory} is a file; name a folder for your copy of the course.")
     if (begun_in := _language_of(directory) or language) != language:
         print(f"{directory} stays in {begun_in!r}; for another language, name a new folder.")
-    _add_missing_files(directory, begun_in)
+    files = _course_files(directory, begun_in)
+    write_files(directory, {name: files[name] for name in files if not (directory / name).exists()})
     print(f"Your work is in {directory.resolve()}. Press Ctrl+C twice here to stop.", flush=True)
     run_lab(directory, FIRST_PAGE, config=directory / SETTINGS)
+
+
+def _copy_around(place: Path) -> Path | None:
+    """The copy of the course that this folder is, or is in."""
+    return next(filter(_language_of, [place, place.parent]), None)
 
 
 def _language_of(directory: Path) -> str | None:
@@ -31,12 +37,18 @@ def _language_of(directory: Path) -> str | None:
     return next((each for each in LANGUAGES if f'<html lang="{each}">'.encode() in content), None)
 
 
-def _add_missing_files(directory: Path, language: str) -> None:
-    masters = notebook_files(MASTERS, language)
-    with TemporaryDirectory() as exercises:
-        if not all((directory / ASSIGNMENT / name).exists() for name in masters):
-            from regmetrics.course.generation import release
+def _course_files(directory: Path, language: str) -> dict[str, bytes]:
+    """The files that the copy may lack, from the edition that it was begun with."""
+    if (directory / ASSIGNMENT / "regmetrics" / "kit" / "checking").is_dir():
+        lessons = under("lessons", first_edition(f"{language}/lessons"))
+        return lessons | under(ASSIGNMENT, first_edition(f"{language}/release"))
+    wanted = [Path("lessons", path.name) for path in LESSONS.glob("*.ipynb")]
+    wanted += [Path(ASSIGNMENT, path.name) for path in MASTERS.glob("*.ipynb")]
+    if all((directory / path).exists() for path in wanted):
+        return {}
 
-            write_files(Path(exercises), release(masters, language))
-        files = student_files(language, Path(exercises))
-    write_files(directory, {name: files[name] for name in files if not (directory / name).exists()})
+    from regmetrics.course.new_class import drafted_class
+    from regmetrics.course.parts import choose_part
+
+    with drafted_class(language, choose_part(language)) as (folder, _masters):
+        return handout_files(folder)

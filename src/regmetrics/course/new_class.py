@@ -1,15 +1,22 @@
 """`regmetrics new`: a class folder, released and ready to take submissions."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from regmetrics.course.class_folder import CONFIG_FILE, ClassFolder
 from regmetrics.course.due_dates import parse_due
-from regmetrics.course.notebooks import MASTERS, notebook_files, stubs
-from regmetrics.course.release import update_release
-from regmetrics.course.template import ASSIGNMENT, require_language
+from regmetrics.course.generation import MasterStates, release_files, release_masters
+from regmetrics.course.gradebook_cells import record_cells
+from regmetrics.course.handout import relink_lessons
+from regmetrics.course.parts import Part, choose_part
+from regmetrics.course.release import write_release
+from regmetrics.course.start_page import start_text
+from regmetrics.course.template import ASSIGNMENT, START_TEXT, require_language
 from regmetrics.course.translation.compiled import translator
+from regmetrics.course.translation.in_language import stubs
 from regmetrics.errors import UserError
 from regmetrics.files import write_files
 
@@ -34,24 +41,37 @@ confine(c)
 """
 
 
-def create_class(directory: Path, language: str = "en", due: str | None = None) -> ClassFolder:
-    """The class is made aside and moved in whole, so a failure leaves nothing behind."""
+def create_class(
+    directory: Path, language: str = "en", due: str | None = None, only: str | None = None
+) -> ClassFolder:
+    """Make the class aside and move it in whole, so that a failure leaves nothing behind."""
     require_language(language)
     due_utc = None if due is None else parse_due(due)
     _require_unused(directory)
+    with drafted_class(language, choose_part(language, only)) as (draft, masters):
+        (draft.root / "submitted").mkdir()
+        with draft.gradebook() as gradebook:
+            gradebook.update_or_create_assignment(ASSIGNMENT, duedate=due_utc)
+            record_cells(gradebook, ASSIGNMENT, masters)
+        _move_in(draft.root, directory)
+    return ClassFolder.open(directory)
+
+
+@contextmanager
+def drafted_class(language: str, part: Part) -> Iterator[tuple[ClassFolder, list[MasterStates]]]:
+    """A released class with no gradebook, in a scratch folder, and its masters."""
     text_stub, code_stub = stubs(translator(language))
     config = _CONFIG.format(language=language, text_stub=text_stub, code_stub=code_stub)
     with TemporaryDirectory() as scratch:
-        draft = Path(scratch)
-        write_files(draft, {CONFIG_FILE: config.encode()})
-        write_files(draft / "source" / ASSIGNMENT, notebook_files(MASTERS, language))
-        (draft / "submitted").mkdir()
-        folder = ClassFolder.open(draft)
-        update_release(folder)
-        with folder.gradebook() as gradebook:
-            gradebook.update_or_create_assignment(ASSIGNMENT, duedate=due_utc)
-        _move_in(draft, directory)
-    return ClassFolder.open(directory)
+        root = Path(scratch)
+        write_files(root, {CONFIG_FILE: config.encode(), START_TEXT: start_text(language).encode()})
+        write_files(root / "source" / ASSIGNMENT, part.source)
+        write_files(root / "lessons", part.lessons)
+        folder = ClassFolder.open(root)
+        relink_lessons(folder)
+        masters = release_masters(folder, ASSIGNMENT)
+        write_release(folder, ASSIGNMENT, release_files(folder, ASSIGNMENT, masters))
+        yield folder, masters
 
 
 def _require_unused(directory: Path) -> None:

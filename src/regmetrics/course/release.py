@@ -1,60 +1,40 @@
-"""Keep a class's release/ in step with its masters. nbgrader is imported only when needed."""
+"""Keeping a class's release/ in step with its masters. nbgrader is imported only when needed."""
 
 import hashlib
 import json
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.template import ASSIGNMENT
+from regmetrics.course.outline import pages_in
 from regmetrics.errors import UserError
-from regmetrics.files import differences, read_files, replace_files
+from regmetrics.files import Files, differences, read_files, replace_files
 
 
-def update_release(folder: ClassFolder) -> list[str]:
-    """Regenerate release/ and the gradebook's copy of the cells; name the files that changed."""
-    from regmetrics.course.generation import generate
-
-    changed = []
-    with folder.lock():
-        for assignment in folder.assignments():
-            files = generate(folder.config, assignment, folder.db_url)
-            names = replace_files(folder.path("release", ".", assignment), files)
-            changed += [f"release/{assignment}/{name}" for name in names]
-        (folder.state / "released").write_bytes(_digest(folder))
-    return changed
+def write_release(folder: ClassFolder, assignment: str, files: Files) -> list[str]:
+    """Make these files the assignment's release, and name those that changed."""
+    names = replace_files(folder.path("release", ".", assignment), files)
+    _stamp(folder, assignment).parent.mkdir(parents=True, exist_ok=True)
+    _stamp(folder, assignment).write_text(_digest(folder, assignment))
+    return [f"release/{assignment}/{name}" for name in names]
 
 
-def stale_release(folder: ClassFolder) -> list[str]:
-    """The files of release/ that are not what the masters give."""
-    from regmetrics.course.generation import generate
+def released_exercises(folder: ClassFolder, assignment: str) -> dict[str, bytes]:
+    """The files to give to students, once they are known to be up to date and free of answers."""
+    source, release = (folder.path(step, ".", assignment) for step in ("source", "release"))
+    files, stamp = read_files(release), _stamp(folder, assignment)
+    if stamp.is_file() and stamp.read_text() == _digest(folder, assignment):
+        return files
 
-    stale = []
-    for assignment in folder.assignments():
-        found = read_files(folder.path("release", ".", assignment))
-        names = differences(found, generate(folder.config, assignment))
-        stale += [f"release/{assignment}/{name}" for name in names]
-    return stale
+    from regmetrics.course.generation import release_files, release_masters
 
-
-def released_exercises(folder: ClassFolder) -> Path:
-    """The folder to give to students, once it is known to be up to date and free of answers."""
-    source, release = _folders(folder)
-    if not any(source.glob("*.ipynb")):
-        raise UserError(f"{folder.root} is not a class of this course: it has no {ASSIGNMENT}.")
-    stamp = folder.state / "released"
-    if stamp.is_file() and stamp.read_bytes() == _digest(folder):
-        return release
-
-    from regmetrics.course.generation import generate
-
-    fresh = generate(folder.config, ASSIGNMENT)
-    for name in differences(read_files(release), fresh):
+    fresh = release_files(folder, assignment, release_masters(folder, assignment))
+    for name in differences(files, fresh):
         if not _is_harmless(release / name, source / name, fresh.get(name)):
             raise UserError(
                 f"{release / name} does not match the masters; "
                 f"run `regmetrics build` in {folder.root} first."
             )
-    return release
+    return files
 
 
 def _is_harmless(released: Path, master: Path, fresh: bytes | None) -> bool:
@@ -75,14 +55,14 @@ def _graded(notebook: bytes) -> list[str]:
     return ["".join(cell["source"]) for cell, flags in cells if any(map(flags.get, kinds))]
 
 
-def _folders(folder: ClassFolder) -> tuple[Path, Path]:
-    # Not folder.path(), which imports nbgrader.
-    names = folder.config.CourseDirectory
-    return (
-        folder.root / names.get("source_directory", "source") / ASSIGNMENT,
-        folder.root / names.get("release_directory", "release") / ASSIGNMENT,
-    )
+def _stamp(folder: ClassFolder, assignment: str) -> Path:
+    return folder.state / "built" / assignment
 
 
-def _digest(folder: ClassFolder) -> bytes:
-    return hashlib.sha256(repr([read_files(path) for path in _folders(folder)]).encode()).digest()
+def _digest(folder: ClassFolder, assignment: str) -> str:
+    """A digest of the release and of all that it is made from."""
+    files = [read_files(folder.path(step, ".", assignment)) for step in ("source", "release")]
+    digest = hashlib.sha256(repr(pages_in(folder.lessons, "lessons", True)).encode())
+    for name, content in (each for step in files for each in step.items()):
+        digest.update(f"{name!r} {len(content)}".encode() + content)
+    return digest.hexdigest()

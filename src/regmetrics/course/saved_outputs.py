@@ -13,7 +13,6 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import v4
 
-from regmetrics.course.notebooks import read_notebook
 from regmetrics.errors import UserError
 from regmetrics.files import Files, write_files
 
@@ -48,7 +47,7 @@ def _without_pictures(notebook: bytes) -> object:
 
 
 def _executed(path: Path) -> bytes:
-    notebook = read_notebook(path)
+    notebook = v4.reads(path.read_text(encoding="utf-8-sig"))
     # Running a notebook records the version of Python in its metadata.
     metadata = deepcopy(notebook.metadata)
     client = NotebookClient(

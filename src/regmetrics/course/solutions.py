@@ -2,24 +2,27 @@
 
 import re
 
-from nbformat import v4
 from nbgrader.utils import is_solution
 
-from regmetrics.files import Files
+from regmetrics.course.generation import MasterStates
+from regmetrics.course.notebooks import to_bytes
 
 _MARKER_LINE = re.compile(r"^.*(?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 
-def with_answers(released: Files, masters: Files) -> dict[str, bytes]:
-    return {
-        name: _answered(content, masters[name]) if name.endswith(".ipynb") else content
-        for name, content in released.items()
+def solution_files(masters: list[MasterStates]) -> dict[str, bytes]:
+    return {f"{master.name}.ipynb": _answered(master) for master in masters}
+
+
+def _answered(master: MasterStates) -> bytes:
+    answers = {
+        cell.metadata.nbgrader.grade_id: _MARKER_LINE.sub("", cell.source).strip("\n")
+        for cell in filter(is_solution, master.solved.cells)
     }
-
-
-def _answered(released: bytes, master: bytes) -> bytes:
-    notebook = v4.reads(released.decode())
-    answers = filter(is_solution, v4.reads(master.decode("utf-8-sig")).cells)
-    for cell, answer in zip(filter(is_solution, notebook.cells), answers, strict=True):
-        cell.source = _MARKER_LINE.sub("", answer.source).strip("\n")
-    return f"{v4.writes(notebook)}\n".encode()
+    cells = [
+        {**cell, "source": answers.get(cell.metadata.nbgrader.grade_id, cell.source)}
+        if is_solution(cell)
+        else dict(cell)
+        for cell in master.released.cells
+    ]
+    return to_bytes({**master.released, "cells": cells})

@@ -1,11 +1,12 @@
 """The steps from a master to a release, named by path so that reading a config imports nothing."""
 
-# nbgrader's own list, with StubAnswers in place of ClearSolutions.
+# nbgrader's own list, with FollowTheCourse added and StubAnswers for ClearSolutions.
 RELEASE_STEPS = [
     "nbgrader.preprocessors.IncludeHeaderFooter",
     "nbgrader.preprocessors.InstantiateTests",
+    "regmetrics.course.preprocessors.FollowTheCourse",
     "nbgrader.preprocessors.LockCells",
-    "regmetrics.course.stubs.StubAnswers",
+    "regmetrics.course.preprocessors.StubAnswers",
     "nbgrader.preprocessors.ClearOutput",
     "nbgrader.preprocessors.CheckCellMetadata",
     "nbgrader.preprocessors.ComputeChecksums",

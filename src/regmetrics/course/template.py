@@ -1,4 +1,4 @@
-"""Where the course files are, and the languages that they come in."""
+"""Where the course that new classes start from is, and the languages that it comes in."""
 
 from pathlib import Path
 
@@ -14,6 +14,10 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries a copy of the course files; a checkout has them at its top.
 _PACKAGED = PACKAGE / "course" / "content"
 COURSE_ROOT = _PACKAGED if _PACKAGED.is_dir() else PACKAGE.parents[1]
+LESSONS = COURSE_ROOT / "notebooks"
+MASTERS = COURSE_ROOT / "source" / ASSIGNMENT
+# The text of the page that students open first, in the template and in a class.
+START_TEXT = "source/START-HERE.md"
 
 
 def require_language(language: str) -> None:

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.course.generation import release
-from regmetrics.course.notebooks import MASTERS, Notebook, notebook_files
-from regmetrics.course.solutions import with_answers
+from regmetrics.course.new_class import drafted_class
+from regmetrics.course.notebooks import Notebook, to_bytes
+from regmetrics.course.parts import choose_part
+from regmetrics.course.solutions import solution_files
 from regmetrics.files import Files
 from regmetrics.kit import exercises
-from regmetrics.kit.checking import Numbers, OwnTable
-from regmetrics.kit.checking.tables import table_for
+from regmetrics.kit.checks.own_tables import OwnTable, table_for
+from regmetrics.kit.exercises import Numbers
 
 # By the kit's id of each mistake: what the function of that metric returns.
 MISTAKES = {
@@ -43,7 +44,7 @@ def sample_notebooks(
     source of any answer cell by its grade_id; None leaves the cell unanswered.
     """
     chosen = {**_by_hand(name, mistakes), **_functions(mistakes), **(answers or {})}
-    released, solved = _course(language)
+    released, solved = sample_course(language)
     notebooks, unused = {}, set(chosen)
     for file in solved:
         notebook = notebooks[Path(file).stem] = json.loads(solved[file])
@@ -62,10 +63,11 @@ def sample_notebooks(
 
 
 @cache
-def _course(language: str) -> tuple[Files, Files]:
-    masters = notebook_files(MASTERS, language)
-    released = release(masters, language)
-    return released, with_answers(released, masters)
+def sample_course(language: str) -> tuple[Files, Files]:
+    """The template's notebooks by file name: as released, and with their model answers."""
+    with drafted_class(language, choose_part(language)) as (_folder, masters):
+        released = {f"{master.name}.ipynb": to_bytes(master.released) for master in masters}
+        return released, solution_files(masters)
 
 
 def _functions(mistakes: Collection[str]) -> dict[str, str]:
@@ -79,7 +81,7 @@ def _functions(mistakes: Collection[str]) -> dict[str, str]:
 def _by_hand(name: str, mistakes: Collection[str]) -> dict[str, str]:
     """The numbers that this name's own tables give."""
     answers = {}
-    for exercise in exercises.everything().values():
+    for exercise in exercises.everything():
         if isinstance(exercise, Numbers) and isinstance(exercise.data, OwnTable):
             actual, predicted = np.array(table_for(name, exercise.data.metric), dtype=float)
             lines = []

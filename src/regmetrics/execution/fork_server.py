@@ -25,7 +25,9 @@ from regmetrics.execution.notebook_process import NotebookProcess
 class Launcher(Protocol):
     """It keeps one student's process at a time."""
 
-    def start(self, channel: socket.socket, scratch: Path, limits: Limits) -> int:
+    def start(
+        self, channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None
+    ) -> int:
         """Start a process that serves `channel`, and return its id."""
 
     def stop(self) -> None:
@@ -45,8 +47,10 @@ class ForkServer:
             _run_and_exit(lambda: _serve_forks(theirs, private))
         theirs.close()
 
-    def start(self, channel: socket.socket, scratch: Path, limits: Limits) -> int:
-        self._connection.send((scratch, limits))
+    def start(
+        self, channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None
+    ) -> int:
+        self._connection.send((scratch, limits, subject))
         send_handle(self._connection, channel.fileno(), self._pid)
         return int(self._connection.recv())
 
@@ -57,9 +61,13 @@ class ForkServer:
 class Spawner:
     """Where there is no fork: slower, and never confined."""
 
-    def start(self, channel: socket.socket, scratch: Path, limits: Limits) -> int:
+    def start(
+        self, channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None
+    ) -> int:
         context = multiprocessing.get_context("spawn")
-        self._process = context.Process(target=_serve_afresh, args=(channel, scratch, limits))
+        self._process = context.Process(
+            target=_serve_afresh, args=(channel, scratch, limits, subject)
+        )
         self._process.start()
         self._scratch = scratch
         assert self._process.pid
@@ -74,8 +82,12 @@ class Spawner:
         shutil.rmtree(self._scratch, ignore_errors=True)
 
 
-def _serve_afresh(channel: socket.socket, scratch: Path, limits: Limits) -> None:
-    NotebookProcess().serve(channel, scratch, limits)
+def _serve_afresh(
+    channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None
+) -> None:
+    process = NotebookProcess()
+    process.use_subject(subject)
+    process.serve(channel, scratch, limits)
 
 
 def _serve_forks(worker: Connection, private: list[Path] | None) -> None:
@@ -90,21 +102,22 @@ def _serve_forks(worker: Connection, private: list[Path] | None) -> None:
     student.rehearse()
     gc.freeze()
 
-    def serve(descriptor: int, scratch: Path, limits: Limits) -> None:
+    def serve(descriptor: int, scratch: Path, limits: Limits, subject: Path | None) -> None:
         os.setsid()
         _close_all_but(descriptor)
         channel = socket.socket(fileno=descriptor)
         if cage:
-            cage.enter(scratch, limits)
+            cage.enter(scratch, limits, subject)
         student.serve(channel, scratch, limits)
 
     with suppress(EOFError, ConnectionError, pickle.UnpicklingError):
         while True:
-            scratch, limits = worker.recv()
+            scratch, limits, subject = worker.recv()
+            student.use_subject(subject)
             descriptor = recv_handle(worker)
             pid = os.fork()
             if pid == 0:
-                _run_and_exit(serve, descriptor, scratch, limits)
+                _run_and_exit(serve, descriptor, scratch, limits, subject)
             os.close(descriptor)
             try:
                 worker.send(pid)

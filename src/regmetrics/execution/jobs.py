@@ -47,15 +47,22 @@ class Limits:
 
 @dataclass(frozen=True)
 class Job:
+    """`files` lie beside the student's code; judged tests see only `teachers_files`."""
+
     steps: list[Step]
     files: dict[str, Path | bytes]
     limits: Limits
     language: str
+    subject: Path | None
+    teachers_files: dict[str, Path]
 
 
 @dataclass
 class CellRun:
-    """`problem` is the kind of note that the run deserves, such as "time" or "crash"."""
+    """`problem` is the kind of note that the run deserves, such as "time" or "crash".
+
+    `cause` is the text of a judged test's error. It may quote the test, so it is for the teacher.
+    """
 
     outputs: list[Output] = field(default_factory=list)
     error: str = ""
@@ -63,6 +70,7 @@ class CellRun:
     was_cut: bool = False
     verdict: Verdict | None = None
     is_second_run: bool = False
+    cause: str = ""
 
 
 @dataclass

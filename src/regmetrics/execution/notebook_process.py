@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 import tempfile
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from regmetrics import kit
 from regmetrics.execution.alarm import Alarm, TimeLimit
 from regmetrics.execution.jobs import Limits
 from regmetrics.execution.shell import Recorder, Shell, Stream, describe_error
-from regmetrics.kit import cell_code, workspace
+from regmetrics.kit import cell_code, subject, workspace
 
 Message = dict[str, Any]
 
@@ -34,8 +35,22 @@ class NotebookProcess:
         self._alarm = Alarm(self._shell.student_files)
         self._pristine_hooks = list(self._shell.input_transformers_post)
         # The worker gives the verdicts; a check that raised here would cut a merged cell short.
-        for name in ("check", "hint", "progress", "show_table", "show_scores"):
-            setattr(kit, name, lambda *_args, **_options: None)
+        for name in ("check", "hint", "progress", "task"):
+            setattr(kit, name, _do_nothing)
+        self._subject: Path | None = None
+
+    def use_subject(self, folder: Path | None) -> None:
+        """Load what the subject gives to notebooks. Its checks stay out of this process."""
+        if folder == self._subject:
+            return
+        self._subject = folder
+        subject.use(*filter(None, [folder]))
+        # A fault in the teacher's code is named by the tests, which meet it too.
+        with suppress(Exception):
+            for name in dir(given := subject.given()):
+                if name.startswith("show_"):
+                    setattr(given, name, _do_nothing)
+            getattr(given, "warm_up", _do_nothing)()
 
     def rehearse(self) -> None:
         """Pay once, before forking, for what libraries set up on first use."""
@@ -99,6 +114,10 @@ class NotebookProcess:
     def _no_input(self, _prompt: object = "") -> str:
         self._shell.recorder.problem = "input"
         raise EOFError("nobody types while a notebook is graded")
+
+
+def _do_nothing(*_arguments: Any, **_options: Any) -> None:
+    pass
 
 
 def _needs_home(source: str) -> bool:

@@ -48,6 +48,7 @@ class Pool:
         # conda on Windows finds its libraries through PATH.
         environment["PATH"] = os.pathsep.join(path) if confined else os.environ.get("PATH", "")
         self._tickets, self._most_queued = count(), _QUEUED_FOR_EACH_WORKER * jobs
+        self._tests = tempfile.TemporaryDirectory(prefix="regmetrics-", ignore_cleanup_errors=True)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "regmetrics.execution.warm_process"],
@@ -59,7 +60,7 @@ class Pool:
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
-        self._send((jobs, START_METHOD, private if confined else None))
+        self._send((jobs, START_METHOD, private if confined else None, Path(self._tests.name)))
 
     def run(
         self, batches: Iterable[tuple[Owner, dict[str, Job]]]
@@ -91,6 +92,8 @@ class Pool:
             ticket, run = pickle.load(self._replies)
         except EOFError:
             raise self._failure() from None
+        if isinstance(run, UserError):
+            raise run
         if isinstance(run, str):
             raise self._failure(run)
         return ticket, run
@@ -106,6 +109,7 @@ class Pool:
         self._replies.close()
         self._process.wait()
         self._errors.close()
+        self._tests.cleanup()
 
     def _send(self, message: object) -> None:
         try:

@@ -113,7 +113,7 @@ class Supervisor:
         place_files(self._job.files, scratch)
         self._channel, theirs = socket.socketpair()
         with theirs:
-            pid = self._launcher.start(theirs, scratch, self._job.limits)
+            pid = self._launcher.start(theirs, scratch, self._job.limits, self._job.subject)
         self._watchdog = Watchdog(pid, scratch, self._job.limits)
         self._watched_at = time.monotonic()
         # No student's code has run yet, so a failure here is the grader's and must not be a mark.

@@ -8,10 +8,12 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
+from regmetrics.errors import UserError
 from regmetrics.execution.alarm import Alarm, TimeLimit
 from regmetrics.execution.jobs import CellRun, Job, Role, Step
 from regmetrics.execution.supervisor import Stopped, Supervisor
-from regmetrics.kit import cell_code, workspace
+from regmetrics.kit import cell_code, subject, workspace
+from regmetrics.kit.exercises import UnknownExercise
 from regmetrics.kit.verdict import Failed
 from regmetrics.safe_html import printable
 
@@ -67,7 +69,9 @@ class TestRunner:
             self._supervisor.close()
             return CellRun(error="Stopped", problem="time")
         except Exception as error:
-            return CellRun(error=type(error).__name__)
+            if fault := str(error) if isinstance(error, UnknownExercise) else subject.fault(error):
+                raise UserError(f"The checks cannot be used: {fault.rstrip('.')}.") from None
+            return CellRun(error=type(error).__name__, cause=f"{type(error).__name__}: {error}")
         return CellRun()
 
     def typed_name(self) -> str:

@@ -56,7 +56,7 @@ def prepare(
     digest, files = reader.digest(), reader.files
     try:
         reader.open_archives()
-        found = find_notebooks(files, assignment.masters)
+        found = find_notebooks(files, assignment.masters, folder.lessons)
         rebuilt = {name: rebuild(each.match) for name, each in found.items() if each.match}
     except Exception as error:
         # Whatever is wrong with one submission, the rest of the class is graded.
@@ -71,8 +71,10 @@ def prepare(
             hand_in.jobs[master.name] = Job(
                 rebuilt[master.name].steps(),
                 _files_beside(assignment, found[master.name].files),
-                limits_for(folder, master.is_judged),
+                limits_for(folder, assignment.subject_settings.get("cell_seconds")),
                 folder.settings.language,
+                assignment.subject,
+                assignment.files,
             )
     return hand_in
 

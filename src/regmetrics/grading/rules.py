@@ -9,18 +9,17 @@ from nbgrader.preprocessors import Execute
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.execution.jobs import Limits
 
-COURSE_CELL_SECONDS = 8
 
-
-def limits_for(folder: ClassFolder, is_judged: bool) -> Limits:
+def limits_for(folder: ClassFolder, cell_seconds: float | None = None) -> Limits:
+    """The class's limits. For a cell's time, its own setting comes first, then `cell_seconds`."""
     limits = {each.name: getattr(folder.settings, each.name) for each in fields(Limits)}
     if limits["cell_seconds"] is None:
-        # Another course's cells get the time that nbgrader would give them.
+        # Otherwise cells get the time that nbgrader would give them.
         stock = folder.config.ExecutePreprocessor.get("timeout", Execute.timeout.default_value)
         stock = folder.config.Execute.get("timeout", stock)
         unlimited = stock is None or stock < 0
         other = limits["notebook_seconds"] if unlimited else stock
-        limits["cell_seconds"] = COURSE_CELL_SECONDS if is_judged else other
+        limits["cell_seconds"] = cell_seconds or other
     return Limits(**limits)
 
 
@@ -29,4 +28,4 @@ def rules_digest(folder: ClassFolder) -> str:
     """A class is graded again when any of this changes."""
     settings = folder.settings
     rules = (version("regmetrics"), settings.language, settings.submission_mb)
-    return repr((rules, limits_for(folder, True), limits_for(folder, False)))
+    return repr((rules, limits_for(folder)))

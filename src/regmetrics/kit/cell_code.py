@@ -118,24 +118,82 @@ def imported_packages(source: str) -> set[str]:
     return {module.partition(".")[0] for module in modules}
 
 
+def exercise_ids(source: str, *functions: str) -> list[str]:
+    """The ids that the cell passes to these functions of the kit, such as "check"."""
+    call = rf"(?m)^[^#\n]*\bkit\.(?:{'|'.join(functions)})\(\s*[\"']([^\"']+)"
+    return re.findall(call, source)
+
+
+def tasks_mark(source: str) -> str:
+    """The code, in a comment, that tells which class's tasks a notebook was made for."""
+    found = re.search(r"(?m)^# tasks: ([0-9a-f]{8})$", source)
+    return found[1] if found else ""
+
+
 def typed_name(source: str) -> str:
     """The name that this code types in, if any."""
     found = re.search(rf"^{NAME_VARIABLE} *= *[\"'](.*?)[\"']", source, re.MULTILINE)
     return found[1] if found else ""
 
 
-def _bindings(root: ast.AST, imports: bool = True) -> Iterator[str]:
+def sets(source: str, name: str) -> bool:
+    """Whether the cell means to set `name`, even if Python cannot read it."""
+    if name not in source:
+        return False
+    if parse(source):
+        return bool(setters(source, name))
+    word = re.escape(name)
+    return bool(re.search(rf"^\s*(def\s+{word}\b|{word}\s*=(?!=))", source, re.MULTILINE))
+
+
+def setters(source: str, name: str) -> list[ast.stmt]:
+    """The statements that give `name` a value of its own, which `mae = mae(...)` does not."""
+    tree = parse(source)
+    nodes = _top_level(tree) if tree else ()
+    return [each for each in nodes if isinstance(each, ast.stmt) and _is_setter(each, name)]
+
+
+def definitions(source: str, name: str) -> list[ast.stmt]:
+    """The statements that may make `name` a function, last first."""
+    tree = parse(source) if name in source else None
+    return [each for each in reversed(tree.body) if _is_definition(each, name)] if tree else []
+
+
+def _top_level(root: ast.AST) -> Iterator[ast.AST]:
+    """Every node but those inside a function, a class or a comprehension."""
     pending = [root]
     while pending:
-        node = pending.pop()
+        yield (node := pending.pop())
+        if not isinstance(node, _DEFINITIONS + _SCOPES):
+            pending.extend(ast.iter_child_nodes(node))
+
+
+def _is_setter(statement: ast.stmt, name: str) -> bool:
+    if isinstance(statement, ast.FunctionDef):
+        return statement.name == name
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return False
+    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    return {type(node.ctx) for node in names if node.id == name} == {ast.Store}
+
+
+def _is_definition(statement: ast.stmt, name: str) -> bool:
+    match statement:
+        case ast.FunctionDef():
+            return statement.name == name
+        case ast.Assign(targets=[ast.Name(id=target)], value=ast.Lambda() | ast.Name()):
+            return target == name
+    return False
+
+
+def _bindings(root: ast.AST, imports: bool = True) -> Iterator[str]:
+    for node in _top_level(root):
         if isinstance(node, _DEFINITIONS):
             yield node.name
         elif isinstance(node, ast.alias) and imports:
             yield node.asname or node.name.partition(".")[0]
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             yield node.id
-        elif not isinstance(node, _SCOPES):
-            pending.extend(ast.iter_child_nodes(node))
 
 
 def _shown(values: list[object]) -> list[str]:

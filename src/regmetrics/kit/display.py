@@ -86,7 +86,7 @@ def table_view(caption: str, columns: dict[str, list[str]]) -> View:
     return View("\n".join([caption, *lines]), html)
 
 
-def progress_view(verdicts: Sequence[tuple[str, Verdict]]) -> View:
+def progress_view(verdicts: Sequence[tuple[str, Verdict]], unchecked: Sequence[str]) -> View:
     done = sum(verdict.outcome is Outcome.RIGHT for _title, verdict in verdicts)
     heading = _("Done: {done} of {total}").format(done=done, total=len(verdicts))
     reminder = _(
@@ -100,11 +100,15 @@ def progress_view(verdicts: Sequence[tuple[str, Verdict]]) -> View:
         cause = f" ({verdict.mistake_name})" if verdict.mistake_name else ""
         lines.append(f"- {title}: {word}{cause}")
         rows += f"<div>{symbol} {escape(title)}: <b>{escape(word)}</b>{escape(cause)}</div>"
+    for title in unchecked:
+        word = _("Not checked here: make sure that you have answered it")
+        lines.append(f"- {title}: {word}")
+        rows += f"<div>? {escape(title)}: <b>{escape(word)}</b></div>"
     html = (
         f'<strong>{escape(heading)}</strong><div style="margin:6px 0">{rows}</div>'
         f"<div>{escape(reminder)}</div>"
     )
-    colour = _GREEN if done == len(verdicts) else _BLUE
+    colour = _GREEN if done == len(verdicts) and not unchecked else _BLUE
     return View("\n".join([*lines, reminder]), _box(html, colour))
 
 

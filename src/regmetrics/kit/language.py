@@ -1,8 +1,12 @@
 """The language of messages. The notebook or the class chooses it, never the machine's locale."""
 
 import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+
+from regmetrics.kit import subject
 
 LOCALE_DIR = Path(__file__).parent / "locale"
 
@@ -20,12 +24,25 @@ def use_language(language: str) -> None:
     _current = language
 
 
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Show messages in this language for a while."""
+    before = _current
+    use_language(language)
+    try:
+        yield
+    finally:
+        use_language(before)
+
+
 def current_language() -> str:
     return _current
 
 
 def _(message: str) -> str:
-    return catalogue(_current).gettext(message)
+    if not message:
+        return ""  # gettext keeps the catalogue's header under the empty text.
+    return subject.translations(_current).get(message) or catalogue(_current).gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

@@ -6,11 +6,11 @@ under the grader, from another process. Replies from there are untrusted.
 
 import builtins
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from regmetrics.kit.probe import inside
+from regmetrics.kit.probe import serve
 from regmetrics.kit.probe.plain import Opaque, encode
 from regmetrics.kit.probe.records import Call, Lookup, parse_reply
 
@@ -21,7 +21,7 @@ _redirections: list[Callable[[Message], Message]] = []
 
 def answer(namespace: dict[str, Any], request: Message) -> Message:
     """Serve one request from the student's namespace. Request and reply are JSON-safe."""
-    return inside.serve(namespace, request)
+    return serve.serve(namespace, request)
 
 
 @contextmanager
@@ -40,14 +40,13 @@ def read(name: str) -> Lookup:
 
 
 def call(
-    name: str, inputs: Sequence[Sequence[Any]], keywords: Mapping[str, Any] | None = None
+    name: str, inputs: list[list[Any]], keywords: dict[str, Any] | None = None, watch: str = ""
 ) -> Lookup:
-    """Call the student's function once for each tuple of arguments, on fresh copies."""
-    request = {
-        "name": name,
-        "calls": [[encode(argument) for argument in arguments] for arguments in inputs],
-        "keywords": {key: encode(value) for key, value in (keywords or {}).items()},
-    }
+    """Call the student's function once for each list of encoded arguments, on fresh copies.
+
+    Each call notes whether it ran code of the module `watch`.
+    """
+    request = {"name": name, "calls": inputs, "keywords": keywords or {}, "watch": watch}
     return parse_reply(_ask(request), calls=len(inputs))
 
 
@@ -60,7 +59,8 @@ def stand_in(name: str) -> Any:
         return found.value
 
     def forward(*arguments: Any, **keywords: Any) -> Any:
-        calls = call(name, [arguments], keywords).calls
+        named = {key: encode(value) for key, value in keywords.items()}
+        calls = call(name, [list(map(encode, arguments))], named).calls
         return _result(calls[0]) if calls else Opaque()
 
     return forward

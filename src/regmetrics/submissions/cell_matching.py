@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from regmetrics.kit import cell_code
 from regmetrics.submissions import student_edits
 from regmetrics.submissions.masters import Kind, Master, Slot, content_key
 from regmetrics.submissions.matched_work import Match, Piece
@@ -17,6 +18,8 @@ def match_cells(master: Master, cells: list[Cell]) -> Match:
     anchor = None
     for cell in cells:
         slot = master.by_grade_id.get(cell.grade_id)
+        if slot is None and student_edits.is_given_prose(cell):
+            continue  # The teacher has since taken this text out of the master.
         if slot is None:
             slot = _without_a_label(match, cell, anchor)
         elif copies[cell.grade_id] > 1:
@@ -34,7 +37,22 @@ def match_cells(master: Master, cells: list[Cell]) -> Match:
             search(match, slot)
     if any(slot.kind in (Kind.TEST, Kind.LOCKED) for slot in set(master.slots) - match.present):
         match.remarks.append(remark("restored"))
+    if _is_for_other_tasks(master, cells):
+        # Its cells are bound to differ from the master's, which is then no news.
+        match.remarks = [remark("other-class")]
     return match
+
+
+def _is_for_other_tasks(master: Master, cells: list[Cell]) -> bool:
+    """Whether the notebook has another class's mark, or was released without this one's."""
+    marked = [slot for slot in master.slots if cell_code.tasks_mark(slot.released)]
+    if found := {cell_code.tasks_mark(cell.source) for cell in cells} - {""}:
+        return found.isdisjoint(cell_code.tasks_mark(slot.released) for slot in marked)
+    return any(
+        cell.grade_id == slot.grade_id and student_edits.is_untouched(cell, slot)
+        for slot in marked
+        for cell in cells
+    )
 
 
 def _without_a_label(match: Match, cell: Cell, previous: Slot | None) -> Slot | None:

@@ -5,9 +5,10 @@ import sys
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.machinery import PathFinder
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
-from regmetrics.course.student_files import START_PAGE
+from regmetrics.course.start_page import START_PAGE
+from regmetrics.kit import subject
 from regmetrics.submissions import identify
 from regmetrics.submissions.cell_matching import match_cells
 from regmetrics.submissions.file_reader import SubmittedFiles
@@ -18,6 +19,7 @@ from regmetrics.submissions.notes import Remark, remark
 
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".html", ".py")
 _HANDOUT = (START_PAGE, "start.py")
+_OUR_FOLDERS = {"regmetrics", subject.FOLDER}
 
 
 @dataclass
@@ -35,7 +37,7 @@ class _Copy:
     match: Match
 
 
-def find_notebooks(files: SubmittedFiles, masters: list[Master]) -> dict[str, Found]:
+def find_notebooks(files: SubmittedFiles, masters: list[Master], lessons: Path) -> dict[str, Found]:
     """Remarks that concern no master in particular are added to `files`."""
     found = {master.name: Found() for master in masters}
     copies: dict[str, list[_Copy]] = {master.name: [] for master in masters}
@@ -51,7 +53,7 @@ def find_notebooks(files: SubmittedFiles, masters: list[Master]) -> dict[str, Fo
             remarks.append(remark(cause.kind, file=path))
             continue
         owners = identify.by_cells(cells, masters, named)
-        if not owners and identify.is_lesson(cells):
+        if not owners and identify.is_lesson(cells, lessons):
             if named:
                 lessons_in_place[named.name] = path
             continue
@@ -84,7 +86,7 @@ def _name_other_files(files: SubmittedFiles, found: dict[str, Found]) -> None:
         if path.suffix.lower() in _DOCUMENTS
         and path.name not in _HANDOUT
         and path.stem not in whole
-        and "regmetrics" not in path.parts
+        and _OUR_FOLDERS.isdisjoint(path.parts)
     ]
     if documents and len(whole) < len(found):
         files.remarks.append(remark("other-files", files=", ".join(documents[:10])))
@@ -115,12 +117,13 @@ def _choose(copies: list[_Copy], found: Found, files: SubmittedFiles) -> None:
 
 def _add_neighbours(folder: PurePosixPath, found: Found, files: SubmittedFiles) -> None:
     """The data and modules beside the notebook, which it may need."""
+    is_judged = found.match and found.match.master.is_judged
     for path, content in files.content.items():
         if identify.is_notebook(path, content) or not path.is_relative_to(folder):
             continue
         name = path.relative_to(folder)
         module = name.parts[0].removesuffix(".py")
-        if module == "regmetrics":
+        if module == "regmetrics" or (module == subject.FOLDER and is_judged):
             continue
         if name.suffix == ".py" and _is_library(module):
             found.remarks.append(remark("shadowing", file=name.parts[0]))

@@ -4,11 +4,10 @@ import hashlib
 import io
 import os
 import zipfile
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
+from regmetrics.files import is_ignored, walk
 from regmetrics.submissions.notes import Remark, remark
 
 MOST_FILES = 5000
@@ -75,7 +74,7 @@ class FileReader:
             archive = zipfile.ZipFile(io.BytesIO(packed))
             for entry in archive.infolist():
                 parts = [part for part in _parts(entry.filename) if part not in ("", ".", "..")]
-                if entry.is_dir() or not parts or any(_matches(p, self._ignored) for p in parts):
+                if entry.is_dir() or not parts or any(is_ignored(p, self._ignored) for p in parts):
                     continue
                 self._reserve(entry.file_size)
                 if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -97,20 +96,6 @@ class FileReader:
         self.files.remarks.append(remark(kind, file=name))
 
 
-def walk(folder: Path, ignored: list[str]) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if _matches(path.name, ignored):
-            continue
-        if path.is_dir() and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK):
-            yield from walk(path, ignored)
-        else:
-            yield path
-
-
 def _parts(name: str) -> list[str]:
     # Old Windows tools write backslashes, and a drive's colon would make the path absolute there.
     return name.replace("\\", "/").replace(":", "_").split("/")
-
-
-def _matches(name: str, patterns: list[str]) -> bool:
-    return any(fnmatch(name, pattern) for pattern in patterns)

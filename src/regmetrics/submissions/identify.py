@@ -1,10 +1,9 @@
 """Which master a notebook answers. It is known by its cells, and only then by its name."""
 
 from functools import cache
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
-from regmetrics.course.notebooks import lessons
-from regmetrics.course.template import LANGUAGES
+from regmetrics.course.notebooks import load
 from regmetrics.kit import cell_code
 from regmetrics.submissions.masters import Master, Slot, content_key
 from regmetrics.submissions.notebook_reader import Cell
@@ -38,7 +37,7 @@ def by_cells(cells: list[Cell], masters: list[Master], named: Master | None) -> 
 
 
 def _share(present: set[tuple[str, str]], master: Master, masters: list[Master]) -> float:
-    """How much of what only this master has is in the notebook."""
+    """The share of this master's cells that the notebook has, of those in no other master."""
     marks, own = _marks(master, tuple(masters))
     seen = {marks[mark] for mark in present & marks.keys()}
     return len(seen) / own if own else 0
@@ -68,12 +67,13 @@ def by_functions(cells: list[Cell], masters: list[Master]) -> list[Master]:
     return [master for master in masters if any(defined & s.functions for s in master.answer_slots)]
 
 
-def is_lesson(cells: list[Cell]) -> bool:
-    known = sum(cell.id in _lesson_marks() or cell.source in _lesson_marks() for cell in cells)
-    return known > _LIKELY * len(cells)
+def is_lesson(cells: list[Cell], lessons: Path) -> bool:
+    """Whether a notebook is one of those in the class's folder of lessons."""
+    marks = _lesson_marks(lessons)
+    return sum(cell.id in marks or cell.source in marks for cell in cells) > _LIKELY * len(cells)
 
 
 @cache
-def _lesson_marks() -> set[str]:
-    notebooks = [notebook for language in LANGUAGES for notebook in lessons(language).values()]
-    return {mark for each in notebooks for cell in each.cells for mark in (cell.id, cell.source)}
+def _lesson_marks(lessons: Path) -> set[str]:
+    cells = [cell for path in lessons.glob("*.ipynb") for cell in load(path)["cells"]]
+    return {mark for cell in cells for mark in (cell.get("id"), cell["source"]) if mark}

@@ -8,12 +8,13 @@ from functools import cached_property
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from regmetrics.course.notebooks import TEXT_STUB, spellings
+from regmetrics.course.generation import MasterStates
+from regmetrics.course.notebooks import headings
+from regmetrics.course.translation.in_language import TEXT_STUB, spellings
 from regmetrics.kit import cell_code
 
 JUDGED_TAG = "judged"
 DISPLAY_TAG = "display-only"
-_HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 
 
 class Kind(Enum):
@@ -68,6 +69,12 @@ class Slot:
         return list(self.cell.metadata.get("tags", []))
 
     @cached_property
+    def is_judged(self) -> bool:
+        """Whether this is a test that runs apart from the student's code, as the kit's must."""
+        uses_the_kit = cell_code.exercise_ids(self.cell.source, "check", r"grade_\w+")
+        return self.kind is Kind.TEST and (JUDGED_TAG in self.tags or bool(uses_the_kit))
+
+    @cached_property
     def lines(self) -> set[str]:
         """The lines of a Markdown cell, in every language."""
         return _lines([*spellings(self.released), TEXT_STUB])
@@ -100,7 +107,7 @@ class Master:
 
     @cached_property
     def is_judged(self) -> bool:
-        return any(JUDGED_TAG in slot.tags for slot in self.slots)
+        return any(slot.is_judged for slot in self.slots)
 
     @cached_property
     def by_grade_id(self) -> dict[str, Slot]:
@@ -130,10 +137,9 @@ def content_key(source: str, is_code: bool) -> str:
     return cell_code.fingerprint(source) if is_code else " ".join(source.split())
 
 
-def describe(
-    name: str, solved: NotebookNode, stubbed: NotebookNode, released: NotebookNode
-) -> Master:
+def describe(states: MasterStates) -> Master:
     """Join the three states that a master goes through in nbgrader's release."""
+    name, solved, stubbed, released = states.name, states.solved, states.stubbed, states.released
     solutions = {_grade_id(cell): cell.source for cell in solved.cells if utils.is_solution(cell)}
     visible = {_grade_id(cell): cell.source for cell in released.cells if _grade_id(cell)}
     # The model answer's other names are its own business, and a student may use them for anything.
@@ -142,8 +148,8 @@ def describe(
     slots, title = [], ""
     for cell in stubbed.cells:
         if cell.cell_type == "markdown" and not utils.is_solution(cell):
-            title = [title, *_HEADING.findall(_without_code_blocks(cell.source))][-1]
-        slot = Slot(cell, visible.get(_grade_id(cell), cell.source), title.replace("`", ""))
+            title = [title, *headings(cell.source)][-1]
+        slot = Slot(cell, visible.get(_grade_id(cell), cell.source), title)
         if slot.kind is Kind.ANSWER and slot.is_code:
             solution = solutions.get(slot.grade_id, "")
             slot.names = cell_code.answer_names(solution) & asked_about
@@ -173,7 +179,3 @@ def _lines(texts: list[str]) -> set[str]:
 
 def _grade_id(cell: NotebookNode) -> str:
     return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
-
-
-def _without_code_blocks(markdown: str) -> str:
-    return "".join(markdown.split("```")[::2])

@@ -29,6 +29,10 @@ _FOR_THE_TEACHERS_EYE = {
     "not-notebook": N_("The file {file} is a script or other text, not a notebook."),
     "too-long": N_("The notebook {file} has more cells or text than the grader accepts."),
     "unknown": N_("The notebook {file} is not one of this assignment's, and was not graded."),
+    "other-class": N_(
+        "This notebook was made for another class or assignment, whose tasks differ. It was "
+        "marked against this one's tasks, so right work on the others can show as wrong."
+    ),
     "guessed": N_("The file {file} has none of the task's cells. Its answers were still graded."),
     "several-copies": N_(
         "There are several copies with different answers: {files}. {file} was graded."

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from regmetrics.execution.jobs import Role, Step
 from regmetrics.kit import cell_code
-from regmetrics.submissions.masters import DISPLAY_TAG, JUDGED_TAG, Kind, Slot
+from regmetrics.submissions.masters import DISPLAY_TAG, Kind, Slot
 from regmetrics.submissions.matched_work import Match, Piece
 from regmetrics.submissions.notebook_reader import Cell
 from regmetrics.submissions.notes import Remark, remark
@@ -89,7 +89,7 @@ def _without_leftover_blanks(cell: Cell, slot: Slot, match: Match) -> Cell:
 
 def _role(slot: Slot, match: Match) -> Role | None:
     if slot.kind is Kind.TEST:
-        return Role.JUDGED_TEST if JUDGED_TAG in slot.tags else Role.TEST
+        return Role.JUDGED_TEST if slot.is_judged else Role.TEST
     if slot.kind is Kind.ANSWER:
         # A stub may hold given lines, but must not undo an answer written elsewhere.
         is_answered = any(slot.is_answered_by(piece.cell.source) for piece in match.pieces)

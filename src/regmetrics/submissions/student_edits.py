@@ -23,11 +23,20 @@ def as_code(master: Master, cell: Cell, slot: Slot) -> str:
 
 def is_untouched(cell: Cell, slot: Slot) -> bool:
     """nbgrader's checksum also knows a cell released in another language, or before a mend."""
-    if cell.source.strip() == slot.released.strip():
-        return True
+    return cell.source.strip() == slot.released.strip() or _is_as_released(
+        cell, slot.cell.cell_type
+    )
+
+
+def is_given_prose(cell: Cell) -> bool:
+    """Whether this is a text that came with a release, just as it came."""
+    return cell.cell_type == "markdown" and _is_as_released(cell, cell.cell_type)
+
+
+def _is_as_released(cell: Cell, cell_type: str) -> bool:
     as_released = NotebookNode(
         source=cell.source,
-        cell_type=slot.cell.cell_type,
+        cell_type=cell_type,
         metadata=NotebookNode(nbgrader=cell.labels),
     )
     try:

@@ -10,6 +10,7 @@ HERE = Path(__file__).resolve().parent
 ENVIRONMENT = HERE / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 INSTALLED = ENVIRONMENT / "course-installed"
+START_AT = "FIRST_NOTEBOOK"
 
 
 def install() -> None:
@@ -24,7 +25,7 @@ def install() -> None:
 def open_course() -> None:
     print("Opening JupyterLab. Leave this window open while you work.", flush=True)
     os.environ["JUPYTER_CONFIG_PATH"] = str(HERE / ".lab")
-    first_page = "--LabApp.default_url=/lab/tree/lessons/00-start.ipynb"
+    first_page = "--LabApp.default_url=/lab/tree/" + START_AT
     subprocess.run([PYTHON, "-m", "jupyterlab", first_page, *sys.argv[1:]], cwd=HERE, check=True)
 
 

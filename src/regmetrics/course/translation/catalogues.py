@@ -3,6 +3,7 @@
 No date or line number is written, so the files change only when a text does.
 """
 
+import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from io import BytesIO, StringIO
@@ -12,6 +13,7 @@ from babel.messages import Catalog
 from babel.messages.mofile import read_mo, write_mo
 from babel.messages.pofile import PoFileError, read_po, write_po
 
+from regmetrics.course.template import ASSIGNMENT
 from regmetrics.course.translation.extract import templates
 from regmetrics.course.translation.faults import fault, forms
 from regmetrics.errors import UserError
@@ -21,6 +23,8 @@ EDITED = "translations/{language}/{domain}.po"
 COMPILED = {
     "messages": "src/regmetrics/kit/locale/{language}/LC_MESSAGES/messages.mo",
     "notebooks": "translations/{language}/notebooks.mo",
+    # A class takes this one with it, so it is in a form that a teacher can edit.
+    "subject": f"source/{ASSIGNMENT}/subject/translations/{{language}}.json",
 }
 _NO_DATE = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -40,8 +44,10 @@ def outdated_files(root: Path, languages: Iterable[str]) -> dict[str, bytes]:
                 files[edited] = after
 
             compiled = COMPILED[domain].format(language=language)
-            content, path = _to_mo(catalogue), root / compiled
-            if not path.is_file() or _texts(path.read_bytes()) != _texts(content):
+            path, is_json = root / compiled, compiled.endswith(".json")
+            content = _to_json(catalogue) if is_json else _to_mo(catalogue)
+            read = json.loads if is_json else _texts
+            if not path.is_file() or read(path.read_bytes()) != read(content):
                 files[compiled] = content
     return files
 
@@ -92,6 +98,11 @@ def _to_mo(catalogue: Catalog) -> bytes:
     file = BytesIO()
     write_mo(file, usable)
     return file.getvalue()
+
+
+def _to_json(catalogue: Catalog) -> bytes:
+    usable = {each.id: each.string for each in catalogue if each.id and not fault(each)}
+    return f"{json.dumps(usable, indent=1, ensure_ascii=False)}\n".encode()
 
 
 def _texts(compiled: bytes) -> list[tuple[list[str], list[str]]]:

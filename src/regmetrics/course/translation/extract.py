@@ -5,8 +5,8 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 
-from regmetrics.course.notebooks import stubs, translated
-from regmetrics.course.template import ASSIGNMENT
+from regmetrics.course.template import ASSIGNMENT, START_TEXT
+from regmetrics.course.translation.in_language import stubs, translated
 from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
 
 _TEMPLATES = "jinja2.ext:babel_extract"
@@ -15,21 +15,25 @@ _JINJA_OPTIONS = {"trimmed": "true", "silent": "false"}
 
 
 def templates(root: Path) -> dict[str, Catalog]:
-    return {"messages": _messages(root), "notebooks": _notebooks(root)}
+    return {
+        "messages": _messages(root, "src"),
+        "notebooks": _notebooks(root),
+        "subject": _messages(root, f"source/{ASSIGNMENT}/subject"),
+    }
 
 
-def _messages(root: Path) -> Catalog:
-    """What the kit, the feedback and the report say."""
+def _messages(root: Path, folder: str) -> Catalog:
+    """The texts that the code and templates under a folder mark for translation."""
     template = Catalog()
     found = extract_from_dir(
-        root / "src",
+        root / folder,
         _METHODS,
         {pattern: _JINJA_OPTIONS for pattern, method in _METHODS if method == _TEMPLATES},
         comment_tags=["Translators:"],
     )
     for file, _line, message, comments, _context in found:
         template.add(
-            message, locations=[(f"src/{Path(file).as_posix()}", 0)], auto_comments=comments
+            message, locations=[(f"{folder}/{Path(file).as_posix()}", 0)], auto_comments=comments
         )
     return template
 
@@ -46,8 +50,8 @@ def _notebooks(root: Path) -> Catalog:
         return record
 
     course = root / "src" / "regmetrics" / "course"
-    page, script = course / "start" / "start.md", course / "start" / "start.py"
-    stubs(recorder(course / "notebooks.py"))
+    page, script = root / START_TEXT, course / "start" / "start.py"
+    stubs(recorder(course / "translation" / "in_language.py"))
     translate_markdown(page.read_text(encoding="utf-8"), recorder(page))
     translate_code(script.read_text(encoding="utf-8"), recorder(script))
     for folder in (root / "notebooks", root / "source" / ASSIGNMENT):

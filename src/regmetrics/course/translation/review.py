@@ -27,15 +27,15 @@ def faulty_translations(root: Path, language: str) -> list[str]:
 
 
 def mismatched_sections(root: Path, language: str) -> list[str]:
-    """The kit names sections and exercises, so it must use the notebooks' own headings."""
+    """Name each section to reread that is not translated as its lesson's heading is."""
     headings = {
         _HEADING.sub("", str(each.id)): _HEADING.sub("", str(each.string))
         for each in read_catalogue(root, language, "notebooks")
         if _HEADING.match(str(each.id)) and each.locations[0][0].endswith(".ipynb")
     }
     return [
-        f"messages.po:{each.lineno}: should match the notebook's heading: {headings[each.id]}"
-        for each in read_catalogue(root, language, "messages")
+        f"subject.po:{each.lineno}: should match the notebook's heading: {headings[each.id]}"
+        for each in read_catalogue(root, language, "subject")
         if each.id in headings and each.string and headings[each.id] not in ("", each.string)
     ]
 

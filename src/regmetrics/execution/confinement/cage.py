@@ -7,7 +7,7 @@ import psutil
 from py_landlock import get_abi_version
 from py_landlock.abi import MIN_SCOPE_ABI
 
-from regmetrics.execution.confinement.landlock import readable, restrict_files
+from regmetrics.execution.confinement.landlock import given_by, readable, restrict_files
 from regmetrics.execution.confinement.seccomp import common_filter, restrict_syscalls
 from regmetrics.execution.jobs import MEGABYTE, Limits
 
@@ -20,7 +20,7 @@ class Cage:
         self.landlock_version = get_abi_version()
         self._syscalls = common_filter()
 
-    def enter(self, scratch: Path, limits: Limits) -> None:
+    def enter(self, scratch: Path, limits: Limits, subject: Path | None = None) -> None:
         """Confine this process, and all that it starts, for good."""
         caps = {
             resource.RLIMIT_AS: psutil.Process().memory_info().vms + limits.memory_mb * MEGABYTE,
@@ -32,5 +32,6 @@ class Cage:
             allowed = resource.getrlimit(kind)[1]
             if allowed == resource.RLIM_INFINITY or cap < allowed:
                 resource.setrlimit(kind, (cap, cap))
-        restrict_files(self._readable, scratch, self.landlock_version)
+        given = given_by(subject) if subject else []
+        restrict_files(self._readable + given, scratch, self.landlock_version)
         restrict_syscalls(self._syscalls, self.landlock_version >= MIN_SCOPE_ABI)

@@ -17,6 +17,7 @@ from py_landlock.landlock_sys import (
 from py_landlock.prctl import set_no_new_privs
 
 from regmetrics.course.template import PACKAGE
+from regmetrics.kit.subject import WITHHELD, settings_of
 
 _READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE
 _READ_TREE = _READ_FILE | AccessFs.READ_DIR
@@ -53,6 +54,12 @@ def readable(private: list[Path]) -> list[Rule]:
     roots |= {Path(path).resolve() for path in _SYSTEM}
     rules = {rule for root in roots for rule in _around(root, holes)}
     return [*rules, (PACKAGE / "kit", _READ_TREE)]
+
+
+def given_by(subject: Path) -> list[Rule]:
+    """A subject's data and plots. What could give an answer away is closed, unless it is opened."""
+    closed = [] if settings_of(subject).get("open_checks") else WITHHELD
+    return list(_around(subject, {subject / name for name in closed}))
 
 
 def restrict_files(rules: list[Rule], scratch: Path, abi: ABIVersion) -> None:

@@ -1,30 +1,44 @@
-"""The exercises, declared. Each module here lists those of one notebook in EXERCISES."""
+"""The kinds of exercise that a subject's checks declare, and how to find one by its id."""
 
-import pkgutil
-from functools import cache
-from importlib import import_module
-
-from regmetrics.kit.checking import Exercise
+from regmetrics.kit import subject
+from regmetrics.kit.exercises.base import Exercise
+from regmetrics.kit.exercises.choice import Choice, PracticeChoice
+from regmetrics.kit.exercises.comparison import Comparison
+from regmetrics.kit.exercises.function import Function
+from regmetrics.kit.exercises.numbers import Ask, Numbers
 from regmetrics.kit.language import _
+from regmetrics.kit.mistakes import Mistake, Section, wrong_value
+
+__all__ = [
+    "Ask",
+    "Choice",
+    "Comparison",
+    "Exercise",
+    "Function",
+    "Mistake",
+    "Numbers",
+    "PracticeChoice",
+    "Section",
+    "everything",
+    "find",
+    "wrong_value",
+]
 
 
-def of(notebook: str) -> tuple[Exercise, ...]:
-    """The exercises of the module with this name, in order."""
-    return import_module(f"{__name__}.{notebook}").EXERCISES
+class UnknownExercise(LookupError):
+    """No file of checks declares the id, or more than one does."""
 
 
-@cache
-def everything() -> dict[str, Exercise]:
-    found: dict[str, Exercise] = {}
-    for module in pkgutil.iter_modules(__path__):
-        for exercise in of(module.name):
-            if found.setdefault(exercise.id, exercise) is not exercise:
-                raise ValueError(f"Two exercises have the id {exercise.id!r}.")
-    return found
+def everything() -> list[Exercise]:
+    return subject.declared("EXERCISES")
 
 
 def find(exercise_id: str) -> Exercise:
-    try:
-        return everything()[exercise_id]
-    except KeyError:
-        raise LookupError(_("There is no exercise called {id}.").format(id=exercise_id)) from None
+    found = [exercise for exercise in everything() if exercise.id == exercise_id]
+    if len(found) > 1:
+        places = " and ".join(exercise.place for exercise in found)
+        raise UnknownExercise(f"The id {exercise_id} is declared more than once: {places}.")
+    if not found:
+        message = _("There is no exercise called {id} in the folder `subject` beside the notebook.")
+        raise UnknownExercise(message.format(id=exercise_id))
+    return found[0]

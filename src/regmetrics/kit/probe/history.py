@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from regmetrics.kit.probe import journal, source
+from regmetrics.kit import cell_code
+from regmetrics.kit.probe import journal
+from regmetrics.kit.probe.records import Slip
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ def definitions(namespace: dict[str, Any], name: str) -> Iterator[ast.stmt]:
     """Newest first, leaving out those that have since been edited out of their cell."""
     runs = journal.runs(namespace)
     for run in runs:
-        if (found := source.definitions(run.source, name)) and journal.latest(run, runs) is run:
+        if (found := cell_code.definitions(run.source, name)) and journal.latest(run, runs) is run:
             yield from found
 
 
@@ -35,20 +37,33 @@ def earlier_function(namespace: dict[str, Any], name: str) -> Callable[..., Any]
     return None
 
 
+def slips(definition: ast.stmt) -> list[Slip]:
+    """What stops a function early, whatever it is given."""
+    if not isinstance(definition, ast.FunctionDef):
+        return []
+    found = []
+    if any(isinstance(statement, ast.Raise) for statement in definition.body[:-1]):
+        found.append(Slip.CODE_AFTER_RAISE)
+    loops = (each for each in definition.body if isinstance(each, ast.For | ast.While))
+    if any(isinstance(statement, ast.Return) for loop in loops for statement in loop.body):
+        found.append(Slip.RETURN_IN_LOOP)
+    return found
+
+
 def stop(namespace: dict[str, Any], name: str) -> Stop | None:
     """What stopped the last run of the cell that sets `name`, if anything did."""
     run = _deciding_run(journal.runs(namespace), name)
     if run is None or (found := _syntax_error(run.source) or _run_time_error(run)) is None:
         return None
     error, position = found
-    setters = source.setters(run.source, name)
+    setters = cell_code.setters(run.source, name)
     ends = ((each.end_lineno or 0, each.end_col_offset or 0) for each in setters)
     return Stop(error, before_setting=not any(end <= position for end in ends))
 
 
 def _deciding_run(runs: list[journal.Run], name: str) -> journal.Run | None:
     for run in runs:
-        if source.sets(run.source, name):
+        if cell_code.sets(run.source, name):
             latest = journal.latest(run, runs)
             # A failed try that has been edited away left nothing behind.
             if latest is run or run.error is None:

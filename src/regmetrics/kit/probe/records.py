@@ -48,7 +48,7 @@ class Call:
     error: Error | None
     printed: bool
     changed_inputs: bool
-    used_sklearn: bool
+    used_library: bool
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def _call(record: Any) -> Call:
         error=_error(record["error"]),
         printed=bool(record["printed"]),
         changed_inputs=bool(record["changed_inputs"]),
-        used_sklearn=bool(record["used_sklearn"]),
+        used_library=bool(record["used_library"]),
     )
 
 

@@ -1,0 +1,185 @@
+"""The exercises of 05-project: several models, scored side by side."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+from regmetrics.kit.checks.mae_metric import MAE
+from regmetrics.kit.checks.metric import Metric
+from regmetrics.kit.checks.r2_metric import R2
+from regmetrics.kit.checks.rmse_metric import RMSE
+from regmetrics.kit.checks.traps import TRAPS, awkward_inputs
+
+from regmetrics.kit import data
+from regmetrics.kit.exercises import Ask, Choice, Mistake, Numbers, Section
+from regmetrics.kit.language import N_
+from regmetrics.kit.mistakes import Formula
+
+BIG_MISS = 200
+
+
+@cache
+def _rentals(split: data.Split) -> tuple[np.ndarray, np.ndarray]:
+    """The actual rentals, and a row of predictions for each model."""
+    table = data.bikes(split)
+    return table["rentals"].to_numpy(float), table[list(data.BIKE_MODELS)].to_numpy(float).T
+
+
+def _each_model(formula: Formula) -> Formula:
+    return lambda y, models: [formula(y, predicted) for predicted in models]
+
+
+def _scores(name: str, metric: Metric, split: data.Split) -> Ask:
+    """Ask for one metric of every model."""
+    right = _each_model(metric.reference)
+    other_split = Mistake(
+        "project.wrong-split",
+        N_("Training and test days mixed up"),
+        N_("Those scores come from the other table. Check whether you need `train` or `test`."),
+        lambda y, models: right(*_rentals("train" if split == "test" else "test")),
+    )
+    other_metrics = [
+        Mistake(
+            "project.wrong-metric",
+            N_("Another metric"),
+            N_("Those are the scores of another metric. Check which function you call."),
+            _each_model(other.reference),
+        )
+        for other in (MAE, RMSE, R2)
+        if other is not metric
+    ]
+    own = [
+        replace(mistake, either_order=False).giving(*map(_each_model, mistake.formulas))
+        for mistake in metric.mistakes
+    ]
+    return Ask(name, right, metric.decimals, (other_split, *other_metrics, *own))
+
+
+EXERCISES = (
+    Numbers(
+        id="project-mae",
+        reread=Section("01-mae", N_("In scikit-learn")),
+        data=partial(_rentals, "test"),
+        asks=(_scores("test_mae", MAE, "test"),),
+        praise=N_("One of these scores is suspiciously good. Keep it in mind for exercise 6."),
+        hints=(
+            N_('Start with one model: the MAE of `test["linear"]` against `test["rentals"]`.'),
+            N_(
+                "Now copy the pattern of `largest_prediction` above, with that call in front and "
+                "`test[model]` as the predictions."
+            ),
+        ),
+    ),
+    Numbers(
+        id="project-rmse",
+        reread=Section("03-rmse", N_("In scikit-learn")),
+        data=partial(_rentals, "test"),
+        asks=(_scores("test_rmse", RMSE, "test"),),
+        praise=N_("Does the RMSE put the models in the same order as the MAE?"),
+        hints=(
+            N_("Only the function changes from exercise 1."),
+            N_("`root_mean_squared_error` is already imported."),
+        ),
+    ),
+    Numbers(
+        id="project-r2",
+        reread=Section("04-r2", N_("In scikit-learn")),
+        data=partial(_rentals, "test"),
+        asks=(_scores("test_r2", R2, "test"),),
+        praise=N_("On the same rows, R² always puts models in the same order as the RMSE."),
+        hints=(
+            N_("Only the function changes from exercise 1."),
+            N_("With `r2_score` the order matters: the actual rentals come first."),
+        ),
+    ),
+    Numbers(
+        id="project-train",
+        reread=Section("05-choosing", N_("Training error and test error")),
+        data=partial(_rentals, "train"),
+        asks=(_scores("train_rmse", RMSE, "train"),),
+        praise=N_("Look for the model whose error changes most between training and test."),
+        hints=(
+            N_("This is exercise 2 on the other table."),
+            N_("Both the actual rentals and the predictions must come from `train`."),
+        ),
+    ),
+    Numbers(
+        id="project-misses",
+        reread=Section("05-choosing", N_("Look at the residuals")),
+        data=partial(_rentals, "test"),
+        asks=(
+            Ask(
+                "big_misses",
+                _each_model(lambda y, p: np.sum(np.abs(y - p) > BIG_MISS)),
+                0,
+                (
+                    Mistake(
+                        "project.one-sided",
+                        N_("Misses counted in one direction"),
+                        N_("That counts the misses on one side. Too high and too low both count."),
+                        _each_model(lambda y, p: np.sum(y - p > BIG_MISS)),
+                        variants=(_each_model(lambda y, p: np.sum(p - y > BIG_MISS)),),
+                    ),
+                    Mistake(
+                        "project.limit-included",
+                        N_("The limit itself is counted"),
+                        N_("That also counts errors of exactly 200. The task says more than 200."),
+                        _each_model(lambda y, p: np.sum(np.abs(y - p) >= BIG_MISS)),
+                    ),
+                    Mistake(
+                        "project.all-rows",
+                        N_("Every row is counted"),
+                        N_(
+                            "That counts every hour, whether the comparison is `True` or `False`. "
+                            "Adding them up counts only the `True` ones."
+                        ),
+                        _each_model(lambda y, p: len(y)),
+                    ),
+                ),
+            ),
+        ),
+        praise=N_("Which of MAE and RMSE gave better warning of these counts?"),
+        hints=(
+            N_("Start with one model: compute its absolute errors, and compare them with 200."),
+            N_(
+                "A comparison gives a Series of `True` and `False`, and `.sum()` counts the "
+                "`True` ones. Then repeat it `for model in models`."
+            ),
+        ),
+    ),
+    Choice(
+        id="project-perfect",
+        reread=Section("05-choosing", N_("Too good to be true")),
+        name="perfect_choice",
+        hints=(
+            N_("Compare its training error with its test error, and read what it uses as input."),
+            N_("Picture yourself running each model this evening to plan tomorrow."),
+        ),
+    ),
+    Choice(
+        id="project-cost",
+        reread=Section("05-choosing", N_("When metrics disagree")),
+        name="cost_choice",
+        hints=(
+            N_("Write down the bill for three hours with errors of 5, −20 and 300."),
+            N_("Which metric rises and falls exactly as that bill does? Look it up in your table."),
+        ),
+    ),
+    MAE.function(
+        id="safe_mae",
+        reread=Section("05-choosing", N_("Four traps in pandas and NumPy")),
+        inputs=awkward_inputs(),
+        student_gets=lambda values: values,
+        raises=ValueError,
+        mistakes=TRAPS + MAE.mistakes,
+        praise=N_("Your `{name}` is right on ordinary tables and gets past all four traps."),
+        hints=(
+            N_("Three of the traps vanish if you first turn both inputs into arrays of floats."),
+            N_(
+                "`np.asarray` takes a list, an array or a Series, drops the index, and accepts "
+                "`dtype=float`. An array has no `.abs()`, so use `np.abs`."
+            ),
+            N_("For the lengths, compare `len` of both inputs in an `if`, and `raise ValueError`."),
+        ),
+    ),
+)

@@ -1,0 +1,69 @@
+"""Parts of the course's real data, as the `data` of an exercise."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from regmetrics.kit.checks.reference import Columns, columns
+
+from regmetrics.kit import data
+from regmetrics.kit.exercises import Mistake
+from regmetrics.kit.language import N_
+from regmetrics.kit.mistakes import Formula
+
+Sample = Callable[[], Columns]
+
+_WRONG_ROWS = Mistake(
+    "any.wrong-rows",
+    N_("The right metric on the wrong rows"),
+    N_(
+        "The metric is computed well, but on other rows. Check which table you use and, if you "
+        "filter it, both ends of your condition."
+    ),
+)
+_WRONG_MODEL = Mistake(
+    "any.wrong-model",
+    N_("The right metric for another model"),
+    N_("That is the result for another model. Check which column and which table the task names."),
+)
+
+
+def example() -> Columns:
+    """The lessons' four rows, which each notebook holds in `y_true` and `y_pred`."""
+    return columns(*data.example().to_numpy().T)
+
+
+def penguins(species: str | None = None) -> Sample:
+    """The masses and predictions of one species, or of all."""
+
+    @cache
+    def sample() -> Columns:
+        table = data.penguins()
+        rows = table[table["species"] == species] if species else table
+        return columns(rows["mass_g"], rows["predicted_g"])
+
+    return sample
+
+
+def bikes(model: str, where: str) -> Sample:
+    """One model's predictions for the test hours that meet a condition, such as "hour<=5"."""
+
+    @cache
+    def sample() -> Columns:
+        rows = data.bikes().query(where, engine="python")
+        return columns(rows["rentals"], rows[model])
+
+    return sample
+
+
+def wrong_rows(right: Formula, *others: Sample) -> Mistake:
+    """The mistake of computing `right` well, but on one of these other samples."""
+    return _WRONG_ROWS.giving(*(partial(_on_sample, right, sample) for sample in others))
+
+
+def wrong_model(right: Formula, *others: Sample) -> Mistake:
+    """The same, where the samples hold another model's predictions."""
+    return _WRONG_MODEL.giving(*(partial(_on_sample, right, sample) for sample in others))
+
+
+def _on_sample(formula: Formula, sample: Sample, *_own_rows: object) -> float:
+    return formula(*sample())

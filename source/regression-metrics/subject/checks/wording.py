@@ -1,0 +1,78 @@
+"""The errors that only this course meets, and its own words for mistakes that any course has."""
+
+from dataclasses import replace
+
+from regmetrics.kit import python_errors
+from regmetrics.kit.exercises import Mistake, Section, function_mistakes
+from regmetrics.kit.language import N_
+from regmetrics.kit.student_name import NO_NAME
+
+_SQUARED_FALSE = Mistake(
+    "any.squared-false",
+    N_("squared=False no longer exists"),
+    N_(
+        "Old tutorials pass `squared=False` to `mean_squared_error`, but scikit-learn has removed "
+        "that option. The RMSE now has a function of its own."
+    ),
+    reread=Section("03-rmse", N_("Old code: squared=False")),
+)
+_NOT_TWO_COLUMNS = Mistake(
+    "any.not-two-columns",
+    N_("A metric without two matching columns"),
+    N_(
+        "scikit-learn needs two columns of the same length, with one prediction for each actual "
+        "value. A single number will not do, nor will the name of a column alone."
+    ),
+)
+_SKLEARN = r"sklearn|metrics|r2_score|(root_)?(mean|median)_(absolute|squared)_error"
+_COLUMNS = "mass_g|predicted_g|typed_g|rentals|hour|working_day|linear|last_week"
+
+# A pattern to find in Python's message, and the mistake that it shows.
+ERRORS = (
+    ("keyword argument 'squared'", _SQUARED_FALSE),
+    (rf"^NameError.*name '({_SKLEARN})' is not", python_errors.MISSING_IMPORT),
+    (rf"^NameError.*name '({_COLUMNS})' is not", python_errors.BARE_COLUMN),
+    (r"must be an array-like(?!.*bound method)|inconsistent numbers of samples", _NOT_TWO_COLUMNS),
+)
+
+_ABOUT_NOTEBOOKS = (
+    python_errors.UNKNOWN_NAME,
+    python_errors.SYNTAX,
+    python_errors.INDENTATION,
+    python_errors.LONG_DASH,
+    NO_NAME,
+)
+_ADVICE = {
+    python_errors.PARAMETERS: N_(
+        "A function was called with more or fewer arguments than it takes. A metric takes two: "
+        "first the actual values, then the predictions."
+    ),
+    function_mistakes.NOTEBOOK_VARIABLES: N_(
+        "It reads data from the notebook, so it cannot follow what it is given. Inside the "
+        "function, use only the two parameters, spelled as in the `def` line."
+    ),
+    function_mistakes.FIXED_NUMBER: N_(
+        "It returns the same number whatever it is given. Compute the result from the two "
+        "parameters, so that it works on any table."
+    ),
+    function_mistakes.RETURNS_SERIES: N_(
+        "Your `{name}` returns a Series, a list or a table, and a metric is one number. Which "
+        "step turns the values of all the rows into one?"
+    ),
+}
+_CALLS_SKLEARN = Mistake(
+    "any.calls-sklearn",
+    N_("scikit-learn used in place of pandas"),
+    N_(
+        "Your `{name}` calls scikit-learn, and this exercise asks you to build the metric "
+        "yourself. Turn the formula into operations on the two columns, one step at a time."
+    ),
+)
+_NOTEBOOKS = Section("00-start", N_("How a notebook works"))
+
+# The id of a mistake of the kit, and the mistake to show in its place.
+REWORDED = (
+    (function_mistakes.SHORTCUT.id, _CALLS_SKLEARN),
+    *((mistake.id, replace(mistake, advice=advice)) for mistake, advice in _ADVICE.items()),
+    *((mistake.id, replace(mistake, reread=_NOTEBOOKS)) for mistake in _ABOUT_NOTEBOOKS),
+)

@@ -1,0 +1,55 @@
+"""`regmetrics add`: another assignment in the same class."""
+
+import re
+import shutil
+from pathlib import Path
+
+from regmetrics.authoring.build import build_class
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.due_dates import parse_due
+from regmetrics.course.parts import Part
+from regmetrics.errors import UserError
+from regmetrics.files import write_files
+
+# The name is that of a folder on students' computers, and nbgrader's exchange splits at "+".
+_NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
+
+
+def add_assignment(folder: ClassFolder, name: str, part: Part, due: str | None = None) -> None:
+    """Add and release a part of the template. If that fails, the class is as it was."""
+    due_utc = None if due is None else parse_due(due)
+    if not _NAME.fullmatch(name) or name.casefold() in ("lessons", "regmetrics"):
+        raise UserError(f"{name!r} cannot name an assignment; use a name such as week2.")
+    source = folder.path("source", ".", name)
+    if source.exists() or name.casefold() in map(str.casefold, folder.assignments()):
+        raise UserError(f"{folder.root} already has an assignment called {name}.")
+    lessons = {
+        file: text for file, text in part.lessons.items() if not (folder.lessons / file).exists()
+    }
+    with folder.lock():
+        loose = _loose_submissions(folder)
+        try:
+            write_files(folder.lessons, lessons)
+            write_files(source, part.source)
+            build_class(folder)
+        except BaseException:
+            shutil.rmtree(source, ignore_errors=True)
+            for file in lessons:
+                (folder.lessons / file).unlink(missing_ok=True)
+            raise
+        for place, entries in loose.items():
+            place.mkdir()
+            for entry in entries:
+                entry.rename(place / entry.name)
+        with folder.gradebook() as gradebook:
+            gradebook.update_or_create_assignment(name, duedate=due_utc)
+
+
+def _loose_submissions(folder: ClassFolder) -> dict[Path, list[Path]]:
+    """The files straight in a student's folder, by where they go once there are two assignments."""
+    return {
+        place: list(place.parent.iterdir())
+        for assignment in folder.assignments()
+        for student in folder.students(assignment)
+        if not (place := folder.path("submitted", student, assignment)).is_dir()
+    }

@@ -1,0 +1,82 @@
+"""Proving an assignment before it is released: its model answers, its blanks and its mistakes."""
+
+import json
+from collections.abc import Iterator
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.notebooks import headings, load
+from regmetrics.course.parts import sections_to_reread
+from regmetrics.errors import UserError
+from regmetrics.execution.jobs import Job, Role, Step
+from regmetrics.execution.pool import Pool
+from regmetrics.grading.assignment import Assignment
+from regmetrics.grading.rules import limits_for
+from regmetrics.grading.trial_runs import TestResult, grade_blanks, grade_model_answers
+from regmetrics.kit import cell_code
+
+
+def prove(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
+    """Raise UserError, naming the exercise, unless the assignment marks as it should."""
+    if assignment.subject:
+        _require_readable_files(assignment)
+    for result in grade_model_answers(folder, assignment, pool):
+        if result.score < result.test.points:
+            cause = " ".join(result.cause.split()).rstrip(".")
+            raise UserError(f"{_about(assignment, result, 'the model answer')}: {cause}.")
+    for result in grade_blanks(folder, assignment, pool):
+        if result.score > 0:
+            raise UserError(f"{_about(assignment, result, 'a blank answer')}.")
+    if assignment.subject:
+        _prove_checks(folder, assignment, pool)
+
+
+def lost_sections(folder: ClassFolder, assignment: Assignment) -> Iterator[str]:
+    """A remark for each section that feedback says to reread and the lessons do not have."""
+    if not (assignment.subject and folder.lessons.is_dir()):
+        return
+    path = assignment.subject / "translations" / f"{folder.settings.language}.json"
+    texts = json.loads(path.read_bytes()) if path.is_file() else {}
+    masters = [each.solved for each in assignment.states]
+    for lesson, heading in sorted(sections_to_reread(assignment.subject.parent, masters)):
+        path = folder.lessons / f"{lesson}.ipynb"
+        cells = load(path)["cells"] if path.is_file() else []
+        if texts.get(heading, heading) not in headings("\n".join(cell["source"] for cell in cells)):
+            yield f"Note: the checks send students to “{heading}”, which is not in {path}."
+
+
+def _about(assignment: Assignment, result: TestResult, answer: str) -> str:
+    return (
+        f"In {assignment.name}/{result.notebook}.ipynb, {answer} to “{result.test.label}” "
+        f"({result.test.grade_id}) earns {result.score:g} of {result.test.points:g} points"
+    )
+
+
+def _require_readable_files(assignment: Assignment) -> None:
+    """The grader skips the cells that only draw, so it would not meet a slip in their code."""
+    assert assignment.subject
+    for path in sorted(assignment.subject.rglob("*")):
+        try:
+            if path.suffix == ".py":
+                compile(path.read_bytes(), path, "exec")
+            elif path.parent.name == "translations" and path.suffix == ".json":
+                json.loads(path.read_bytes())
+        except (SyntaxError, json.JSONDecodeError) as error:
+            raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from error
+
+
+def _prove_checks(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
+    """Run `kit.proof` where a teacher's checks always run: in a worker, as a judged test."""
+    lines = ["from regmetrics.kit import exercises, proof"]
+    for slot in (slot for master in assignment.masters for slot in master.slots if slot.is_code):
+        named = cell_code.exercise_ids(slot.cell.source, "check", "hint")
+        keyed = cell_code.exercise_ids(slot.cell.source, "grade_choice")
+        lines += [f"exercises.find({each!r})" for each in named]
+        if slot.is_judged:
+            lines += [f"proof.require_key({each!r})" for each in named if each not in keyed]
+    name = max((master.model_name for master in assignment.masters), default="")
+    lines.append(f"proof.prove_mistakes({name or 'Sample Student'!r})")
+    steps = [Step(0, Role.JUDGED_TEST, "\n".join(lines))]
+    job = Job(steps, {}, limits_for(folder), "en", assignment.subject, assignment.files)
+    [(_nobody, runs)] = pool.run([(None, {"proof": job})])
+    if (run := runs["proof"].cells[0]).error:
+        raise UserError(f"{run.verdict.message if run.verdict else run.cause}.")

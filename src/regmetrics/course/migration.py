@@ -1,0 +1,135 @@
+"""Bringing a class folder up to the current format.
+
+In format 1 the checks and lessons were in the package. Such a class gets those of its own
+edition, which the package carries as data. Each step is whole and safe to repeat, so an
+interrupted migration is finished by the next command.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zipfile import ZipFile
+
+from regmetrics.course.notebooks import load, to_bytes
+from regmetrics.course.placeholders import POINTS, placeholder_values
+from regmetrics.course.template import ASSIGNMENT, MASTERS, PACKAGE
+from regmetrics.errors import UserError
+from regmetrics.files import Files, read_files, write_files, write_if_changed
+from regmetrics.kit import subject
+from regmetrics.kit.language import speaking
+
+if TYPE_CHECKING:
+    from regmetrics.course.class_folder import ClassFolder
+
+FORMAT = 2
+_IMPORTS_THE_KIT = re.compile(rb"from regmetrics import kit|regmetrics\.kit")
+
+
+def migrate(folder: ClassFolder) -> None:
+    """Give a subject to each assignment that uses the kit, and record the folder's format."""
+    stamp = folder.state / "format"
+    found = stamp.read_text().strip() if stamp.is_file() else ""
+    if found.isdigit() and int(found) > FORMAT:
+        raise UserError(f"{folder.root} was made by a newer regmetrics; upgrade to open it.")
+    names = folder.assignments()
+    lacking = [name for name in names if _lacks_a_subject(folder.path("source", ".", name))]
+    if not lacking and (found == str(FORMAT) or not any(map(folder.subject, names))):
+        return
+    with folder.lock():
+        was_as_built = _is_release_as_built(folder)
+        for name in lacking:
+            _add_subject(folder, name)
+        if found != str(FORMAT):
+            with speaking(folder.settings.language):
+                for name in filter(folder.subject, names):
+                    for master in folder.path("source", ".", name).glob("*.ipynb"):
+                        _replace_typed_points(master)
+            write_if_changed(stamp, f"{FORMAT}\n".encode())
+        if was_as_built:
+            _release_again(folder)
+        (folder.state / "released").unlink(missing_ok=True)
+
+
+def first_edition(part: str) -> dict[str, bytes]:
+    """The files of format 1's "subject", "LANGUAGE/lessons" or "LANGUAGE/release"."""
+    with ZipFile(PACKAGE / "course" / "first-edition.zip") as archive:
+        names = [name for name in archive.namelist() if name.startswith(f"{part}/")]
+        return {name.removeprefix(f"{part}/"): archive.read(name) for name in names}
+
+
+def _lacks_a_subject(source: Path) -> bool:
+    masters = () if (source / subject.FOLDER).exists() else source.glob("*.ipynb")
+    return any(_IMPORTS_THE_KIT.search(master.read_bytes()) for master in masters)
+
+
+def _add_subject(folder: ClassFolder, assignment: str) -> None:
+    """Copy that of another assignment, or else that of the edition which the masters are from."""
+    source = folder.path("source", ".", assignment)
+    if sibling := next(filter(None, map(folder.subject, folder.assignments())), None):
+        files = read_files(sibling)
+    elif any(POINTS.encode() in master.read_bytes() for master in source.glob("*.ipynb")):
+        files = read_files(MASTERS / subject.FOLDER)
+    else:
+        files = first_edition(subject.FOLDER)
+        lessons = first_edition(f"{folder.settings.language}/lessons")
+        missing = {name: lessons[name] for name in lessons if not (folder.lessons / name).exists()}
+        write_files(folder.lessons, missing)
+    release = folder.path("release", ".", assignment)
+    # The source comes last: its subject is the sign that all this is done.
+    for place in filter(Path.is_dir, (release, source)):
+        _write_folder(place / subject.FOLDER, files)
+
+
+def _write_folder(place: Path, files: Files) -> None:
+    if not place.exists():
+        draft = place.with_name(f".{place.name}-draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        write_files(draft, files)
+        draft.rename(place)
+
+
+def _replace_typed_points(master: Path) -> None:
+    """Put a placeholder where the text gives the same points as the cells, to follow them."""
+    try:
+        notebook = load(master)
+    except UserError:
+        return  # Whatever needs this master will name it.
+    cells, before, status = notebook["cells"], to_bytes(notebook), master.stat()
+    for place, cell in enumerate(cells):
+        if POINTS in cell["source"] or "{{ total }}" in cell["source"]:
+            continue
+        if cell["cell_type"] != "markdown" or not cell["metadata"].get("nbgrader", {}).get(
+            "locked"
+        ):
+            continue
+        values = placeholder_values(cells, place)
+        for name in ("points",) if place else ("total", "automatic", "by_teacher"):
+            opening = r"\*\*" if place else r"(?<= )"
+            typed = rf"({opening}){re.escape(values[name])}(?=[.,:* ])"
+            if place or name == "total" or values["by_teacher"] != "0":
+                cell["source"] = re.sub(typed, rf"\1{{{{ {name} }}}}", cell["source"], count=1)
+    if (after := to_bytes(notebook)) != before:
+        write_if_changed(master, after)
+        # A master newer than its release would look as if the teacher had edited it.
+        os.utime(master, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def _is_release_as_built(folder: ClassFolder) -> bool:
+    """Whether format 1's stamp says that the teacher has touched neither source/ nor release/."""
+    if not (stamp := folder.state / "released").is_file():
+        return False
+    files = [read_files(folder.path(step, ".", ASSIGNMENT)) for step in ("source", "release")]
+    return stamp.read_bytes() == hashlib.sha256(repr(files).encode()).digest()
+
+
+def _release_again(folder: ClassFolder) -> None:
+    from regmetrics.course.generation import release_files, release_masters
+    from regmetrics.course.release import write_release
+
+    masters = release_masters(folder, ASSIGNMENT)
+    write_release(folder, ASSIGNMENT, release_files(folder, ASSIGNMENT, masters))

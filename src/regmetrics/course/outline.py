@@ -1,0 +1,94 @@
+"""The order of a course's lessons and exercises, and the links that lead through it."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote, unquote
+
+from regmetrics.course.notebooks import Notebook, headings, load, text_of, to_bytes
+from regmetrics.kit.language import _
+
+NEXT_TAG = "next"
+# A stand-in for the student's folder, deep enough for places that begin with "..".
+_ANYWHERE = PurePosixPath("/course/folder")
+_LINK = re.compile(r"(?<!!)\[([^\]\n]*)\]\(([^):#\n]+\.ipynb)(?:#[^)]*)?\)")
+
+
+@dataclass(frozen=True)
+class Page:
+    """A lesson or a notebook of exercises. `place` is its path in a student's folder."""
+
+    place: PurePosixPath
+    title: str
+    is_lesson: bool
+
+    @property
+    def rank(self) -> tuple[list[int], bool, str]:
+        """By the number that starts the file's name; a lesson comes before its exercises."""
+        number = re.findall(r"^\d+", self.place.name)
+        return list(map(int, number)), not self.is_lesson, self.place.name
+
+
+def pages_in(folder: Path, place: str, is_lesson: bool) -> list[Page]:
+    """The notebooks of a folder that students will have at `place`."""
+    return [
+        Page(PurePosixPath(place, path.name), _title(load(path)) or path.stem, is_lesson)
+        for path in sorted(folder.glob("[!.]*.ipynb"))
+    ]
+
+
+def follow_outline(notebook: Notebook, place: PurePosixPath, pages: list[Page]) -> None:
+    """Rewrite the cells tagged `next`, and turn links to notebooks not among `pages` into text."""
+    places = {os.path.normpath(page.place) for page in pages}
+
+    def kept(link: re.Match[str]) -> str:
+        return link[0] if os.path.normpath(place.parent / unquote(link[2])) in places else link[1]
+
+    for cell in notebook["cells"]:
+        if NEXT_TAG in cell["metadata"].get("tags", []):
+            cell["source"] = _next(place, pages)
+        elif cell["cell_type"] == "markdown":
+            cell["source"] = _LINK.sub(kept, text_of(cell))
+
+
+def linked_lessons(folder: Path, pages: list[Page]) -> dict[str, bytes]:
+    """The lessons of a folder by file name, with their links following `pages`."""
+    lessons = {}
+    for page in pages:
+        if page.is_lesson:
+            notebook = load(folder / page.place.name)
+            follow_outline(notebook, page.place, pages)
+            lessons[page.place.name] = to_bytes(notebook)
+    return lessons
+
+
+def _next(place: PurePosixPath, pages: list[Page]) -> str:
+    """What to do after this notebook, as far as the next lesson."""
+    ordered = sorted(pages, key=lambda page: page.rank)
+    here = next(page for page in ordered if page.place == place)
+    exercises, lesson = [], ""
+    for page in ordered[ordered.index(here) + 1 :]:
+        target = quote(
+            Path(os.path.relpath(_ANYWHERE / page.place, _ANYWHERE / place.parent)).as_posix()
+        )
+        link = "[" + re.sub(r"([\[\]])", r"\\\1", page.title) + f"]({target})"
+        if page.is_lesson:
+            lesson = link
+            break
+        if here.is_lesson or page.place.parent == place.parent:
+            exercises.append(link)
+    if exercises and lesson:
+        text = _("**Next:** do {exercises}, then read the lesson {lesson}.")
+    elif exercises or lesson:
+        text = (
+            _("**Next:** read the lesson {lesson}.") if lesson else _("**Next:** do {exercises}.")
+        )
+    else:
+        text = _("This is the last notebook. Remember to hand in your exercises.")
+    return text.format(exercises=", ".join(exercises), lesson=lesson)
+
+
+def _title(notebook: Notebook) -> str:
+    prose = (text_of(cell) for cell in notebook["cells"] if cell["cell_type"] == "markdown")
+    return next((heading for text in prose for heading in headings(text)), "")

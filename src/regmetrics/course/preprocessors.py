@@ -1,0 +1,79 @@
+"""The two nbgrader preprocessors that a class adds to the release of its masters."""
+
+import ast
+import re
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
+from nbgrader.utils import is_solution
+
+from regmetrics.course.outline import Page, follow_outline, pages_in
+from regmetrics.course.placeholders import fill_in
+from regmetrics.kit import subject
+from regmetrics.kit.language import speaking
+
+Resources = dict[str, Any]
+
+
+class FollowTheCourse(NbGraderPreprocessor):
+    """Fills in a master's points, summary and links from the course as it now is."""
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
+        folder = Path(resources["metadata"]["path"]).resolve()
+        with speaking(self.config.RegMetrics.get("language", "en")):
+            fill_in(nb)
+            if (folder / subject.FOLDER).is_dir():
+                place = PurePosixPath(folder.name, f"{resources['metadata']['name']}.ipynb")
+                follow_outline(nb, place, pages_around(folder))
+        return nb, resources
+
+
+def pages_around(masters: Path) -> list[Page]:
+    """The notebooks that a master can link to: its own assignment's, and the lessons."""
+    root = masters.parents[1]
+    # The repository calls its lessons notebooks/, and has them one folder further up.
+    lessons = (
+        ("lessons", "lessons") if (root / "lessons").is_dir() else ("notebooks", "../notebooks")
+    )
+    return pages_in(masters, masters.name, False) + pages_in(root / lessons[0], lessons[1], True)
+
+
+class StubAnswers(ClearSolutions):
+    """Like ClearSolutions, but a region of plain assignments keeps its names: `total = ...`.
+
+    So an untouched notebook runs from top to bottom.
+    """
+
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: Resources, cell_index: int
+    ) -> tuple[NotebookNode, Resources]:
+        if cell.cell_type == "code" and resources["language"] == "python" and is_solution(cell):
+            begin, end = self.begin_solution_delimeter, self.end_solution_delimeter
+            region = rf"(?m)^#.*{re.escape(begin)}.*\n((?s:.*?))^#.*{re.escape(end)}.*"
+            original, cell.source = (
+                cell.source,
+                re.sub(region, self._blank_assignments, cell.source),
+            )
+            if cell.source != original and begin not in cell.source:
+                return cell, resources
+        return super().preprocess_cell(cell, resources, cell_index)
+
+    def _blank_assignments(self, region: re.Match[str]) -> str:
+        """Any other region is left for ClearSolutions, which also reports misplaced markers."""
+        try:
+            statements = ast.parse(region[1]).body
+        except SyntaxError:
+            return region[0]
+        blanks = {}
+        for statement in statements:
+            match statement:
+                case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=str())):
+                    blanks[name] = '""'
+                case ast.Assign(targets=[ast.Name(id=name)]):
+                    blanks[name] = "..."
+                case _:
+                    return region[0]
+        lines = [f"{name} = {blank}  # {self.text_stub}" for name, blank in blanks.items()]
+        return "\n".join(lines) or region[0]

@@ -1,0 +1,77 @@
+"""The template's notebooks in a language, with their links as they are in a student's folder."""
+
+from functools import cache
+from pathlib import Path
+
+from regmetrics.course.notebooks import Notebook, load, text_of, to_bytes
+from regmetrics.course.outline import NEXT_TAG
+from regmetrics.course.placeholders import fill_in
+from regmetrics.course.template import ASSIGNMENT, LANGUAGES, MASTERS
+from regmetrics.course.translation.compiled import translator
+from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
+from regmetrics.kit.language import speaking
+
+# What nbgrader leaves in place of an answer.
+TEXT_STUB = "YOUR ANSWER HERE"
+CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+
+_LINKS = {f"../release/{ASSIGNMENT}/": f"../{ASSIGNMENT}/", "../../notebooks/": "../lessons/"}
+
+
+def notebook_files(folder: Path, language: str) -> dict[str, bytes]:
+    """The content of each notebook in LESSONS or MASTERS, by file name."""
+    return {
+        path.name: to_bytes(translated(path, language, translator(language)))
+        for path in sorted(folder.glob("*.ipynb"))
+    }
+
+
+def translated(path: Path, language: str, translate: Translate) -> Notebook:
+    """A notebook without its outputs, which are in English."""
+    notebook = load(path)
+    for cell in notebook["cells"]:
+        # The outline rewrites these, in the class's language.
+        if NEXT_TAG not in cell["metadata"].get("tags", []):
+            cell["source"] = _source(cell, language, translate)
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return notebook
+
+
+def stubs(translate: Translate) -> tuple[str, str]:
+    """The text stub and the code stub."""
+    return translate_markdown(TEXT_STUB, translate), translate_code(CODE_STUB, translate)
+
+
+def spellings(text: str) -> set[str]:
+    """A released Markdown cell of the template, or a stub, in every language, itself included."""
+    return _versions().get(text, {text})
+
+
+@cache
+def _versions() -> dict[str, set[str]]:
+    texts: dict[str, list[str]] = {}
+    for language in LANGUAGES:
+        translate, found = translator(language), texts.setdefault(language, [])
+        found += stubs(translate)
+        for path in sorted(MASTERS.glob("*.ipynb")):
+            notebook = load(path)
+            prose = [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
+            for cell in prose:
+                cell["source"] = _source(cell, language, translate)
+            with speaking(language):
+                fill_in(notebook)
+            found += map(text_of, prose)
+    return {text: set(same) for same in zip(*texts.values(), strict=True) for text in same}
+
+
+def _source(cell: Notebook, language: str, translate: Translate) -> str:
+    source = text_of(cell)
+    if cell["cell_type"] != "code":
+        for in_repository, for_students in _LINKS.items():
+            source = source.replace(in_repository, for_students)
+        return translate_markdown(source, translate)
+    if cell["metadata"].get("nbgrader", {}).get("solution") and "BEGIN SOLUTION" not in source:
+        return source  # With no marked region, the whole cell is the solution.
+    source = source.replace('kit.use_language("en")', f'kit.use_language("{language}")')
+    return translate_code(source, translate)

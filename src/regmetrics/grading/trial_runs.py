@@ -1,0 +1,74 @@
+"""Grading a master's own answers, or none at all, by the path that a student's work takes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.notebooks import to_bytes
+from regmetrics.course.solutions import solution_files
+from regmetrics.execution.jobs import CellRun, NotebookRun
+from regmetrics.execution.pool import Pool
+from regmetrics.files import Files
+from regmetrics.grading.assignment import Assignment
+from regmetrics.grading.hand_in import HandIn, prepare
+from regmetrics.grading.scoring import score_hand_in
+from regmetrics.submissions.file_reader import FileReader
+from regmetrics.submissions.masters import Kind, Slot
+
+
+@dataclass(frozen=True)
+class TestResult:
+    """What one test gave. `cause` is why it failed, in words for the teacher."""
+
+    notebook: str
+    test: Slot
+    score: float
+    cause: str
+
+
+def grade_model_answers(
+    folder: ClassFolder, assignment: Assignment, pool: Pool
+) -> list[TestResult]:
+    return _grade(folder, assignment, pool, solution_files(assignment.states))
+
+
+def grade_blanks(folder: ClassFolder, assignment: Assignment, pool: Pool) -> list[TestResult]:
+    files = {f"{each.name}.ipynb": to_bytes(each.released) for each in assignment.states}
+    return _grade(folder, assignment, pool, files)
+
+
+def _grade(
+    folder: ClassFolder, assignment: Assignment, pool: Pool, notebooks: Files
+) -> list[TestResult]:
+    reader = FileReader([], folder.settings.submission_mb)
+    reader.files.content = {PurePosixPath(name): content for name, content in notebooks.items()}
+    hand_in = prepare(folder, assignment, "", reader)
+    [(_hand_in, runs)] = pool.run([(hand_in, hand_in.jobs)])
+    record = score_hand_in(assignment, hand_in, runs)
+    return [
+        TestResult(
+            name, test, record.notebooks[name].exercises[test.grade_id].auto_score or 0, cause
+        )
+        for name in sorted(runs)
+        for test, cause in _causes(hand_in, name, runs[name])
+    ]
+
+
+def _causes(hand_in: HandIn, notebook: str, run: NotebookRun) -> Iterator[tuple[Slot, str]]:
+    """Each test, with the first error since the test before it, or else with its own."""
+    earlier = ""
+    for index, entry in enumerate(hand_in.rebuilt[notebook].entries):
+        cause = _cause(run.cells[index]) if index in run.cells else ""
+        if entry.carries_labels and entry.slot.kind is Kind.TEST:
+            yield entry.slot, earlier or cause
+            earlier = ""
+        else:
+            earlier = earlier or cause
+
+
+def _cause(run: CellRun) -> str:
+    if run.verdict:
+        return run.verdict.message
+    errors = [each["evalue"] for each in run.outputs if each["output_type"] == "error"]
+    return run.cause or (f"the limit on {run.problem}" if run.problem else next(iter(errors), ""))

@@ -1,0 +1,53 @@
+"""Numbers and inputs as a student would write them."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regmetrics.kit.probe.plain import Opaque
+from regmetrics.kit.typed_values import is_number
+
+LONGEST_VALUE = 160
+
+
+def number(value: Any, digits: int = 6) -> str:
+    """A number or a list of numbers, with a decimal point in every language, as in Python."""
+    if np.ndim(value):
+        return "[" + ", ".join(number(item, digits) for item in value) + "]"
+    rounded = float(f"{value:.{digits}g}") if abs(value) < 10**digits else float(value)
+    return f"{rounded + 0:.15g}"
+
+
+def apart(given: Any, right: Any) -> tuple[str, str]:
+    """Two values, numbers with enough digits to look different."""
+    if not (is_number(given) and is_number(right)):
+        return _short(given), _short(right)
+    digits = next((n for n in (6, 9) if number(given, n) != number(right, n)), 15)
+    return number(given, digits), number(right, digits)
+
+
+def _short(value: Any) -> str:
+    if is_number(value):
+        return number(value)
+    if isinstance(value, pd.DataFrame):
+        value = value.to_dict("list")
+    text = "?" if isinstance(value, Opaque) else repr(getattr(value, "tolist", lambda: value)())
+    return f"`{textwrap.shorten(text, LONGEST_VALUE, placeholder='…')}`"
+
+
+def as_code(values: Any) -> str:
+    """An expression that makes these values again, for the student to experiment with."""
+    if isinstance(values, pd.DataFrame):
+        return f"pd.DataFrame({values.to_dict('list')})"
+    options = ""
+    if hasattr(values, "dtype") and getattr(values.dtype, "itemsize", 8) < 8:
+        options += f', dtype="{values.dtype}"'
+    if isinstance(values, pd.Series):
+        if list(values.index) != list(range(len(values))):
+            options += f", index={values.index.tolist()}"
+        return f"pd.Series({values.tolist()}{options})"
+    if isinstance(values, np.ndarray):
+        return f"np.array({values.tolist()}{options})"
+    return repr(values)

@@ -1,0 +1,56 @@
+"""What every exercise has. Its title and points are in the master, and its texts are
+translated when they are shown."""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from regmetrics.kit.mistakes import Mistake, Section
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+Answers = dict[str, Any]
+"""What a student's variables and functions hold, by name."""
+
+
+def _place_of_declaration() -> str:
+    """The file and line of checks/ that is being imported."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Exercise(ABC):
+    id: str
+    hints: Sequence[str] = ()
+    reread: Section | None = None
+    place: str = field(default_factory=_place_of_declaration)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.hints, str):
+            raise TypeError("hints must be a list of texts, even if there is only one")
+
+    def check(self) -> Verdict:
+        """The verdict that the student sees in the notebook."""
+        return self.conclude(self.diagnose)
+
+    @abstractmethod
+    def diagnose(self) -> Verdict:
+        """Judge the student's answer. May raise Failed to stop early."""
+
+    def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
+        """Answers that make each declared mistake, to prove that it is recognised."""
+        return iter(())
+
+    def conclude(self, diagnose: Callable[[], Verdict]) -> Verdict:
+        """Run a diagnosis, and see that a failure says what to reread."""
+        try:
+            verdict = diagnose()
+        except Failed as failure:
+            verdict = failure.verdict
+        if verdict.outcome is Outcome.RIGHT or verdict.reread:
+            return verdict
+        return replace(verdict, reread=str(self.reread or ""))

@@ -1,0 +1,63 @@
+"""Exercises answered by choosing an option."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from regmetrics.kit import missing_answers, workspace
+from regmetrics.kit.exercises.base import Exercise
+from regmetrics.kit.language import N_, _
+from regmetrics.kit.mistakes import Mistake
+from regmetrics.kit.names import name_key
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+_NOT_AN_OPTION = Mistake(
+    "any.not-an-option",
+    N_("Not one of the options"),
+    N_("`{name}` should be exactly one of these, with its quotes: {options}."),
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Choice(Exercise):
+    """A graded choice. Its key is in the hidden test alone, so the check sees only the form."""
+
+    name: str
+    options: tuple[str, ...] = ("a", "b", "c", "d")
+
+    def chosen(self) -> str:
+        return _read_option(self.name, self.options)
+
+    def diagnose(self) -> Verdict:
+        message = _(
+            "You chose `{option}`. This question is marked after you hand in, so the check does "
+            "not say whether that is right."
+        )
+        return Verdict(Outcome.RIGHT, message.format(option=self.chosen()), provisional=True)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PracticeChoice(Exercise):
+    """An ungraded choice, with a reply to each option."""
+
+    name: str
+    key: str
+    replies: dict[str, str]
+
+    def diagnose(self) -> Verdict:
+        option = _read_option(self.name, self.replies)
+        outcome = Outcome.RIGHT if option == self.key else Outcome.NOT_YET
+        return Verdict(outcome, _(self.replies[option]))
+
+
+def _read_option(name: str, options: Iterable[str]) -> str:
+    """The option meant, however it is dressed: "B", " b)" and "(b)" are all "b"."""
+    found = workspace.read(name)
+    if missing_answers.is_blank(found):
+        raise Failed(missing_answers.unanswered(name, found))
+    if stale := missing_answers.stale(name, found):
+        raise Failed(stale)
+    by_key = {name_key(option): option for option in options}
+    if isinstance(found.value, str) and name_key(found.value) in by_key:
+        return by_key[name_key(found.value)]
+    listed = ", ".join(f'`"{option}"`' for option in by_key.values())
+    raise Failed(_NOT_AN_OPTION.verdict(name=name, options=listed))

@@ -1,0 +1,246 @@
+"""Exercises whose answer is a function. The visible check and the hidden test both end here."""
+
+import builtins
+import inspect
+import math
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from regmetrics.kit import as_text, missing_answers, workspace
+from regmetrics.kit.exercises import function_mistakes
+from regmetrics.kit.exercises.base import Answers, Exercise
+from regmetrics.kit.exercises.trials import Case, Raises, Trial
+from regmetrics.kit.language import N_, _
+from regmetrics.kit.mistakes import Formula, Mistake, recognise
+from regmetrics.kit.probe.plain import encode
+from regmetrics.kit.probe.records import Lookup, Slip
+from regmetrics.kit.python_errors import DECIMAL_COMMA, cause
+from regmetrics.kit.typed_values import is_number
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+MAX_ROWS_SHOWN = 12
+
+_NOT_A_FUNCTION = Mistake(
+    "any.not-a-function",
+    N_("A value in place of a function"),
+    N_(
+        "`{name}` is now a number or another value, and the task asks for a function. Keep the "
+        "line that starts with `def {name}`, and write your code under it, indented."
+    ),
+)
+
+
+def overwritten(name: str) -> str:
+    return _(
+        "A line that starts with `{name} =` has replaced your function with a result, so you can "
+        "no longer call it. Keep the `def {name}` line, give the result another name, and run "
+        "the function's cell again."
+    ).format(name=name)
+
+
+def _unchanged(value: Any) -> Any:
+    return value
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Function(Exercise):
+    """The student defines the function named `id`. It must agree with `reference` on `inputs`."""
+
+    reference: Formula
+    # A tuple of arguments for each call.
+    inputs: Sequence[tuple[Any, ...]]
+    mistakes: Sequence[Mistake] = ()
+    # What messages call the result and the arguments.
+    label: str = ""
+    parameters: Sequence[str] = ()
+    praise: str = N_("Your `{name}` gives the right result on every input that was tried.")
+    # A module that would do the work for the student.
+    forbids: str = ""
+    # Where the reference raises this, the student's function must too.
+    raises: type[Exception] | tuple[()] = ()
+    # Each argument goes through one of these on its way to the student, or to a formula.
+    student_gets: Callable[[Any], Any] = _unchanged
+    formulas_get: Callable[[Any], Any] = _unchanged
+    _hidden_cases: dict[tuple[Formula, bytes], list[Case]] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_tuples(self.inputs)
+
+    def diagnose(self) -> Verdict:
+        return self._judge(self._visible_cases, is_hidden=False)
+
+    def against(self, reference: Formula, inputs: Sequence[tuple[Any, ...]]) -> Verdict:
+        """Judge the function on other inputs, and show none of them nor any value."""
+        key = (reference, pickle.dumps(inputs))
+        if key not in self._hidden_cases:
+            self._hidden_cases[key] = self._cases(reference, inputs)
+        return replace(self._judge(self._hidden_cases[key], is_hidden=True), detail=())
+
+    def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
+        cases = self._visible_cases
+        for mistake in self.mistakes:
+            if mistake.formula:
+                outcomes = [case.outcome_of(mistake.formula) for case in cases]
+                yield mistake, {self.id: _replaying(cases, outcomes)}
+                continue
+            for odd_one in cases:
+                for wrong in (math.inf, None):
+                    outcomes = [wrong if case is odd_one else case.expected for case in cases]
+                    yield mistake, {self.id: _replaying(cases, outcomes)}
+
+    @cached_property
+    def _visible_cases(self) -> list[Case]:
+        return self._cases(self.reference, self.inputs)
+
+    def _cases(self, reference: Formula, inputs: Sequence[tuple[Any, ...]]) -> list[Case]:
+        _require_tuples(inputs)
+        given = [tuple(map(self.student_gets, arguments)) for arguments in inputs]
+        return [Case(arguments, reference, self.formulas_get, self.raises) for arguments in given]
+
+    def _judge(self, cases: list[Case], is_hidden: bool) -> Verdict:
+        found, trials = self._run(cases)
+        calls = [trial.call for trial in trials]
+        if self.forbids and any(function_mistakes.calls_library(c, self.forbids) for c in calls):
+            return function_mistakes.SHORTCUT.verdict(name=self.id, library=self.forbids)
+        if not all(trial.is_right for trial in trials):
+            stopped = missing_answers.unfinished(self.id, found)
+            verdict = stopped or self._wrong(trials, found, is_hidden)
+            if found.was_overwritten:
+                return replace(verdict, message=f"{overwritten(self.id)} {verdict.message}")
+            return verdict
+        if any(call.changed_inputs for call in calls):
+            return function_mistakes.CHANGES_INPUTS.verdict(name=self.id)
+        if found.was_overwritten:
+            keeps_marks = _("Your function is right and keeps its marks.")
+            return Verdict(Outcome.RIGHT, f"{keeps_marks} {overwritten(self.id)}")
+        return Verdict(Outcome.RIGHT, _(self.praise).replace("{name}", self.id))
+
+    def _run(self, cases: list[Case]) -> tuple[Lookup, list[Trial]]:
+        """Call the function on each case. Raises Failed if there is no function to judge."""
+        found = workspace.call(self.id, [case.encoded for case in cases], watch=self.forbids)
+        stale = missing_answers.stale(self.id, found)
+        if not found.calls:
+            if missing_answers.is_blank(found):
+                raise Failed(missing_answers.unanswered(self.id, found))
+            raise Failed(stale or _NOT_A_FUNCTION.verdict(name=self.id))
+        if all(call.error and call.error.type == "NotImplementedError" for call in found.calls):
+            raise Failed(missing_answers.stopped_cell(self.id, found) or self._still_raises(found))
+        if stale:
+            raise Failed(stale)
+        return found, list(map(Trial, cases, found.calls))
+
+    def _still_raises(self, found: Lookup) -> Verdict:
+        if Slip.CODE_AFTER_RAISE in found.slips:
+            return function_mistakes.CODE_AFTER_RAISE.verdict(name=self.id)
+        if found.was_overwritten:
+            return _NOT_A_FUNCTION.verdict(name=self.id)
+        message = _(
+            "Replace the line `raise NotImplementedError()` in `{name}` with your code, and "
+            "run its cell with Shift+Enter."
+        )
+        return Verdict(Outcome.NOT_ATTEMPTED, message.format(name=self.id))
+
+    def _wrong(self, trials: list[Trial], found: Lookup, is_hidden: bool) -> Verdict:
+        """A wrong formula is explained before any trap, which only some inputs set."""
+        ordinary = [trial for trial in trials if not self._trap_in(trial)]
+        if not all(trial.is_right for trial in ordinary):
+            return self._wrong_formula(ordinary, found, is_hidden)
+        wrong = next(trial for trial in trials if not trial.is_right)
+        trap, error = self._trap_in(wrong), wrong.call.error
+        assert trap
+        detail = self._as_code(wrong) + (missing_answers.quote(error) if error else ())
+        must_raise = isinstance(wrong.expected, Raises)
+        return trap.verdict(
+            "" if must_raise else self._story(wrong, is_hidden), detail, name=self.id
+        )
+
+    def _trap_in(self, trial: Trial) -> Mistake | None:
+        return next((each for each in self.mistakes if each.when and each.when(trial)), None)
+
+    def _wrong_formula(self, trials: list[Trial], found: Lookup, is_hidden: bool) -> Verdict:
+        wrong = next(trial for trial in trials if not trial.is_right)
+        if is_number(wrong.expected) and function_mistakes.has_decimal_comma(trials):
+            return DECIMAL_COMMA.verdict(_("`{name}` has a comma in it.").format(name=self.id))
+        if kind := function_mistakes.wrong_kind(wrong):
+            return kind.verdict(name=self.id)
+        story, detail = self._story(wrong, is_hidden), self._as_code(wrong)
+        # An error with a known cause also explains wrong values, as `^` does on whole numbers.
+        for trial in trials:
+            if not trial.is_right and (error := trial.call.error) and cause(error):
+                story = self._story(trial, is_hidden)
+                return missing_answers.explain(error, story, self._as_code(trial))
+
+        def fits(formula: Formula) -> bool:
+            return all(trial.gives(trial.case.outcome_of(formula)) for trial in trials)
+
+        mistake = recognise(self.mistakes, fits) or function_mistakes.common_slip(trials, found)
+        if mistake:
+            return mistake.verdict(story, detail)
+        if wrong.call.error:
+            return missing_answers.explain(wrong.call.error, story, detail)
+        if is_number(wrong.call.value) and math.isnan(wrong.call.value):
+            advice = _(
+                "`nan` means that a step had no answer, such as the root of a negative number. "
+                "Try each step on this input in a new cell."
+            )
+        else:
+            advice = _("Run your steps one at a time in a new cell, and compare with the formula.")
+        return Verdict(Outcome.NOT_YET, f"{story} {advice}", detail=detail)
+
+    def _story(self, trial: Trial, is_hidden: bool) -> str:
+        """What happened in this trial, in one sentence."""
+        where = _("On a table of {rows} rows") if trial.rows else _("On this input")
+        fields = {
+            "name": self.id,
+            "label": _(self.label) or self.id,
+            "where": where.format(rows=trial.rows),
+        }
+        if is_hidden:
+            fields["where"] = _("On other data")
+        if isinstance(trial.expected, Raises):
+            fields["error"] = trial.expected.type
+            message = _("{where} your `{name}` should raise `{error}`, and it does not.")
+        elif trial.call.error:
+            message = _("{where} your `{name}` stops with an error.")
+        elif is_hidden or function_mistakes.wrong_kind(trial):
+            fields["where"] = _("On other data")
+            message = _("{where} your `{name}` does not give the {label}.")
+        else:
+            fields["given"], fields["right"] = as_text.apart(trial.call.value, trial.expected)
+            message = _("{where} the {label} is {right}, but your `{name}` gives {given}.")
+        return message.format(**fields)
+
+    def _as_code(self, trial: Trial) -> tuple[str, ...]:
+        """Lines that make the trial's arguments again, for the student to experiment with."""
+        if trial.rows > MAX_ROWS_SHOWN:
+            return ()
+        values = [as_text.as_code(argument) for argument in trial.arguments]
+        try:
+            names = self.parameters or list(inspect.signature(self.reference).parameters)
+        except ValueError:
+            names = []
+        if len(names) < len(values):
+            return (f"{self.id}({', '.join(values)})",)
+        return tuple(f"{name} = {value}" for name, value in zip(names, values, strict=False))
+
+
+def _require_tuples(inputs: Sequence[Any]) -> None:
+    if not inputs or not all(isinstance(arguments, tuple) for arguments in inputs):
+        raise TypeError("give a tuple of arguments for each call, as in [(1, 2), (3, 4)] or [(5,)]")
+
+
+def _replaying(cases: list[Case], outcomes: list[Any]) -> Callable[..., Any]:
+    """A function that gives each case the outcome in the same place."""
+    inputs = [case.encoded for case in cases]
+
+    def function(*arguments: Any) -> Any:
+        outcome = outcomes[inputs.index([encode(argument) for argument in arguments])]
+        if isinstance(outcome, Raises):
+            raise getattr(builtins, outcome.type, Exception)
+        return outcome
+
+    return function

@@ -1,0 +1,61 @@
+"""What a master's hidden tests call. Each raises Failed unless the answer is right."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from regmetrics.kit import exercises
+from regmetrics.kit.exercises import Choice, Exercise, Function, Numbers
+from regmetrics.kit.mistakes import Formula
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+
+def grade_function(
+    exercise_id: str, *, cases: Sequence[Sequence[Any]], reference: Formula | None = None
+) -> None:
+    """The student's function must agree with its declared reference, or this one, on `cases`."""
+    exercise = exercises.find(exercise_id)
+    assert isinstance(exercise, Function), f"{exercise_id} does not ask for a function"
+    inputs = [tuple(arguments) for arguments in cases]
+    _require(exercise, lambda: exercise.against(reference or exercise.reference, inputs))
+
+
+def grade_numbers(exercise_id: str, **expected: Any) -> None:
+    """Each of the exercise's variables must round to the value given here under its name."""
+    exercise = exercises.find(exercise_id)
+    assert isinstance(exercise, Numbers), f"{exercise_id} does not ask for numbers"
+    names = [ask.name for ask in exercise.asks]
+    assert set(expected) == set(names), f"{exercise_id} asks for {names}"
+    _require(exercise, lambda: exercise.against(expected))
+
+
+def grade_choice(
+    exercise_id: str,
+    *,
+    key: str,
+    wrong: dict[str, tuple[str, str]],
+    reread_as: dict[str, str] | None = None,
+) -> None:
+    """The choice must be `key`. `wrong` gives each other option a name and an explanation.
+
+    `reread_as` sends those who chose an option to the lesson section of another exercise.
+    """
+    exercise = exercises.find(exercise_id)
+    assert isinstance(exercise, Choice), f"{exercise_id} does not ask for a choice"
+    assert sorted([key, *wrong]) == sorted(exercise.options), f"cover each of {exercise.options}"
+
+    def diagnose() -> Verdict:
+        option = exercise.chosen()
+        if option == key:
+            return Verdict(Outcome.RIGHT, "")
+        name, explanation = wrong[option]
+        section = exercises.find((reread_as or {}).get(option, exercise_id)).reread
+        mistake = f"{exercise_id}.{option}"
+        return Verdict(Outcome.NOT_YET, explanation, mistake, name, str(section or ""), final=True)
+
+    _require(exercise, diagnose)
+
+
+def _require(exercise: Exercise, diagnose: Callable[[], Verdict]) -> None:
+    verdict = exercise.conclude(diagnose)
+    if verdict.outcome is not Outcome.RIGHT:
+        raise Failed(verdict)

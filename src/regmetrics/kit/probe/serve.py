@@ -1,0 +1,160 @@
+"""The part that runs among the student's objects: read a name, call it, record what happened."""
+
+import builtins
+import dis
+import io
+import logging
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
+from numbers import Real
+from types import CodeType, EllipsisType, FrameType, FunctionType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regmetrics.kit.probe import history, journal
+from regmetrics.kit.probe.plain import decode, encode
+from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT
+
+
+def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
+    name = request["name"]
+    value = namespace.get(name)
+    reply: dict[str, Any] = {
+        "is_bound": name in namespace,
+        "value": {"kind": "opaque"},
+        "is_function": callable(value),
+        "was_overwritten": False,
+        "reads_notebook_data": False,
+        "cell_error": None,
+        "is_stale": False,
+        "slips": [],
+        "calls": [],
+    }
+    with _silence(), suppress(Exception, SystemExit):
+        reply["value"] = encode(value)
+        if stop := history.stop(namespace, name):
+            reply["cell_error"] = _describe(stop.error)
+            reply["is_stale"] = stop.before_setting and journal.is_kept()
+        if name in namespace and not callable(value):
+            value = history.earlier_function(namespace, name)
+            reply["was_overwritten"] = value is not None
+        if callable(value) and "calls" in request:
+            reply["calls"] = [
+                _record(value, call, request["keywords"], request["watch"])
+                for call in request["calls"]
+            ]
+            reply["reads_notebook_data"] = _reads_notebook_data(value)
+            if definition := next(history.definitions(namespace, name), None):
+                reply["slips"] = history.slips(definition)
+    return reply
+
+
+class _Sink(io.TextIOBase):
+    """Remembers that something was printed, and keeps none of it."""
+
+    was_written = False
+
+    def write(self, text: str) -> int:
+        self.was_written = True
+        return len(text)
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    """Stock nbgrader gives 0 to a test cell that shows a warning, or anything on stderr."""
+    log_level = logging.root.manager.disable
+    logging.disable()
+    sink: Any = _Sink()
+    try:
+        with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    finally:
+        logging.disable(log_level)
+
+
+def _record(
+    function: Callable[..., Any], encoded: list[Any], keywords: dict[str, Any], watch: str
+) -> dict[str, Any]:
+    arguments = [decode(argument) for argument in encoded]
+    named = {key: decode(argument) for key, argument in keywords.items()}
+    output: Any = _Sink()
+    value, error, modules = None, None, set[str]()
+    try:
+        with redirect_stdout(output), _noting_modules(modules) if watch else nullcontext():
+            result = function(*arguments, **named)
+        value = encode(result)
+    except (Exception, SystemExit) as raised:
+        error = _describe(raised)
+    return {
+        "value": value,
+        "error": error,
+        "printed": output.was_written,
+        "changed_inputs": list(map(_contents, map(encode, arguments)))
+        != list(map(_contents, encoded)),
+        "used_library": any(f"{module}.".startswith(f"{watch}.") for module in modules),
+    }
+
+
+def _contents(encoded: Any) -> Any:
+    """Naming a Series is not a change to its data."""
+    return {**encoded, "name": None} if isinstance(encoded, dict) else encoded
+
+
+@contextmanager
+def _noting_modules(modules: set[Any]) -> Iterator[None]:
+    """Collect the module of every function that runs, which sees through any alias."""
+
+    def note(frame: FrameType, event: str, argument: Any) -> None:
+        modules.add(frame.f_globals.get("__name__"))
+
+    # A tracer that returns None hears of calls only; a profiler also hears of returns and of C.
+    previous = sys.gettrace()
+    sys.settrace(note)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+def _reads_notebook_data(function: Any) -> bool:
+    if not isinstance(function, FunctionType):
+        return False
+    data = pd.Series | pd.DataFrame | np.ndarray | list | Real | EllipsisType
+    names = _globals_read(function.__code__)
+    return any(isinstance(function.__globals__.get(name), data) for name in names)
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from _globals_read(step.argval)
+
+
+def _describe(error: BaseException | None) -> dict[str, str] | None:
+    if error is None:
+        return None
+    kinds = (name for name in ERROR_TYPES if isinstance(error, getattr(builtins, name)))
+    if isinstance(error, SyntaxError):
+        text, line = error.msg, error.text
+    else:
+        text, line = str(error), _own_line(error)
+    return {
+        "type": next(kinds, "Exception"),
+        "text": f"{type(error).__name__}: {text}"[:MAX_TEXT],
+        "line": (line or "").strip()[:MAX_TEXT],
+    }
+
+
+def _own_line(error: BaseException) -> str | None:
+    """The innermost line of the traceback that the student wrote."""
+    steps = traceback.walk_tb(error.__traceback__)
+    own = [step for step in steps if step[0].f_globals.get("__name__") == "__main__"]
+    return traceback.StackSummary.extract(iter(own[-1:]))[0].line if own else None

@@ -1,0 +1,60 @@
+"""The part of `regmetrics build` that proves a subject's checks. The grader runs it as a test."""
+
+from contextlib import AbstractContextManager
+from functools import partial
+
+import numpy as np
+
+from regmetrics.kit import exercises, workspace
+from regmetrics.kit.exercises.base import Answers
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+
+def prove_mistakes(student_name: str) -> None:
+    """Raise Failed unless each declared mistake, when made, gets its own name.
+
+    Two mistakes may give the same number on one table, so one exercise that tells them apart is
+    enough for a mistake that several share.
+    """
+    named: set[tuple[str, str]] = set()
+    faults: dict[tuple[str, str], str] = {}
+    name = {"student_name": student_name}
+    for exercise in exercises.everything():
+        with _answering(name), np.errstate(all="ignore"):
+            wrong_answers = list(exercises.find(exercise.id).wrong_answers())
+        for mistake, answers in wrong_answers:
+            key = (mistake.id, mistake.advice)
+            if key in named:
+                continue
+            with _answering(name | answers):
+                verdict = exercise.check()
+            if verdict.mistake == mistake.verdict().mistake:
+                named.add(key)
+            faults[key] = (
+                f"{exercise.place}: in the exercise {exercise.id}, the mistake {mistake.id} "
+                + _what_happens(verdict, bool(mistake.formula or mistake.when))
+            )
+    for key in faults:
+        if key not in named:
+            raise Failed(Verdict(Outcome.NOT_YET, faults[key]))
+
+
+def require_key(exercise_id: str) -> None:
+    """Raise Failed for a choice, whose check alone would accept any option."""
+    if isinstance(exercises.find(exercise_id), exercises.Choice):
+        message = f"The test of {exercise_id} accepts any option: add kit.grade_choice to it"
+        raise Failed(Verdict(Outcome.NOT_YET, message))
+
+
+def _answering(answers: Answers) -> AbstractContextManager[None]:
+    return workspace.redirect(partial(workspace.answer, answers))
+
+
+def _what_happens(verdict: Verdict, can_be_made: bool) -> str:
+    if not can_be_made:
+        return "has no formula"
+    if verdict.outcome is Outcome.RIGHT:
+        return "gives the right answer, so add an input or a decimal that shows it"
+    if verdict.mistake:
+        return f"is taken for {verdict.mistake}, so add an input that tells them apart"
+    return "is not recognised"

@@ -1,0 +1,119 @@
+"""Finding and loading a subject: the folder of checks, data and plots beside some notebooks.
+
+The folder joins the kit's own import path, so its `data/` is `regmetrics.kit.data`, and its
+`checks/mae.py` is `regmetrics.kit.checks.mae`.
+"""
+
+import json
+import pkgutil
+import sys
+import tomllib
+import traceback
+from contextlib import chdir
+from functools import cache
+from importlib import import_module, invalidate_caches
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+FOLDER = "subject"
+SETTINGS = "settings.toml"
+# The parts that a student's code cannot read while it is graded.
+WITHHELD = ("checks", "tasks", "translations", SETTINGS)
+
+_KIT = "regmetrics.kit"
+_PACKAGE = Path(__file__).resolve().parents[1]
+_folders: tuple[Path, ...] = ()
+
+
+def nearest() -> list[Path]:
+    """The subject beside the notebook; for a lesson, those of its course; else the package's."""
+    is_in_a_notebook = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    # A handout has a copy of the package beside the notebooks, whatever the working folder is.
+    homes = [Path.cwd()] if is_in_a_notebook else []
+    places = []
+    for home in [*homes, _PACKAGE.parent]:
+        places.append((home, FOLDER))
+        if home.name == "lessons":
+            places += [(home.parent, f"*/{FOLDER}"), (home.parent, f"source/*/{FOLDER}")]
+    for template in (_PACKAGE / "course" / "content", _PACKAGE.parent.parent):
+        places.append((template, f"source/*/{FOLDER}"))
+    return next(filter(None, (sorted(home.glob(pattern)) for home, pattern in places)), [])
+
+
+def use(*folders: Path) -> None:
+    """Make these the subject, and forget the one before. Of two files alike, the first counts."""
+    global _folders
+    if folders == _folders:
+        return
+    kit = sys.modules[_KIT]
+    parts = {path.stem for folder in _folders for path in folder.glob("*")}
+    parts -= {path.stem for path in Path(__file__).parent.iterdir()}
+    for name in [name for name in sys.modules if name.startswith(f"{_KIT}.")]:
+        if (part := name.split(".")[2]) in parts:
+            del sys.modules[name]
+            vars(kit).pop(part, None)
+    _folders = folders
+    kit.__path__[1:] = map(str, folders)
+    invalidate_caches()
+    for remembered in (given, check_files, declared, translations, settings):
+        remembered.cache_clear()
+
+
+@cache
+def given() -> ModuleType | None:
+    """The subject's given.py, whose functions notebooks call as `kit.NAME`."""
+    return import_module(f"{_KIT}.given") if find_spec(f"{_KIT}.given") else None
+
+
+@cache
+def check_files() -> dict[str, ModuleType]:
+    """Each file of checks/, imported, by its name."""
+    modules = {}
+    for folder in _folders:
+        # There a file of checks finds the data files that lie beside the notebooks.
+        with chdir(folder.parent):
+            for module in pkgutil.iter_modules([str(folder / "checks")]):
+                modules[module.name] = import_module(f"{_KIT}.checks.{module.name}")
+    return modules
+
+
+@cache
+def declared(name: str) -> list[Any]:
+    """The items of every list of this name in the checks, such as EXERCISES."""
+    return [item for module in check_files().values() for item in getattr(module, name, ())]
+
+
+@cache
+def translations(language: str) -> dict[str, str]:
+    """The subject's texts in this language, by their English."""
+    texts: dict[str, str] = {}
+    for folder in reversed(_folders):
+        if (path := folder / "translations" / f"{language}.json").is_file():
+            texts |= json.loads(path.read_bytes())
+    return texts
+
+
+@cache
+def settings() -> dict[str, Any]:
+    return settings_of(_folders[0]) if _folders else {}
+
+
+def settings_of(folder: Path) -> dict[str, Any]:
+    path = folder / SETTINGS
+    return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.is_file() else {}
+
+
+def fault(error: BaseException) -> str:
+    """The error with its file and line, if it arose in the subject's own code."""
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    cause = str(error)
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+        cause = error.msg
+    for file, line in reversed(places):
+        if any(Path(file).is_relative_to(folder) for folder in _folders):
+            first_line = cause.strip().partition("\n")[0].rstrip(".")
+            return f"{file}, line {line}: {type(error).__name__}: {first_line}"
+    return ""
