@@ -83,7 +83,9 @@ def test_bad_archives_are_named(graded):
 @pytest.mark.parametrize("student", ["constant", "sklearn-alias", "last-attempt-wrong"])
 def test_the_mistake_is_named(graded, student):
     exercise = record(graded[0], student).notebooks["01-mae"].exercises["mae-test"]
-    assert exercise.mistake and exercise.mistake_name and exercise.reread
+    assert (
+        exercise.diagnosis.mistake and exercise.diagnosis.mistake_name and exercise.diagnosis.reread
+    )
 
 
 @pytest.mark.parametrize("student", ["essay-stripped", "essay-below", *ESSAYS_IN_CODE])

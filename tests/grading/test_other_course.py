@@ -101,7 +101,7 @@ def test_nor_does_nbgraders_feedback_once_the_grader_is_plugged_in(courses, tmp_
     assert "thrice" in (root / "autograded/miscounts/week1/words.ipynb").read_text()
     run("nbgrader", "generate_feedback", "week1", "--student", "miscounts", "--force", cwd=root)
     page = (root / "feedback/miscounts/week1/words.html").read_text(encoding="utf-8")
-    assert "AssertionError" in page and "thrice" not in page
+    assert "did not pass this test" in page and "thrice" not in page
 
 
 def test_mending_the_masters_prose_withdraws_no_mark(courses, tmp_path):

@@ -48,7 +48,7 @@ def migrate(folder: ClassFolder) -> None:
             with speaking(folder.settings.language):
                 for name in filter(folder.subject, names):
                     for master in folder.path("source", ".", name).glob("*.ipynb"):
-                        _replace_typed_points(master)
+                        _update_master(master)
             write_if_changed(stamp, f"{FORMAT}\n".encode())
         if was_as_built:
             _release_again(folder)
@@ -93,14 +93,16 @@ def _write_folder(place: Path, files: Files) -> None:
         draft.rename(place)
 
 
-def _replace_typed_points(master: Path) -> None:
-    """Put a placeholder where the text gives the same points as the cells, to follow them."""
+def _update_master(master: Path) -> None:
+    """Put placeholders for the points that the text gives, and tag the table for marking by."""
     try:
         notebook = load(master)
     except UserError:
         return  # Whatever needs this master will name it.
     cells, before, status = notebook["cells"], to_bytes(notebook), master.stat()
     for place, cell in enumerate(cells):
+        if cell.get("id") == "project-ex-scores":
+            cell["metadata"]["tags"] = ["own-figures"]
         if POINTS in cell["source"] or "{{ total }}" in cell["source"]:
             continue
         if cell["cell_type"] != "markdown" or not cell["metadata"].get("nbgrader", {}).get(

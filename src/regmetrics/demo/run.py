@@ -29,7 +29,7 @@ def run_demo(directory: Path | None, language: str) -> None:
     downloads.mkdir()
     report = grade_and_report(
         folder,
-        moodle=write_download(downloads / "submissions.zip", language),
+        download=write_download(downloads / "submissions.zip", language),
         worksheet=write_worksheet(downloads / "worksheet.csv", due),
         unconfined=obstacle is not None,
         after_grading=_mark_as_a_teacher,

@@ -11,10 +11,10 @@ from typing import Any
 
 from regmetrics.execution.fork_server import Launcher
 from regmetrics.execution.jobs import CellRun, Job, Role, Step
-from regmetrics.execution.safe_outputs import safe_outputs
 from regmetrics.execution.scratch_files import place_files
 from regmetrics.execution.watchdog import Watchdog
 from regmetrics.kit import cell_code
+from regmetrics.safe_html import safe_outputs
 
 # The process is first asked to stop by its own alarm; this much later it is killed.
 _GRACE_SECONDS = 1.5

@@ -4,6 +4,7 @@ import hashlib
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.generation import QUIET, MasterStates, data_files, release_masters
 from regmetrics.course.gradebook_cells import record_cells
 from regmetrics.errors import UserError
+from regmetrics.grading.store import keep_marks_by_hand
 from regmetrics.kit.subject import SETTINGS, settings_of
 from regmetrics.submissions.masters import Master, describe
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
@@ -63,7 +65,8 @@ def read_assignment(folder: ClassFolder, name: str) -> Assignment:
 
 def record_assignment(folder: ClassFolder, gradebook: Gradebook, assignment: Assignment) -> None:
     """Give the gradebook the masters' cells and points as they now are."""
-    record_cells(gradebook, assignment.name, assignment.states)
+    keep_marks = partial(keep_marks_by_hand, folder, gradebook, assignment.name)
+    record_cells(gradebook, assignment.name, assignment.states, before_changing=keep_marks)
 
 
 def is_python(master: Master) -> bool:
