@@ -5,11 +5,11 @@ import re
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from regmetrics.kit.checks import practice
-from regmetrics.kit.explore import views
 from sklearn import metrics
 from support.lessons import CELLS
 
 from regmetrics.kit import data
+from regmetrics.kit.explore import views
 
 QUESTIONS = {
     match[1]: cell.source

@@ -1,5 +1,7 @@
 """The command that opens the teacher's page."""
 
+from typing import Annotated
+
 import typer
 
 from regmetrics.commands import ClassDir
@@ -8,9 +10,18 @@ app = typer.Typer()
 
 
 @app.command()
-def mark(directory: ClassDir) -> None:
-    """Open nbgrader's Formgrader to mark the written answers."""
+def mark(
+    directory: ClassDir,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The port. Default: a free one.")
+    ] = None,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Run students' code with your own rights.")
+    ] = False,
+) -> None:
+    """Open the teacher's page: grade, mark by question, and take the files to upload."""
     from regmetrics.course.class_folder import ClassFolder
-    from regmetrics.web.formgrader import open_formgrader
+    from regmetrics.web.local_server import serve
+    from regmetrics.web.site import Site
 
-    open_formgrader(ClassFolder.open(directory))
+    serve(Site(ClassFolder.open(directory), round_options={"unconfined": unconfined}), port)

@@ -1,4 +1,4 @@
-"""The notebook in autograded/, which Formgrader shows to the teacher."""
+"""The notebook in autograded/, which the teacher's page and Formgrader show."""
 
 import json
 import re

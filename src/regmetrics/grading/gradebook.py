@@ -23,6 +23,10 @@ _HISTORIES = Table(
 )
 
 
+def full_name(student: Any) -> str:
+    return str(" ".join(filter(None, (student.first_name, student.last_name))) or student.id)
+
+
 class Ledger:
     """Cells are keyed by notebook and grade_id. Nothing is kept until the caller commits."""
 

@@ -19,7 +19,6 @@ class MarkSheet:
 
     student: str
     name: str
-    submission: Any
     grades: dict[tuple[str, str], Row]
     comments: dict[tuple[str, str], Row]
     record: Record | None

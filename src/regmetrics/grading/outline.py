@@ -4,6 +4,7 @@ Loading the masters takes a second and may change the gradebook, so the teacher'
 """
 
 from dataclasses import dataclass, field
+from math import isclose
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
@@ -30,6 +31,7 @@ class Question:
     stubs: dict[str, str] = field(default_factory=dict)
     task: str = ""
     rubric: list[Criterion] = field(default_factory=list)
+    unused_rubric: bool = False
     model_answer: str = ""
     is_code: bool = False
 
@@ -80,6 +82,7 @@ def _questions(master: Master, source: Path) -> list[Question]:
             taken.update(commented)
         else:
             text, rubric = split_rubric(text, slot.points)
+        adds_up = isclose(sum(each.maximum for each in rubric), slot.points)
         last_answer = slot.answers[-1] if slot.answers else slot
         questions.append(
             Question(
@@ -91,7 +94,8 @@ def _questions(master: Master, source: Path) -> list[Question]:
                 is_automatic=slot.kind is Kind.TEST,
                 stubs={each.grade_id: each.released for each in slot.answers},
                 task=text,
-                rubric=rubric,
+                rubric=rubric if adds_up else [],
+                unused_rubric=bool(rubric) and not adds_up,
                 # For a task cell, this is the task with its marking scheme.
                 model_answer=model_answers.get(last_answer.grade_id, ""),
                 is_code=last_answer.is_code,

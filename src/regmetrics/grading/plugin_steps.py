@@ -10,6 +10,7 @@ from nbgrader.converters.base import NbGraderException
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
+from regmetrics.grading.lateness import settle_lateness
 from regmetrics.grading.pipeline import open_grader
 from regmetrics.grading.workers import start_workers
 
@@ -38,6 +39,9 @@ class ConfinedExporter(NotebookExporter):
                     open_grader(folder, pool) as grader,
                 ):
                     grader.grade_students(assignment, [student])
+                    with folder.gradebook() as gradebook:
+                        settle_lateness(folder, gradebook.db, assignment, student)
+                        gradebook.db.commit()
             except UserError as error:
                 raise NbGraderException(str(error)) from None
             self._graded.add((assignment, student))

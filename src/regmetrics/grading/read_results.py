@@ -1,15 +1,13 @@
 """Reading a class's results: marks and comments from the gradebook, the rest from the records."""
 
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from datetime import UTC, datetime
 
 from nbgrader import api
-from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy import select, update
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.grading.assignment import QUIET, load_assignment
-from regmetrics.grading.gradebook import Ledger
+from regmetrics.grading.assignment import read_assignment
+from regmetrics.grading.gradebook import Ledger, full_name
+from regmetrics.grading.lateness import Lateness, settle_lateness
 from regmetrics.grading.mark_sheet import MarkSheet
 from regmetrics.grading.outline import Question, read_outline, write_outline
 from regmetrics.grading.results import (
@@ -22,7 +20,12 @@ from regmetrics.grading.results import (
     Status,
     Submission,
 )
-from regmetrics.grading.store import MarkStore
+from regmetrics.grading.store import MarkStore, keep_marks_by_hand
+
+
+def graded_assignments(folder: ClassFolder, gradebook: api.Gradebook) -> list[str]:
+    marked = {each.name for each in gradebook.assignments if each.num_submissions}
+    return [name for name in folder.assignments() if name in marked]
 
 
 def open_marks(folder: ClassFolder, gradebook: api.Gradebook, assignment: str) -> MarkStore:
@@ -30,7 +33,8 @@ def open_marks(folder: ClassFolder, gradebook: api.Gradebook, assignment: str) -
     outline = read_outline(folder, assignment)
     if outline is None:
         with folder.lock():
-            masters = load_assignment(folder, gradebook, assignment).masters
+            keep_marks_by_hand(folder, gradebook, assignment)
+            masters = read_assignment(folder, assignment).masters
             outline = write_outline(folder, assignment, masters)
     return MarkStore(folder, Ledger(gradebook, assignment), outline)
 
@@ -41,20 +45,26 @@ def read_results(store: MarkStore, student: str | None = None) -> AssignmentResu
     Late penalties are worked out here, so they follow new marks and extensions at once.
     """
     folder, ledger, outline = store.folder, store.ledger, store.outline
-    sheets, penalties = store.sheets(student), _Penalties(folder, ledger)
+    sheets = store.sheets(student)
+    lateness = settle_lateness(folder, ledger.db, outline.name, student)
+    ledger.db.commit()
     excluded = folder.coursedir.student_id_exclude.split(",")
     submissions = [
-        _submission(store, sheet, penalties) for sheet in sheets if sheet.student not in excluded
+        _submission(store, sheet, lateness[sheet.student])
+        for sheet in sheets
+        if sheet.student not in excluded
     ]
-    ledger.db.commit()
     present = {*excluded, *(sheet.student for sheet in sheets)}
     absent = {
-        row.id: " ".join(filter(None, (row.first_name, row.last_name))) or row.id
-        for row in ledger.students(student).values()
-        if row.id not in present
+        row.id: full_name(row) for row in ledger.students(student).values() if row.id not in present
     }
     return AssignmentResults(
-        outline.name, submissions, _utc(ledger.due), absent, outline.model_name
+        outline.name,
+        submissions,
+        _utc(ledger.due),
+        absent,
+        outline.model_name,
+        folder.settings.scale,
     )
 
 
@@ -74,6 +84,7 @@ def exercise_result(sheet: MarkSheet, question: Question) -> ExerciseResult:
     else:
         status = Status.WRONG if record.is_attempted else Status.UNANSWERED
     is_capped = mark.score != cell.mark.score
+    is_itemised = all(criterion.points is not None for criterion in cell.mark.criteria)
     is_dealt_with = status is not Status.WAITING and cell.answer in cell.marks
     return ExerciseResult(
         id=question.id,
@@ -85,7 +96,7 @@ def exercise_result(sheet: MarkSheet, question: Question) -> ExerciseResult:
         answers=record.answers,
         diagnosis=record.diagnosis,
         comment=mark.comment,
-        criteria=() if is_capped or mark.score is None else cell.mark.criteria,
+        criteria=cell.mark.criteria if is_itemised and not is_capped else (),
         extra_credit=0 if base is None else mark.extra_credit or 0,
         overruled_score=auto_score if question.is_automatic and base != auto_score else None,
         uncapped_score=cell.mark.score if is_capped else None,
@@ -93,17 +104,12 @@ def exercise_result(sheet: MarkSheet, question: Question) -> ExerciseResult:
     )
 
 
-def _submission(store: MarkStore, sheet: MarkSheet, penalties: "_Penalties") -> Submission:
-    row, record, outline = sheet.submission, sheet.record, store.outline
-    late = 0.0
-    if store.ledger.due and row.timestamp:
-        due = store.ledger.due + (row.extension or timedelta())
-        late = max(0, (row.timestamp - due).total_seconds())
-    notebooks = []
+def _submission(store: MarkStore, sheet: MarkSheet, lateness: Lateness) -> Submission:
+    record, outline, notebooks = sheet.record, store.outline, []
     for name, title in outline.titles.items():
         kept = (record and record.notebooks.get(name)) or NotebookRecord()
         exercises = [exercise_result(sheet, q) for q in outline.questions if q.notebook == name]
-        penalty = penalties.settle(row, name, sum(each.score for each in exercises), late)
+        penalty = lateness.penalties.get(name, 0)
         notebooks.append(
             NotebookResult(name, title, exercises, kept.notes, penalty, kept.typed_name)
         )
@@ -113,34 +119,11 @@ def _submission(store: MarkStore, sheet: MarkSheet, penalties: "_Penalties") -> 
         sheet.name,
         notebooks,
         record.notes if record else [],
-        _utc(row.timestamp),
-        late,
+        lateness.handed_in_at,
+        lateness.seconds,
         sheet.history.notices + ([] if is_there else ["removed"]),
+        lateness.due,
     )
-
-
-class _Penalties:
-    def __init__(self, folder: ClassFolder, ledger: Ledger) -> None:
-        self._ledger = ledger
-        step = AssignLatePenalties(config=folder.config, log=QUIET)
-        step.init_plugin()
-        self._plugin = step.plugin_inst
-        self._plugin.log = QUIET
-        table = api.SubmittedNotebook.__table__
-        rows = ledger.db.execute(select(table))
-        self._saved = {(row.assignment_id, row.notebook_id): row for row in rows}
-
-    def settle(self, submission: Any, notebook: str, score: float, late: float) -> float:
-        penalty = None
-        if late:
-            penalty = self._plugin.late_submission_penalty(submission.student_id, score, late)
-        if penalty is not None:
-            penalty = float(max(0, min(penalty, score)))
-        saved = self._saved.get((submission.id, self._ledger.notebooks.get(notebook)))
-        if saved and saved.late_submission_penalty != penalty:
-            change = {"id": saved.id, "late_submission_penalty": penalty}
-            self._ledger.db.execute(update(api.SubmittedNotebook), [change])
-        return penalty or 0
 
 
 def _utc(moment: datetime | None) -> datetime | None:

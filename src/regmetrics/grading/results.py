@@ -152,6 +152,7 @@ class Submission:
     """One student's work on one assignment: every notebook of it, handed in or not.
 
     The student reads the `notes`. `notices` are for the teacher: words of reports/attention.py.
+    `seconds_late` is None where nobody knows, and `due` is this student's own.
     """
 
     student: str
@@ -159,8 +160,9 @@ class Submission:
     notebooks: list[NotebookResult]
     notes: list[Note] = field(default_factory=list)
     handed_in_at: datetime | None = None
-    seconds_late: float = 0
+    seconds_late: float | None = None
     notices: list[str] = field(default_factory=list)
+    due: datetime | None = None
 
     @property
     def score(self) -> float:
@@ -177,10 +179,6 @@ class Submission:
     @property
     def late_penalty(self) -> float:
         return sum(notebook.late_penalty for notebook in self.notebooks)
-
-    @property
-    def is_time_known(self) -> bool:
-        return self.handed_in_at is not None or self.seconds_late > 0
 
     def on_scale(self, scale: float) -> float:
         return scale * self.score / self.max_score if self.max_score else 0

@@ -29,7 +29,7 @@ def decode(data: bytes, kind: type[Kept]) -> Kept | None:
         if envelope.format > FORMAT:
             raise UserError("This class was graded by a newer regmetrics; upgrade to open it.")
         return msgspec.json.decode(envelope.content, type=kind)
-    except ValueError:
+    except (msgspec.DecodeError, UnicodeError):
         return None
 
 
@@ -61,5 +61,5 @@ def from_format_1(data: bytes) -> tuple[Record | None, dict[tuple[str, str], Han
                 if mark := exercise["earlier_mark"]:
                     earlier[name, cell] = msgspec.convert(mark, HandMark)
         return msgspec.convert(old, Record), earlier
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (msgspec.DecodeError, UnicodeError, LookupError, TypeError, AttributeError):
         return None, {}

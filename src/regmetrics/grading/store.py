@@ -16,10 +16,11 @@ from nbgrader import api
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
-from regmetrics.grading.gradebook import Ledger
+from regmetrics.grading.gradebook import Ledger, full_name
 from regmetrics.grading.mark_history import CellHistory, Details, History, answer_key
 from regmetrics.grading.mark_sheet import MarkSheet, Row
 from regmetrics.grading.outline import Outline, Question, read_outline
+from regmetrics.grading.read_autograded import read_autograded
 from regmetrics.grading.results import Record
 from regmetrics.grading.state_files import (
     decode,
@@ -30,7 +31,6 @@ from regmetrics.grading.state_files import (
     record_path,
     write_record,
 )
-from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
 _GRADE_COLUMNS = ("id", "auto_score", "manual_score", "extra_credit", "needs_manual_grade")
 _COMMENT_COLUMNS = ("id", "auto_comment", "manual_comment")
@@ -118,8 +118,7 @@ class MarkStore:
             person = students[student]
             sheet = MarkSheet(
                 student,
-                " ".join(filter(None, (person.first_name, person.last_name))) or student,
-                submission,
+                full_name(person),
                 _rows(grades.get(submission.id, {}), _GRADE_COLUMNS),
                 _rows(comments.get(submission.id, {}), _COMMENT_COLUMNS),
                 just_graded or read_record(self.folder, self.outline.name, student),
@@ -152,11 +151,9 @@ class MarkStore:
                         cell.marks[answer_key(replace(exercise, answers=answers))] = mark
         elif not sheet.record:
             for path in self.folder.path("autograded", sheet.student, name).glob("*.ipynb"):
-                with suppress(Unreadable):
-                    answers_shown = [
-                        c for c in read_cells(path.read_bytes()) if c.labels.get("solution")
-                    ]
-                    history.shown |= {f"{path.stem}/{c.grade_id}": c.source for c in answers_shown}
+                for each in read_autograded(self.folder, name, sheet.student, path.stem):
+                    if each.is_answer:
+                        history.shown[f"{path.stem}/{each.grade_id}"] = each.source.text
 
     def _restore(self, student: str) -> None:
         ledger = self.ledger

@@ -33,6 +33,9 @@ class Criterion:
     def maximum(self) -> float:
         return max(points for level in self.levels for points in level.points)
 
+    def level(self, points: float) -> Level | None:
+        return next((level for level in self.levels if points in level.points), None)
+
 
 def task_slot(master: Master, slot: Slot) -> Slot | None:
     """The Markdown cell that sets a graded cell's task. nbgrader's task cells set their own."""
@@ -55,7 +58,11 @@ def split_choice(task: str, code: str) -> tuple[str, str]:
 
 
 def split_rubric(task: str, points: float) -> tuple[str, list[Criterion]]:
-    """The task without its rubric, and the rubric: a table whose rows add up to the points."""
+    """The task without its rubric, and the rubric: a table whose rows add up to the points.
+
+    One that has levels but another sum stays in the task, and is returned for the teacher to see.
+    """
+    other_sum: list[Criterion] = []
     blocks = [list(lines) for _is_row, lines in groupby(task.split("\n"), lambda line: "|" in line)]
     for block in reversed(blocks):
         rows = [[cell.strip() for cell in _BORDER.split(line.strip().strip("|"))] for line in block]
@@ -64,10 +71,12 @@ def split_rubric(task: str, points: float) -> tuple[str, list[Criterion]]:
         body = [row for row in rows[2:] if name_key(row[0]) != "total"]
         for read_levels in (_points_in_headings, _points_in_row):
             rubric = [Criterion(row[0].strip("*_ "), read_levels(rows[0], row)) for row in body]
-            if all(each.levels for each in rubric) and _adds_up(rubric, points):
+            if rubric and all(each.levels for each in rubric) and _adds_up(rubric, points):
                 rest = [line for other in blocks if other is not block for line in other]
                 return "\n".join(rest), rubric
-    return task, []
+            if rubric and all(len(each.levels) > 1 for each in rubric):
+                other_sum = rubric
+    return task, other_sum
 
 
 def _adds_up(rubric: list[Criterion], points: float) -> bool:

@@ -135,8 +135,8 @@ def _notices(results: AssignmentResults) -> Iterator[Item]:
 
 @topic("late", N_("Handed in late"))
 def _late(results: AssignmentResults) -> Iterator[Item]:
-    for one in sorted(results.submissions, key=lambda one: -one.seconds_late):
-        if one.seconds_late > 0:
+    for one in sorted(results.submissions, key=lambda one: -(one.seconds_late or 0)):
+        if one.seconds_late:
             yield Item([one.student], lateness(one.seconds_late, one.late_penalty))
 
 

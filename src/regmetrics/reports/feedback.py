@@ -55,7 +55,6 @@ def feedback_pages(
     }
     values = {
         "assignment": results.name,
-        "due": results.due,
         "scale": results.scale,
         "submission": submission,
         "mistakes": mistakes([submission]),

@@ -11,14 +11,14 @@ from regmetrics.kit.language import _, current_language, ngettext
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
 
-def points(value: float) -> str:
-    """Up to two decimals, with no trailing zeros. For files and the terminal."""
-    return f"{value:.2f}".rstrip("0").rstrip(".")
+def points(value: float, decimals: int = 2) -> str:
+    """With no trailing zeros. For files and the terminal."""
+    return f"{value:.{decimals}f}".rstrip("0").rstrip(".")
 
 
-def local_points(value: float) -> str:
+def local_points(value: float, decimals: int = 2) -> str:
     """As `points`, with the decimal sign of the class's language."""
-    return points(value).replace(".", _decimal_sign(current_language()))
+    return points(value, decimals).replace(".", _decimal_sign(current_language()))
 
 
 @cache

@@ -1,12 +1,9 @@
 """grades.csv: a row for each student and assignment."""
 
-import hashlib
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.files import write_if_changed
 from regmetrics.grading.results import AssignmentResults, Submission
-from regmetrics.grading.state_files import encode, read_bytes
 from regmetrics.reports import attention
 from regmetrics.reports.formats import MINUTE, points
 from regmetrics.spreadsheets import as_text, write_csv
@@ -26,22 +23,7 @@ def write_grades(folder: ClassFolder, assignments: list[AssignmentResults]) -> P
     table = [header, *([row.get(column, "") for column in header] for row in rows)]
     path = folder.root / "grades.csv"
     write_csv(path, ([as_text(cell) for cell in row] for row in table))
-    for results in assignments:
-        write_if_changed(_written_path(folder, results), _digest(results))
     return path
-
-
-def are_written(folder: ClassFolder, results: AssignmentResults) -> bool:
-    """Whether grades.csv, and so the files written before it, hold these very marks."""
-    return read_bytes(_written_path(folder, results)) == _digest(results)
-
-
-def _written_path(folder: ClassFolder, results: AssignmentResults) -> Path:
-    return folder.state / "written" / results.name
-
-
-def _digest(results: AssignmentResults) -> bytes:
-    return hashlib.sha256(encode((results.submissions, results.scale))).hexdigest().encode()
 
 
 def _rows(results: AssignmentResults, is_one_of_several: bool) -> list[dict[str, str]]:
@@ -58,7 +40,7 @@ def _rows(results: AssignmentResults, is_one_of_several: bool) -> list[dict[str,
             "total": points(submission.score),
             "waiting": str(submission.waiting),
             "handed_in": "yes",
-            "minutes_late": _minutes_late(results, submission),
+            "minutes_late": _minutes_late(submission),
         }
         | ({"mark": points(submission.on_scale(results.scale))} if results.scale else {})
         | {column(notebook.name): points(notebook.score) for notebook in submission.notebooks}
@@ -76,7 +58,6 @@ def _rows(results: AssignmentResults, is_one_of_several: bool) -> list[dict[str,
     return sorted(rows, key=lambda row: row["student"])
 
 
-def _minutes_late(results: AssignmentResults, submission: Submission) -> str:
-    if submission.is_time_known:
-        return points(submission.seconds_late / MINUTE)
-    return "unknown" if results.due else ""
+def _minutes_late(submission: Submission) -> str:
+    seconds = submission.seconds_late
+    return "unknown" if seconds is None else points(seconds / MINUTE)

@@ -16,6 +16,7 @@ from regmetrics.kit.cell_code import NAME_VARIABLE
 from regmetrics.kit.language import N_, _, current_language, ngettext
 from regmetrics.reports import formats
 from regmetrics.reports.markdown_html import markdown_html, without_pictures
+from regmetrics.safe_html import clean_html, picture_url
 
 MAX_ANSWER = 20_000
 STATUS_NAMES = {
@@ -52,6 +53,18 @@ def answer_html(answer: Answer, longest: int = MAX_ANSWER) -> Markup:
     return shown if text.strip() else Markup()
 
 
+def output_html(output: dict[str, Any]) -> Markup:
+    """What a cell showed, from `safe_outputs`."""
+    data = output.get("data", {})
+    if url := picture_url(data):
+        return Markup('<img src="{}" alt="{}">').format(url, data["text/plain"][:200])
+    if "text/html" in data:
+        return Markup(clean_html(data["text/html"]))
+    error = f"{output['ename']}: {output['evalue']}" if "ename" in output else ""
+    text = error or output.get("text") or data.get("text/plain", "")
+    return Markup("<pre>{}</pre>").format(text[:MAX_ANSWER])
+
+
 def outcome_name(exercise: ExerciseResult) -> str:
     if exercise.overruled_score is not None:
         return _("The teacher's decision")
@@ -82,6 +95,7 @@ def _environment() -> Environment:
         "code_spans": _code_spans,
         "markdown": lambda text: Markup(markdown_html(text)),
         "answer_html": answer_html,
+        "output_html": output_html,
     }
     return environment
 

@@ -8,7 +8,6 @@ from regmetrics.course.jupyter import student_settings
 from regmetrics.files import replace_files
 from regmetrics.hub.exchange.store import COURSE_ID, STUDENTS_ROOT, Store
 from regmetrics.hub.machine.site import Site
-from regmetrics.web.formgrader import SERVER_EXTENSIONS
 
 Settings = dict[str, Any]
 
@@ -54,7 +53,7 @@ def _teacher(class_root: Path) -> Settings:
     # No Validate: it would run a student's notebook with the teacher's rights.
     files = _server(tools=["formgrader", "create-assignment"])
     server = files["jupyter_server_config.json"]["ServerApp"]
-    server["jpserver_extensions"] |= dict.fromkeys([*SERVER_EXTENSIONS, DESK], True)
+    server["jpserver_extensions"] |= dict.fromkeys([DESK], True)
     server["kernel_manager_class"] = "regmetrics.hub.servers.kernels.TeachersKernels"
     files["nbgrader_config.json"] = {
         "Exchange": {"root": str(Store.of_class(class_root).root)},

@@ -1,0 +1,122 @@
+"""Grading as the page sees it: one round at a time, in a child process that a thread follows.
+
+The child saves each student as it goes, so a crash or a kill of either process loses nothing.
+"""
+
+import logging
+import secrets
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.errors import UserError
+from regmetrics.kit.language import N_
+from regmetrics.web import grading_process
+from regmetrics.web.grading_process import Message, Outcome
+
+if TYPE_CHECKING:
+    from regmetrics.web.site import Site
+
+AfterGrading = Callable[[ClassFolder], str | None]
+_STOPPED = N_("Grading stopped before the end. Nothing is lost: grade again to go on.")
+
+
+class GradingRun:
+    """`problem` and `said` tell how the last round ended; `outcome` is that of the last good one.
+
+    Their language is chosen when they are shown, as a thread must not change it.
+    """
+
+    def __init__(self, site: "Site") -> None:
+        self._site = site
+        self._uploads: dict[str, Path] = {}
+        self.is_running = False
+        self.options: dict[str, Any] = {}
+        self.progress = Message()
+        self.problem: str | Exception = ""
+        self.said: str | None = None
+        self.outcome: Outcome | None = None
+
+    def new_upload(self, name: str) -> tuple[str, Path]:
+        """A ticket for `start`, and where to put the file: outside the class, under its name."""
+        ticket = secrets.token_hex(8)
+        path = self._uploads[ticket] = Path(self._scratch.name, ticket, name)
+        path.parent.mkdir()
+        return ticket, path
+
+    def drop_upload(self, ticket: str) -> None:
+        if path := self._uploads.pop(ticket, None):
+            shutil.rmtree(path.parent, ignore_errors=True)
+
+    def has_upload(self, ticket: str) -> bool:
+        return ticket in self._uploads
+
+    def start(
+        self,
+        then: AfterGrading = lambda folder: None,
+        tickets: dict[str, str] | None = None,
+        **options: Any,
+    ) -> bool:
+        """Begin a round, unless one is running. `tickets` and `options` name `run_round`'s own.
+
+        `then` runs after a good round, and may return a sentence to show.
+        """
+        if self.is_running:
+            return False
+        self.is_running, self.progress, self.problem, self.said = True, Message(), "", None
+        self.options = options
+        Thread(target=self._follow, args=(then, tickets or {}, options), daemon=True).start()
+        return True
+
+    @cached_property
+    def _scratch(self) -> TemporaryDirectory[str]:
+        return TemporaryDirectory(prefix="regmetrics-uploads-")
+
+    def _follow(self, then: AfterGrading, tickets: dict[str, str], options: dict[str, Any]) -> None:
+        folder = self._site.folder
+        files = {option: self._uploads[ticket] for option, ticket in tickets.items()}
+        try:
+            self._site.before_grading(folder)
+            paths = {option: str(path) for option, path in files.items()}
+            last = self._run({"root": str(folder.root)} | options | paths)
+            if last.outcome:
+                self.outcome, self.said = last.outcome, then(folder)
+            else:
+                problem = last.problem or _STOPPED
+                for path in files.values():
+                    problem = problem.replace(str(path), path.name)
+                self.problem = problem
+        except (UserError, OSError) as error:
+            self.problem = error
+        except Exception:
+            logging.getLogger(__name__).exception("A step of the round failed")
+            self.problem = _STOPPED
+        finally:
+            for ticket in tickets.values():
+                self.drop_upload(ticket)
+            self.is_running = False
+
+    def _run(self, options: dict[str, Any]) -> Message:
+        command = [sys.executable, "-P", "-m", grading_process.__name__]
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        last = Message()
+        with subprocess.Popen(command, **pipes | self._site.process_options) as child:
+            assert child.stdin and child.stdout
+            with child.stdin:
+                child.stdin.write(msgspec.json.encode(self._site.round_options | options))
+            for line in child.stdout:
+                # The class's configuration may print lines of its own.
+                with suppress(msgspec.DecodeError, UnicodeError):
+                    last = msgspec.json.decode(line, type=Message)
+                    self.progress = last if last.total else self.progress
+        return last
