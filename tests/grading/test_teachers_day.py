@@ -1,6 +1,6 @@
 """Grading again: after a kill, a resubmission, a mark by hand, a mended test or an extension."""
 
-import csv
+import shutil
 import subprocess
 import time
 from datetime import timedelta
@@ -8,19 +8,20 @@ from datetime import timedelta
 import nbformat
 import psutil
 import pytest
+from bs4 import BeautifulSoup
 from support.commands import ASSIGNMENT, command, gradebook, marks, run
 from support.course import refusal
-from support.handing_in import Notebook, hand_in
+from support.handing_in import FirstEdition, Notebook, format_1_class, hand_in, new_class
+from support.marks import read_csv
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.new_class import create_class
 
 ESSAY = ("project-recommendation", "05-project", ASSIGNMENT, "ana")
 
 
 @pytest.fixture
 def root(tmp_path):
-    return create_class(tmp_path / "class", due="2027-03-15 12:00").root
+    return new_class(tmp_path / "class", due="2027-03-15 12:00")
 
 
 def grade(root):
@@ -28,10 +29,23 @@ def grade(root):
 
 
 def total(root, student="ana"):
-    with (root / "grades.csv").open(encoding="utf-8-sig") as file:
-        return next(
-            float(row["total"]) for row in csv.DictReader(file) if row["student"] == student
-        )
+    return float(row(root, student)["total"])
+
+
+def row(root, student="ana"):
+    return next(row for row in read_csv(root / "grades.csv") if row["student"] == student)
+
+
+def feedback(root, student="ana"):
+    page = (root / "feedback" / student / ASSIGNMENT / "feedback.html").read_bytes()
+    return BeautifulSoup(page, "html.parser").main.get_text()
+
+
+def give(root, cell, score, comment, comment_cell=None):
+    with gradebook(root) as book:
+        book.find_grade(*cell).manual_score = score
+        book.find_comment(comment_cell or cell[0], *cell[1:]).manual_comment = comment
+        book.db.commit()
 
 
 def test_a_killed_run_leaves_no_process_and_the_next_gives_the_same_marks(root):
@@ -144,3 +158,72 @@ def test_work_put_in_the_wrong_place_is_graded_or_named(root):
     (root / "submitted/whose.ipynb").write_bytes(bytes(Notebook()))
     assert "whose.ipynb" in grade(root)
     assert total(root) == 16
+
+
+def test_a_comment_on_wrong_code_goes_with_its_mark_and_comes_back_with_it(root):
+    wrong = Notebook().set("mae", "def mae(y_true, y_pred):\n    return (y_true - y_pred).mean()")
+    hand_in(root, "ana", wrong)
+    grade(root)
+    without = total(root)
+    give(root, ("mae-test", "01-mae", ASSIGNMENT, "ana"), 2, "Mind the signs", "mae")
+    hand_in(root, "ana", Notebook())
+    grade(root)
+    assert total(root) == 16 and "Mind the signs" not in feedback(root)
+    assert "answer-changed" in row(root)["attention"].split()
+    hand_in(root, "ana", wrong)
+    grade(root)
+    assert total(root) == without + 2 and "Mind the signs" in feedback(root)
+
+
+def test_marks_by_hand_follow_a_master_that_changes(root):
+    hand_in(root, "ana", Notebook("05-project"))
+    grade(root)
+    automatic = total(root)
+    give(root, ESSAY, 9, "Clear.")
+    master = root / "source" / ASSIGNMENT / "05-project.ipynb"
+    original, notebook = master.read_bytes(), nbformat.read(master, 4)
+
+    [essay] = [cell for cell in notebook.cells if cell.id == ESSAY[0]]
+    essay.metadata.nbgrader.points = 6
+    nbformat.write(notebook, master)
+    grade(root)
+    assert total(root) == automatic + 6 and "capped" in row(root)["attention"]
+
+    master.unlink()
+    grade(root)
+    assert total(root) == 0
+    master.write_bytes(original)
+    grade(root)
+    assert total(root) == automatic + 9 and "Clear." in feedback(root)
+
+
+def test_a_class_of_format_1_keeps_its_marks_through_every_loss(tmp_path):
+    def marks_and_names():
+        columns = ("name", "total", "waiting")
+        return [[each[column] for column in columns] for each in read_csv(root / "grades.csv")]
+
+    root, kim = format_1_class(tmp_path / "class"), "kim-sample"
+    before = marks_and_names()
+    database = (root / "gradebook.db").rename(tmp_path / "gradebook.db")
+    assert "put it back from a backup" in refusal("grade", root)
+    database.replace(root / "gradebook.db")
+    records = root / ".regmetrics/records" / ASSIGNMENT
+    (records / "alba-sample-101.json").write_text("{}")
+    (half := records / "ines-sample-109.json").write_bytes(half.read_bytes()[:999])
+    grade(root)
+    assert marks_and_names() == before
+    assert "Good, but say the unit." in feedback(root, kim)
+
+    shutil.rmtree(root / "submitted/dani-sample-104")
+    (root / "gradebook.db").write_bytes(b"")
+    grade(root)
+    assert marks_and_names() == before
+    assert row(root, "elena-sample-105")["minutes_late"] == "540"
+    assert {"removed", "restored"} <= set(row(root, "dani-sample-104")["attention"].split())
+
+    shutil.rmtree(root / ".regmetrics")
+    hand_in(root, kim, FirstEdition("05-project"))
+    hand_in(root, "alba-sample-101", FirstEdition("05-project").set(ESSAY[0], "Use the tree."))
+    grade(root)
+    assert (row(root, kim)["waiting"], row(root, "alba-sample-101")["waiting"]) == ("0", "1")
+    assert "Good, but say the unit." in feedback(root, kim)

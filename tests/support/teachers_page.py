@@ -29,3 +29,6 @@ def mark_server(root, *options):
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
+
+
+SCRIPT = "<script>ran()</script><img src=x onerror='ran()'>"

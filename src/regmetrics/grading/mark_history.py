@@ -26,11 +26,13 @@ def answer_key(exercise: ExerciseRecord) -> str:
 class CellHistory:
     """`marks` go by answer, oldest first. `written` is what we last left in the gradebook's `rows`.
 
-    `most_points` is the most that the cell has been worth.
+    `files_digest` stands for the files that `answer` was read from, and `most_points` is the most
+    that the cell has been worth.
     """
 
     answer: str = UNKNOWN_ANSWER
     text: str = ""
+    files_digest: str = ""
     marks: dict[str, HandMark] = field(default_factory=dict)
     rows: str = ""
     written: HandMark = NO_MARK
@@ -67,12 +69,13 @@ class CellHistory:
         self.give(found)
         return True
 
-    def move_to(self, exercise: ExerciseRecord, is_same_work: bool) -> None:
+    def move_to(self, exercise: ExerciseRecord, files_digest: str, is_same_work: bool) -> None:
         """Make this the current answer. The same work keeps its mark, though it reads otherwise."""
         answer = answer_key(exercise)
-        if is_same_work and self.answer in self.marks:
+        if is_same_work and answer != self.answer and self.answer in self.marks:
             self.marks[answer] = self.marks.pop(self.answer)
         self.answer, self.text = answer, exercise.text[:_LONGEST_TEXT]
+        self.files_digest = files_digest
 
     def for_gradebook(self, points: float) -> HandMark:
         score = self.mark.score
@@ -114,8 +117,8 @@ class History:
             is_same = cell.mark.is_empty or self._was_shown(question, exercise)
         else:
             # A mended master can change how the same files read, but not what they say.
-            is_same = files_digest == self.files_digest and bool(cell.text) == bool(exercise.text)
-        cell.move_to(exercise, is_same)
+            is_same = files_digest == cell.files_digest and bool(cell.text) == bool(exercise.text)
+        cell.move_to(exercise, files_digest, is_same)
 
     def notice(self, word: str) -> None:
         self.notices = sorted({*self.notices, word})

@@ -145,7 +145,7 @@ class MarkStore:
             for notebook, kept in record.notebooks.items():
                 for cell_id, exercise in kept.exercises.items():
                     cell = history.cells[f"{notebook}/{cell_id}"] = CellHistory()
-                    cell.move_to(exercise, is_same_work=False)
+                    cell.move_to(exercise, record.files_digest, is_same_work=False)
                     if mark := earlier.get((notebook, cell_id)):
                         answers = [replace(each, text=mark.answer) for each in exercise.answers[:1]]
                         cell.marks[answer_key(replace(exercise, answers=answers))] = mark

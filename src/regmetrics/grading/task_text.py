@@ -65,7 +65,7 @@ def split_rubric(task: str, points: float) -> tuple[str, list[Criterion]]:
     other_sum: list[Criterion] = []
     blocks = [list(lines) for _is_row, lines in groupby(task.split("\n"), lambda line: "|" in line)]
     for block in reversed(blocks):
-        rows = [[cell.strip() for cell in _BORDER.split(line.strip().strip("|"))] for line in block]
+        rows = [_cells(line) for line in block]
         if len(rows) < 3 or not all(re.fullmatch(r":?-+:?", cell) for cell in rows[1]):
             continue
         body = [row for row in rows[2:] if name_key(row[0]) != "total"]
@@ -77,6 +77,11 @@ def split_rubric(task: str, points: float) -> tuple[str, list[Criterion]]:
             if rubric and all(len(each.levels) > 1 for each in rubric):
                 other_sum = rubric
     return task, other_sum
+
+
+def _cells(row: str) -> list[str]:
+    inside = row.strip().removeprefix("|").removesuffix("|")
+    return [cell.strip() for cell in _BORDER.split(inside)]
 
 
 def _adds_up(rubric: list[Criterion], points: float) -> bool:

@@ -78,6 +78,7 @@ class FrontPage(ResultsPage):
             "assignments": names,
             "results": results,
             "ids": ids,
+            "topics": [],
             "run": run,
             "said": translated(run.said or ""),
             "problems": list(dict.fromkeys(filter(None, problems))),

@@ -1,0 +1,120 @@
+"""The teacher's whole round in Chromium, from the download to the files to upload."""
+
+from zipfile import ZipFile
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+from support.commands import ASSIGNMENT
+from support.handing_in import Notebook, hand_in, new_class
+from support.marks import file_times, read_csv
+from support.moodle import download, row, worksheet
+from support.teachers_page import SCRIPT, mark_server, press
+
+from regmetrics.kit.language import catalogue
+
+COMMENT = f"Write (y-p)**2 and then mse**0.5, not 2*a*b. {SCRIPT}"
+
+
+def moodle_files(folder, language):
+    def project(name, answer):
+        notebook = Notebook("05-project", language=language).set("project-recommendation", answer)
+        return bytes(notebook.set("project-name", f'student_name = "{name}"'))
+
+    people = {101: "Ana Gil", 102: "Pau Mas", 103: "Zoe Roig"}
+    entries = {
+        f"{name}_{number}_assignsubmission_file/05-project.ipynb": project(
+            name, f"No. {number} {SCRIPT}"
+        )
+        for number, name in people.items()
+    }
+    rows = [row(number, name, maximum="100") for number, name in (people | {104: "Away"}).items()]
+    return [download(folder / "all.zip", entries), worksheet(folder / "sheet.csv", rows, language)]
+
+
+@pytest.mark.parametrize(("language", "decimal"), [("en", "7.5"), ("ca", "7,5")])
+def test_the_whole_round(page, tmp_path, language, decimal):
+    _ = catalogue(language).gettext
+    root, files = new_class(tmp_path / "class", language), moodle_files(tmp_path, language)
+    with mark_server(root) as (_server, address):
+        page.goto(address)
+        assert "token" not in page.url and page.get_attribute("html", "lang") == language
+
+        before = file_times(root)
+        (bad := tmp_path / "bad.zip").write_text("Not an archive")
+        page.set_input_files("#files", bad)
+        page.click("#start")
+        expect(page.locator("#ended .problem")).to_contain_text("bad.zip")
+        assert "regmetrics-uploads" not in page.inner_text("#ended")
+        changed = {path.name for path, time in file_times(root).items() if before.get(path) != time}
+        assert changed <= {"lock"}
+
+        page.set_input_files("#files", files)
+        page.click("#start")
+        expect(page.locator("progress")).to_be_visible()
+        expect(page.locator("#attention")).to_contain_text("Away")
+
+        page.click("#mark .primary")
+        expect(page.locator("#student")).to_have_text("Ana Gil")
+        expect(page.locator("#answer")).to_contain_text("<script>")
+        expect(page.locator("#figures table")).to_contain_text("75.766")
+        press(page, "3", "2", "1", "0")
+        page.keyboard.type(COMMENT)
+        press(page, "Enter")
+        expect(page.locator("#student")).to_have_text("Pau Mas")
+        press(page, "3", "3", "3", "3", "ArrowDown", "Enter", "Enter")
+        expect(page.locator("#student")).to_have_text("Zoe Roig")
+        page.fill("#score", "7,5")
+        press(page, "Enter")
+        expect(page.locator("#finished a")).to_be_focused()
+        press(page, "Enter")
+
+        page.click("#prepare")
+        expect(page.locator("#return a.button").first).to_be_visible()
+        taken = {}
+        for link in page.locator("#return a.button").all():
+            with page.expect_download() as started:
+                link.click()
+            taken[started.value.suggested_filename] = started.value.path()
+        marks = [float(row["total"]) for row in read_csv(taken["grades.csv"])[-3:]]
+        assert marks == [30, 36, 31.5]
+        filled = [
+            list(row.values())[3].replace(",", ".") for row in read_csv(taken["moodle-grades.csv"])
+        ]
+        assert list(map(float, filled[:3])) == marks
+        with ZipFile(taken["moodle-feedback.zip"]) as archive:
+            assert len(archive.namelist()) == 3
+
+        page.get_by_role("link", name=_("Read the report")).click()
+        report = page.url
+        for name, shown in {"Ana Gil": COMMENT, "Pau Mas": COMMENT, "Zoe Roig": decimal}.items():
+            page.goto(report)
+            page.locator(".students").get_by_text(name).click()
+            expect(page.locator("article").last).to_contain_text(shown)
+            if name == "Ana Gil":
+                expect(page.locator(".criteria td")).to_have_text([f"{n} / 3" for n in "3210"])
+
+
+def test_the_page_outlives_a_killed_grader_and_lets_nobody_else_in(page, tmp_path):
+    root = new_class(tmp_path / "class")
+    for student in ("ana", "pau"):
+        hand_in(root, student, Notebook().add("mae", "import time\ntime.sleep(1)"))
+    with mark_server(root) as (server, address):
+        home = address.partition("?")[0]
+        for path in ("", "?token=wrong", f"feedback.zip?assignment={ASSIGNMENT}", "grade"):
+            assert page.request.get(home + path).status == 403
+        assert page.request.put(f"{home}upload?name=a.zip", data="x").status == 403
+        connections = psutil.Process(server.pid).net_connections()
+        assert {one.laddr.ip for one in connections} == {"127.0.0.1"}
+
+        page.goto(address)
+        assert page.request.post(f"{home}grade").status == 403  # The cookie alone is not enough.
+        assert page.request.get(f"{home}file?path=gradebook.db").status == 404
+        page.click("#start")
+        expect(page.locator("#stage")).to_contain_text("of 2")
+        [grader] = psutil.Process(server.pid).children()
+        grader.kill()
+        expect(page.locator("#ended")).to_contain_text("Nothing is lost")
+        page.click("#start")
+        expect(page.locator("#return a.button").first).to_be_visible()
+    assert [row["total"] for row in read_csv(root / "grades.csv")] == ["16", "16"]
