@@ -3,15 +3,19 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
+from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
+from regmetrics.sentences import Sentence
 
 MAX_MB = 20
 DELIMITERS = ",;\t|"
@@ -39,6 +43,12 @@ class Table:
         """A cell without the space around it, or "" if the table has no such column."""
         return row.cells[self.columns[key]].strip() if key in self.columns else ""
 
+    def require_width(self, row: Row, file: str) -> None:
+        """A decimal comma without quotes moves every later cell one column on."""
+        if any(cell.strip() for cell in row.cells[len(self.header) :]):
+            cause = N_("Line {line} of {file} has more cells than the header; download it again.")
+            raise UserError(Sentence(cause, line=row.line, file=file))
+
 
 def read_table(path: Path, headings: Mapping[str, Iterable[str]]) -> Table:
     """The rows that are not blank, below the header that holds most of `headings`.
@@ -49,18 +59,37 @@ def read_table(path: Path, headings: Mapping[str, Iterable[str]]) -> Table:
     """
     keys = {name_key(name): key for key, names in headings.items() for name in names}
     text = _read_text(path)
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        start = _table(list(islice(_rows(text, delimiter), HEADER_WITHIN_ROWS)), keys)
+        return len(start.columns), sum(len(row.cells) > 1 for row in start.rows)
+
     try:
-        tables = [_table(_rows(text, delimiter), keys) for delimiter in DELIMITERS]
+        return _table(list(_rows(text, max(DELIMITERS, key=fit))), keys)
     except csv.Error as error:
-        raise UserError(f"{path} cannot be read as CSV: {error}.") from error
-    return max(tables, key=lambda table: (len(table.columns), _rows_split(table)))
+        cause = N_("{file} cannot be read as CSV: {cause}.")
+        raise UserError(Sentence(cause, file=path.name, cause=str(error))) from error
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
     """Commas and UTF-8, with the byte-order mark that tells a spreadsheet so."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    write_if_changed(path, text.getvalue().encode("utf-8-sig", errors="replace"))
+    with unless_open_elsewhere(path):
+        write_if_changed(path, text.getvalue().encode("utf-8-sig", errors="replace"))
+
+
+@contextmanager
+def unless_open_elsewhere(path: Path) -> Iterator[None]:
+    """Windows lets nobody replace or delete a file that Excel has open."""
+    try:
+        yield
+    except PermissionError as error:
+        cause = N_(
+            "{file} cannot be written: if it is open in a spreadsheet or another program, close "
+            "it and try again."
+        )
+        raise UserError(Sentence(cause, file=str(path))) from error
 
 
 def as_text(cell: str) -> str:
@@ -72,17 +101,19 @@ def _read_text(path: Path) -> str:
     if not path.is_file():
         raise UserError(f"There is no file {path}.")
     if path.stat().st_size > MAX_MB * 2**20:
-        raise UserError(f"{path} is larger than the {MAX_MB} MB that a CSV file may be.")
+        cause = N_("{file} is larger than the {megabytes} MB that a CSV file may be.")
+        raise UserError(Sentence(cause, file=path.name, megabytes=MAX_MB))
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in text:
-        raise UserError(f"{path} is not a CSV file; in your spreadsheet, save it as CSV.")
+        cause = N_("{file} is not a CSV file; in your spreadsheet, save it as CSV.")
+        raise UserError(Sentence(cause, file=path.name))
     return text
 
 
-def _rows(text: str, delimiter: str) -> list[Row]:
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
     csv.field_size_limit(MAX_MB * 2**20)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    return [Row(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+    return (Row(reader.line_num, cells) for cells in reader if "".join(cells).strip())
 
 
 def _table(rows: list[Row], keys: dict[str, str]) -> Table:
@@ -103,7 +134,3 @@ def _columns(row: Row, keys: dict[str, str]) -> dict[str, int]:
         if key := keys.get(name_key(cell)):
             columns.setdefault(key, place)
     return columns
-
-
-def _rows_split(table: Table) -> int:
-    return sum(len(row.cells) > 1 for row in table.rows)

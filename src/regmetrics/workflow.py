@@ -6,20 +6,22 @@ The grader warms up while this process imports, so each step imports what it nee
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import replace
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.errors import UserError
 from regmetrics.grading.workers import start_workers
 from regmetrics.kit.language import N_
+from regmetrics.sentences import Sentence
 
 if TYPE_CHECKING:
     from regmetrics.grading.results import AssignmentResults
     from regmetrics.reports.round_outcome import Reading, Round
 
 STRAYS = N_("Not graded, as they are not in submitted/STUDENT/ASSIGNMENT/")
+NOTHING_TO_FILL = N_("Automatic marks alone (--auto-only) need a worksheet to fill in.")
 
 
 def run_round(
@@ -42,12 +44,13 @@ def run_round(
     with folder.lock():
         with start_workers(folder, jobs, unconfined) as pool:
             from regmetrics.grading.pipeline import open_grader
-            from regmetrics.lms.importing import import_from_moodle
-            from regmetrics.reports.round_outcome import Reading
+            from regmetrics.lms.importing import import_files
 
+            if auto_only and not (download or worksheet or _has_grades_to_send(folder)):
+                raise UserError(Sentence(NOTHING_TO_FILL))
             reading = None
-            if download or worksheet:
-                reading = Reading(" ".join(import_from_moodle(folder, download, worksheet)))
+            if download or worksheet or assignment:
+                reading = import_files(folder, download, worksheet, assignment)
             with open_grader(folder, pool) as grader:
                 graded = grader.grade(on_progress=on_progress)
                 after_grading(folder)
@@ -55,23 +58,22 @@ def run_round(
         return _publish(folder, reading, graded, assignments, auto_only)
 
 
-def grade_and_report(folder: ClassFolder, moodle: Path | None = None, **options: Any) -> Path:
+def grade_and_report(folder: ClassFolder, **options: Any) -> Path:
     """`run_round` in a terminal. Returns the path of the report."""
-    with ExitStack() as stack:
-        bars: list[Callable[[int, int], None]] = []
+    from regmetrics.reports.progress_bar import ProgressBar
 
-        def on_progress(done: int, total: int) -> None:
-            if not bars:
-                from regmetrics.reports.round_summary import progress_bar
-
-                bars.append(stack.enter_context(progress_bar()))
-            bars[0](done, total)
-
-        outcome = run_round(folder, on_progress=on_progress, **{"download": moodle, **options})
+    with closing(ProgressBar()) as bar:
+        outcome = run_round(folder, on_progress=bar.show, **options)
     from regmetrics.reports.round_summary import show_round
 
     show_round(outcome)
     return outcome.report
+
+
+def _has_grades_to_send(folder: ClassFolder) -> bool:
+    from regmetrics.lms.export import upload_files
+
+    return any(path.suffix == ".csv" for path in upload_files(folder))
 
 
 def _publish(
@@ -81,23 +83,19 @@ def _publish(
     assignments: list[AssignmentResults],
     auto_only: bool,
 ) -> Round:
-    from regmetrics.lms.export import export_to_moodle
+    from regmetrics.lms.export import with_absent, write_uploads
     from regmetrics.lms.import_log import Record
     from regmetrics.reports.feedback import write_feedback
     from regmetrics.reports.grades import write_grades
     from regmetrics.reports.report import write_report
-    from regmetrics.reports.round_outcome import Round, UploadFile, Uploads
+    from regmetrics.reports.round_outcome import Round
 
     record, uploads, shown = Record.load(folder), [], []
     for results in assignments:
         write_feedback(folder, results)
         if results.name == record.latest:
-            export = export_to_moodle(folder, record, results, auto_only)
-            files = [UploadFile(export.feedback, "Feedback files")]
-            files += [UploadFile(export.worksheet, "Worksheet")] if export.worksheet else []
-            uploads.append(Uploads("To upload to Moodle", files, [], export.remarks))
-            results = replace(results, absent=results.absent | export.absent)
-        shown.append(results)
+            uploads = write_uploads(folder, record, results, auto_only)
+        shown.append(with_absent(record, results))
     strays = folder.strays()
     return Round(
         reading=reading,

@@ -1,36 +1,25 @@
 import time
-from datetime import UTC, datetime
-from zipfile import ZipFile
+from datetime import datetime
+from zipfile import ZIP_BZIP2, ZipFile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.marks import ASSIGNMENT, empty_class, file_times
+from support.downloads import bring, names, submitted
+from support.marks import ASSIGNMENT, file_times
 from support.moodle import download, row, worksheet
 
 from regmetrics.errors import UserError
-from regmetrics.lms import download as download_module
-from regmetrics.lms.download import open_download
-from regmetrics.lms.hand_in_times import read_time
-from regmetrics.lms.importing import import_from_moodle
+from regmetrics.lms import archive as archive_module
+from regmetrics.lms.archive import open_archive
+from regmetrics.lms.download import NOT_NAMED_SO, ONLY_TEXT, sort_download
+from regmetrics.lms.importing import NOT_IN_DOWNLOAD, import_files
+from regmetrics.lms.moodle_status import DRAFT, NO_SUBMISSION, REOPENED, read_status, read_time
+
+pytestmark = pytest.mark.quick
 
 ANA = "Ana Gil_101_assignsubmission_file/"
 PAU = "Pau Roig_102_assignsubmission_file/"
-
-
-def bring(folder, entries, sheet=None, name="all.zip"):
-    return import_from_moodle(folder, download(folder.root.parent / name, entries), sheet)
-
-
-def submitted(folder):
-    root = folder.root / "submitted"
-    files = [path for path in root.rglob("*") if path.is_file()]
-    return {path.relative_to(root).as_posix(): path.read_text() for path in files}
-
-
-def names(folder):
-    with folder.gradebook() as gradebook:
-        return {student.id: student.first_name for student in gradebook.students}
 
 
 @pytest.mark.parametrize(
@@ -66,14 +55,17 @@ def test_a_file_name_cannot_claim_another_participant_or_an_earlier_time(folder)
 
 
 def test_text_typed_into_moodle_is_mentioned_and_not_graded(folder):
-    lines = bring(folder, {ANA + "a": "x", "Pau_102_assignsubmission_onlinetext/text.html": "hi"})
+    reading = bring(
+        folder,
+        {ANA + "a": "x", "stray.ipynb": "", "Pau_102_assignsubmission_onlinetext/text.html": "hi"},
+    )
     assert folder.students(ASSIGNMENT) == ["ana-gil-101"]
-    assert lines[1].endswith("only text typed into Moodle (1): Pau")
+    assert reading.remarks == {ONLY_TEXT: ["Pau"], NOT_NAMED_SO: ["stray.ipynb"]}
 
 
 def test_work_that_a_later_download_lacks_is_kept_and_mentioned(folder):
     bring(folder, {ANA + "a": "x"})
-    assert bring(folder, {PAU + "a": "y"})[1].endswith("earlier work stands (1): Ana Gil")
+    assert bring(folder, {PAU + "a": "y"}).remarks == {NOT_IN_DOWNLOAD: ["Ana Gil"]}
     assert len(submitted(folder)) == 2
 
 
@@ -81,8 +73,8 @@ def test_a_later_download_updates_only_what_changed_and_keeps_the_old_work(folde
     bring(folder, {ANA + "a": "same", PAU + "old": "first"})
     before = file_times(folder.root / "submitted" / "ana-gil-101")
     renamed = PAU.replace("Roig", "Roig Sanz")
-    lines = bring(folder, {ANA.replace("/", "_") + "a": "same", renamed + "new": "second"})
-    assert "1 of 2" in lines[0]
+    reading = bring(folder, {ANA.replace("/", "_") + "a": "same", renamed + "new": "second"})
+    assert reading.summary.endswith("for week1. Students or groups found: 2.")
     assert file_times(folder.root / "submitted" / "ana-gil-101") == before
     assert submitted(folder) == {"ana-gil-101/week1/a": "same", "pau-roig-102/week1/new": "second"}
     assert (folder.root / "moodle/replaced/102/1/old").read_text() == "first"
@@ -96,10 +88,23 @@ PARTS = st.sampled_from(["..", ".", "", "a", "A", "a.", "2-a", "C:", "x" * 300, 
 def test_every_file_arrives_inside_the_students_folder(tmp_path_factory, paths):
     scratch = tmp_path_factory.mktemp("paths")
     entries = {ANA + path: str(index) for index, path in enumerate(sorted(paths))}
-    with open_download(download(scratch / "all.zip", entries), 1) as opened:
-        opened.unpack(opened.uploads[0], scratch / "ana")
+    with open_archive(download(scratch / "all.zip", entries)) as archive:
+        archive.unpack(sort_download(archive, 1, ()).uploads[0], scratch / "ana")
     arrived = [path.read_text() for path in (scratch / "ana").rglob("*") if path.is_file()]
     assert sorted(arrived) == sorted(entries.values())
+
+
+def test_one_student_past_the_size_limit_is_left_out_and_named(folder):
+    folder.settings.submission_mb = 1
+    reading = bring(folder, {ANA + "a": bytes(2**20 + 1), PAU + "a": "x"})
+    assert submitted(folder) == {"pau-roig-102/week1/a": "x"}
+    [(remark, who)] = reading.remarks.items()
+    assert "limit of 1 MB" in remark and who == ["Ana Gil"]
+
+
+def unbounded(path):
+    with ZipFile(path, "w", ZIP_BZIP2) as archive:
+        archive.writestr(ANA + "a", "x")
 
 
 def damaged(path):
@@ -114,19 +119,21 @@ def damaged(path):
     [
         (lambda path: None, "There is no file"),
         (lambda path: path.write_text("Identifier,Grade"), "not a zip"),
-        (lambda path: download(path, {"sums.ipynb": "x"}), "no file named as Moodle"),
-        (lambda path: download(path, {ANA + "a": bytes(2**20 + 1)}), "'Ana Gil' are past the"),
+        (lambda path: download(path, {"essay.pdf": "x"}), "holds no notebook"),
+        (lambda path: path.mkdir(), "is a folder"),
+        (unbounded, "damaged"),
+        (lambda path: download(path, {ANA + "a": bytes(2**20 + 1)}), "Ana Gil are past the"),
         (lambda path: download(path, {f"{ANA}{n}": "" for n in range(11)}), "and 10 files"),
         (damaged, "damaged"),
     ],
 )
 def test_a_bad_download_is_refused_before_anything_is_written(folder, monkeypatch, make, cause):
-    monkeypatch.setattr(download_module, "MAX_FILES", 10)
+    monkeypatch.setattr(archive_module, "MAX_FILES", 10)
     folder.settings.submission_mb = 1
     make(path := folder.root.parent / "all.zip")
     before = file_times(folder.root)
     with pytest.raises(UserError, match=cause):
-        import_from_moodle(folder, path, None)
+        import_files(folder, path)
     assert file_times(folder.root) == before
 
 
@@ -136,12 +143,15 @@ def test_a_bad_download_is_refused_before_anything_is_written(folder, monkeypatc
         ("Identifier,Full name,Grade,Maximum grade\nParticipant 901,Ana Gil,,10", "another assign"),
         ("Identifier,Full name,Grade,Maximum grade\nParticipant 101,Eva Mas,,10", "another assign"),
         ('Identifier,Grade,Scale\nParticipant 101,,"Fail\nPass"', "on a scale"),
-        ("Identifier,Grade,Maximum grade\nParticipant 101,,Pass", "Line 2 .* 'Pass'"),
+        ("Identifier,Grade,Maximum grade\nParticipant 101,,Pass", "Line 2 .* “Pass”"),
+        ("Identifier,Grade,Maximum grade" + "\nParticipant 101,,10" * 2, "more than one row"),
+        ("Identifier,Status,Grade,Maximum grade\nParticipant 101,Draft,,10", "such as drafts"),
+        ("Student,ID,Section,week1 (5)\nPoints Possible,,,8\nAna,101,,", "another assign"),
         ("Identifier,Grade,Maximum grade\nParticipant 101,7,5,10", "more cells"),
         ("Identifier,Full name\nParticipant 101,Ana Gil", "lacks the column"),
-        ("First name,Last name\nAna,Gil", "not a Moodle grading worksheet"),
+        ("First name,Last name\nAna,Gil", "neither a Moodle grading worksheet"),
         ("PK\x03\x04\0\0", "save it as CSV"),
-        ("", "not a Moodle grading worksheet"),
+        ("", "neither a Moodle grading worksheet"),
     ],
 )
 def test_a_bad_worksheet_is_refused_before_anything_is_written(folder, text, cause):
@@ -150,15 +160,6 @@ def test_a_bad_worksheet_is_refused_before_anything_is_written(folder, text, cau
     with pytest.raises(UserError, match=cause):
         bring(folder, {ANA + "a": "x"}, sheet)
     assert file_times(folder.root) == before
-
-
-def test_the_notebooks_or_the_zips_name_choose_among_several_assignments(tmp_path):
-    folder = empty_class(tmp_path / "class", {"week1": "sums", "week2": "words"})
-    bring(folder, {ANA + "words.ipynb": "x"})
-    with pytest.raises(UserError, match="one of: week1, week2"):
-        bring(folder, {PAU + "all.zip": "y"})
-    bring(folder, {PAU + "all.zip": "y"}, name="week1.zip")
-    assert set(submitted(folder)) == {"ana-gil-101/week2/words.ipynb", "pau-roig-102/week1/all.zip"}
 
 
 @pytest.fixture
@@ -188,5 +189,47 @@ def test_the_worksheet_gives_the_time_of_hand_in(folder, text):
 
 @pytest.mark.usefixtures("in_valencia")
 def test_midnight_is_read_and_an_ambiguous_date_is_not():
-    assert read_time("Friday, 1 January 2027, 12:05 AM") == datetime(2026, 12, 31, 23, 5, 0, 0, UTC)
+    assert read_time("Friday, 1 January 2027, 12:05 AM") == datetime(2026, 12, 31, 23, 5)
     assert read_time("01/02/2027 10:00") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "held", "minutes_late"),
+    [
+        ("Submitted for grading -  - ", "", 0),
+        ("Submitted for grading - 13 hours 3 mins late - Graded - resubmitted -  - ", "", 783),
+        ("Submitted for grading - 30 secs late - Not marked", "", 0.5),
+        ("Enviado para calificar - 2 días 1 hora después - Calificado -  - ", "", 2940),
+        ("Enviado para calificar - 1 año después -  - ", "", 525600),
+        ("S'ha tramès per qualificar - 1 dia 2 hores tard -  - ", "", 1560),
+        ("S’ha tramés per a qualificar - 5 minuts 30 segons tard", "", 5.5),
+        ("Draft (not submitted) - Graded -  - ", DRAFT, None),
+        ("Borrador (no enviado) -  - ", DRAFT, None),
+        ("Esborrany (no s'ha tramès la versió definitiva) -  - ", DRAFT, None),
+        ("Reopened - 13 hours 3 mins late -  - ", REOPENED, None),
+        ("Reabierto -  - ", REOPENED, None),
+        ("Reoberta -  - ", REOPENED, None),
+        ("No submission - Assignment is overdue by: 13 hours -  - ", NO_SUBMISSION, None),
+        ("Sin entrega - La Tarea está retrasada por: 13 horas 1 minutos", NO_SUBMISSION, None),
+        ("No s'ha tramès - La tasca ha vençut fa: 13 hores -  - ", NO_SUBMISSION, None),
+        ("A wording of the site's own - 2 hours late", "", None),
+    ],
+)
+def test_the_status_is_read_in_each_language(text, held, minutes_late):
+    status = read_status(text)
+    assert status.held == held
+    assert status.seconds_late == (minutes_late and minutes_late * 60)
+
+
+@pytest.mark.usefixtures("in_valencia")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Submitted for grading - Extension granted until: Sunday, 3 January 2027, 11:59 PM -  - ",
+        "Enviado para calificar - Plazo ampliado hasta: domingo, 3 de enero de 2027, 23:59 -  - ",
+        "S'ha tramès per qualificar - Pròrroga concedida fins: diumenge, 3 de gener 2027, 23:59",
+    ],
+)
+def test_an_extension_is_read_in_each_language(text):
+    status = read_status(text)
+    assert (status.seconds_late, status.extension) == (0, datetime(2027, 1, 3, 22, 59))

@@ -1,4 +1,4 @@
-"""The commands that grade."""
+"""The commands that grade and set due dates."""
 
 from pathlib import Path
 from typing import Annotated
@@ -13,14 +13,24 @@ app = typer.Typer()
 @app.command()
 def grade(
     directory: ClassDir,
-    moodle: Annotated[
-        Path | None, typer.Option(metavar="ZIP", help="Moodle's download of all submissions.")
+    download: Annotated[
+        Path | None,
+        typer.Option(
+            "--download",
+            "--moodle",
+            metavar="ZIP",
+            help="Everybody's work, from Moodle, Canvas or any other system.",
+        ),
     ] = None,
     worksheet: Annotated[
-        Path | None, typer.Option(metavar="CSV", help="Moodle's grading worksheet, to fill in.")
+        Path | None,
+        typer.Option(metavar="CSV", help="Moodle's grading worksheet, or Canvas's gradebook."),
+    ] = None,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The assignment that those files are for.")
     ] = None,
     auto_only: Annotated[
-        bool, typer.Option("--auto-only", help="Give Moodle the automatic marks alone.")
+        bool, typer.Option("--auto-only", help="Send back the automatic marks alone.")
     ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Notebooks at a time. Default: one a core.")
@@ -38,9 +48,35 @@ def grade(
     with collected(folder):
         grade_and_report(
             folder,
-            moodle=moodle,
+            download=download,
             worksheet=worksheet,
+            assignment=assignment,
             auto_only=auto_only,
             jobs=jobs,
             unconfined=unconfined,
         )
+
+
+@app.command()
+def due(
+    directory: ClassDir,
+    date: Annotated[
+        str, typer.Argument(help="2027-03-15 or '2027-03-15 23:59', in your local time; or none.")
+    ],
+    student: Annotated[
+        str | None, typer.Option(metavar="ID", help="Give this student alone an extension.")
+    ] = None,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Needed where the class has several.")
+    ] = None,
+) -> None:
+    """Set the due date or a student's extension, before or after grading."""
+    from regmetrics.course.class_folder import ClassFolder
+    from regmetrics.course.due_dates import parse_due
+    from regmetrics.grading.moving_due_dates import set_due_date
+    from regmetrics.lms.which_assignment import named_assignment
+
+    moment = None if date.strip().casefold() == "none" else parse_due(date)
+    folder = ClassFolder.open(directory)
+    for line in set_due_date(folder, named_assignment(folder, assignment), moment, student):
+        typer.echo(line)

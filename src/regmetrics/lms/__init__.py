@@ -1,1 +1,1 @@
-"""Moodle in and out: its download and worksheet, and the two files to upload."""
+"""The school's system: its download and its list of grades in, marks and feedback back out."""

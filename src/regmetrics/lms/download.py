@@ -1,133 +1,82 @@
-"""Moodle's "Download all submissions", in each of its layouts."""
+"""Telling which system a download is from, by the names in it, and sorting it by student."""
 
 import re
-import shutil
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from hashlib import sha256
-from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from collections.abc import Container
 
-from regmetrics.course.class_folder import SECRET, TIMESTAMP
-from regmetrics.errors import UserError
+from regmetrics.kit.language import N_
+from regmetrics.lms.archive import Archive, Entry, Sorted, System, Upload
+from regmetrics.lms.student_folders import sort_by_folder
+from regmetrics.lms.work_files import find_work, is_named_as_work
 
-MAX_MB = 2000
-MAX_FILES = 50_000
-MAX_DEPTH = 8
-MAX_NAME = 60
+NOT_NAMED_SO = N_("Left out, as they are not named like the other files")
+ONLY_TEXT = N_("Handed in no file, only typed text or a link")
 
 # The first such mark counts: the student chose all that follows it. Only the group of those
 # who are in no group has no number.
-_ENTRY = re.compile(
+_MOODLE = re.compile(
     r"(?:^|/)(?P<name>[^/]*?)(?:_(?P<number>[0-9]{1,18}))?_assignsubmission_(?P<kind>[a-z]+)"
-    r"(?:[_/](?P<file>.*))?$",
-    re.DOTALL,
+    r"(?:[_/](?P<file>.*))?$"
 )
-_UNREADABLE = (BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
+# Canvas takes any number between underscores out of a name, and leaves the name out when marking
+# is anonymous.
+_CANVAS = re.compile(
+    r"(?:(?P<name>(?!late_|anon_)[^\WA-Z]*?)_)??(?P<late>(?:LATE|late)_)?"
+    r"(?P<number>[1-9][0-9]{0,17}|anon_[A-Za-z0-9]+)"
+    r"_(?:[1-9][0-9]{0,17}_(?P<file>.+)|text\.html|link\.html)"
+)
 
 
-@dataclass(frozen=True)
-class Upload:
-    """What one participant or group handed in. `files` is empty for text typed into Moodle."""
-
-    number: str
-    name: str
-    files: dict[PurePosixPath, ZipInfo] = field(default_factory=dict)
-
-    @property
-    def fingerprint(self) -> str:
-        contents = [(str(path), entry.CRC, entry.file_size) for path, entry in self.files.items()]
-        return sha256(ascii(sorted(contents)).encode()).hexdigest()
-
-
-@dataclass(frozen=True)
-class Download:
-    path: Path
-    archive: ZipFile
-    uploads: list[Upload]
-
-    def unpack(self, upload: Upload, directory: Path) -> None:
-        for name, entry in upload.files.items():
-            (directory / name).parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with self.archive.open(entry) as packed, (directory / name).open("wb") as file:
-                    shutil.copyfileobj(packed, file)
-            except _UNREADABLE as error:
-                raise UserError(
-                    f"{self.path} is damaged or has a password; download it from Moodle again."
-                ) from error
+def sort_download(archive: Archive, submission_mb: int, known: Container[str]) -> Sorted:
+    """`known` holds the keys of the uploads that earlier downloads had."""
+    found = _from_moodle(archive) or _from_canvas(archive)
+    if not found:
+        return sort_by_folder(archive, find_work(archive, submission_mb), known)
+    if only_text := [upload.name for upload in found.uploads if not upload.files]:
+        found.remarks[ONLY_TEXT] = only_text
+    found.uploads = [upload for upload in found.uploads if upload.files]
+    if not found.uploads:
+        raise archive.refusal(N_("{file} holds only typed text or links, and no file to grade."))
+    return found
 
 
-@contextmanager
-def open_download(path: Path, submission_mb: int) -> Iterator[Download]:
-    if not path.is_file():
-        raise UserError(f"There is no file {path}; --moodle takes the zip that Moodle downloads.")
-    try:
-        archive = ZipFile(path)
-    except _UNREADABLE as error:
-        raise UserError(f"{path} is not a zip file, or was cut short.") from error
-    with archive:
-        entries = archive.infolist()
-        if len(entries) > MAX_FILES or _megabytes(entries) > MAX_MB:
-            raise UserError(
-                f"{path} is past the limit of {MAX_MB} MB unpacked and {MAX_FILES} files; "
-                "download the submissions in parts."
-            )
-        uploads = _uploads(entries)
-        if not any(upload.files for upload in uploads):
-            raise UserError(
-                f"{path} holds no file named as Moodle names submissions; "
-                'use "Download all submissions".'
-            )
-        for upload in uploads:
-            if _megabytes(list(upload.files.values())) > submission_mb:
-                raise UserError(
-                    f"In {path}, the files of {upload.name!r} are past the limit of "
-                    f"{submission_mb} MB (c.RegMetrics.submission_mb in nbgrader_config.py)."
-                )
-        yield Download(path, archive, uploads)
-
-
-def _megabytes(entries: list[ZipInfo]) -> float:
-    """zipfile stops reading an entry at the size that it declares, so these sizes hold."""
-    return sum(entry.file_size for entry in entries) / 2**20
-
-
-def _uploads(entries: list[ZipInfo]) -> list[Upload]:
+def _from_moodle(archive: Archive) -> Sorted | None:
     uploads: dict[str, Upload] = {}
-    taken: dict[str, dict[str, bool]] = {}
-    for entry in sorted(entries, key=lambda entry: entry.filename):
-        name = entry.filename.replace("\\", "/")
-        found = _ENTRY.search(name)
-        if not found or name.endswith("/") or name.startswith("__MACOSX/"):
+    others = []
+    for entry in archive.entries:
+        if not (found := _MOODLE.search(entry.path)):
+            others.append(entry)
             continue
         number = str(int(found["number"] or 0))
-        upload = uploads.setdefault(number, Upload(number, found["name"]))
+        upload = uploads.setdefault(number, Upload(System.MOODLE, number, found["name"]))
         if found["kind"] == "file":
-            # A student's own timestamp.txt must not pass for nbgrader's.
-            names = taken.setdefault(number, {TIMESTAMP: False, SECRET: False})
-            upload.files[_free_path(found["file"] or "", names)] = entry
-    return list(uploads.values())
+            upload.add((found["file"] or "").split("/"), entry.info)
+    layout = N_("Read as Moodle's download, for {assignment}. Students or groups found: {count}.")
+    return _if_most_fit(Sorted(layout, list(uploads.values())), others)
 
 
-def _free_path(name: str, taken: dict[str, bool]) -> PurePosixPath:
-    """A path inside the student's folder that any system can hold and no other entry has.
+def _from_canvas(archive: Archive) -> Sorted | None:
+    uploads: dict[str, Upload] = {}
+    others, folders = [], set()
+    for entry in archive.entries:
+        if not (found := _CANVAS.fullmatch(entry.parts[-1])):
+            others.append(entry)
+            continue
+        number, name = found["number"], found["name"] or found["number"]
+        upload = uploads.setdefault(number, Upload(System.CANVAS, number, name))
+        folders.add(entry.parts[:-1])
+        if upload.name != name or len(folders) > 1:
+            return None  # Students named these files themselves, with a year or a date.
+        upload.is_late = bool(found["late"])
+        if found["file"]:
+            upload.add([found["file"]], entry.info)
+    layout = N_("Read as Canvas's download, for {assignment}. Students or groups found: {count}.")
+    return _if_most_fit(Sorted(layout, list(uploads.values())), others)
 
-    `taken` says of each path given out so far whether it is a folder.
-    """
-    parts = [_portable(part) for part in name.split("/") if part.strip(". ")][-MAX_DEPTH:]
-    parts = parts or ["file"]
-    path = PurePosixPath()
-    for depth, part in enumerate(parts, start=1):
-        is_folder, free, copy = depth < len(parts), path / part, 1
-        while (key := str(free).casefold()) in taken and not (is_folder and taken[key]):
-            copy = max(copy + 1, len(taken) if copy > 9 else 0)
-            free = path / f"{copy}-{part}"
-        taken[key], path = is_folder, free
-    return path
 
-
-def _portable(part: str) -> str:
-    return re.sub(r'[\x00-\x1f<>:"|?*]', "_", part).rstrip(". ")[-MAX_NAME:]
+def _if_most_fit(found: Sorted, others: list[Entry]) -> Sorted | None:
+    """One student's choice of a file name must not decide how the whole download is read."""
+    strays = [entry.path for entry in others if is_named_as_work(entry)]
+    fitting = sum(len(upload.files) or 1 for upload in found.uploads)
+    if strays:
+        found.remarks[NOT_NAMED_SO] = strays
+    return found if fitting > len(strays) else None

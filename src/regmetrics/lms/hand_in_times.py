@@ -1,42 +1,98 @@
-"""The time of a hand-in, as the worksheet spells it in the teacher's language."""
+"""Keeping what the school's system says of when each student handed in, and how late."""
 
-import re
-from datetime import UTC, datetime
-from functools import cache
+from collections import defaultdict
+from collections.abc import Container
 
-from babel.dates import get_month_names
+from nbgrader import api
+from sqlalchemy import select, update
 
-from regmetrics.course.template import LANGUAGES
+from regmetrics.course.class_folder import TIMESTAMP, ClassFolder
+from regmetrics.course.due_dates import Deadlines, Reported
+from regmetrics.files import write_if_changed
+from regmetrics.lms.archive import System
+from regmetrics.lms.grade_sheet import GradeSheet, Participant
+from regmetrics.lms.import_log import Imported, Record
+from regmetrics.lms.matching import match
+from regmetrics.reports.formats import nbgrader_time
 
-# "Monday, 15 March 2027, 11:58 PM", "lunes, 15 de marzo de 2027, 23:58", "Monday, March 15, 2027…"
-_DATE = re.compile(
-    r"(?<!\d)(?P<day>\d\d?)\D+(?P<year>\d{4})\D+(?P<hour>\d\d?):(?P<minute>\d\d)\s*(?P<half>[ap])?"
-)
+
+def record_times(
+    folder: ClassFolder,
+    record: Record,
+    sheet: GradeSheet | None,
+    is_new_sheet: bool,
+    in_download: Container[str],
+    changed: Container[str],
+) -> None:
+    """A row's time is kept only for the work that it is about, which may be older or newer."""
+    members = defaultdict(list)
+    for one, upload in match(sheet, record.uploads.values()):
+        if not one.status.held and not upload.too_large:
+            members[upload.key].append(one)
+    deadlines = Deadlines.load(folder, record.latest)
+    is_first_word = not deadlines.reported
+    undated, unextended = [], []
+    for key, upload in record.uploads.items():
+        # A group is as late as its least late member.
+        row = min(members[key], key=lambda one: one.status.seconds_late or 0, default=None)
+        if upload.system is System.CANVAS:
+            word = None if upload.is_late else Reported(0)
+        elif row and _is_about(row, upload, is_new_sheet, key in in_download, key in changed):
+            word = _date_work(folder, record.latest, upload, row)
+        elif key in changed:
+            word, upload.handed_in = None, None
+        else:
+            continue
+        if key in changed and not upload.handed_in:
+            undated.append(upload.student)
+        if _replace_word(deadlines, upload.student, word):
+            unextended.append(upload.student)
+    with folder.gradebook() as gradebook:
+        assignments, table = api.Assignment.__table__, api.SubmittedAssignment.__table__
+        query = select(assignments).where(assignments.c.name == record.latest)
+        if assignment := gradebook.db.execute(query).first():
+            for column, students in (("timestamp", undated), ("extension", unextended)):
+                theirs = (table.c.assignment_id == assignment.id) & table.c.student_id.in_(students)
+                gradebook.db.execute(update(table).where(theirs).values({column: None}))
+            gradebook.db.commit()
+            if is_first_word:
+                deadlines.due_when_reported = assignment.duedate
+    deadlines.save(folder, record.latest)
 
 
-def read_time(text: str) -> datetime | None:
-    """In UTC, taking Moodle's time zone for this computer's. None unless the month is a word."""
-    text = text.casefold()
-    found = _DATE.search(text)
-    months = [_months()[word] for word in re.findall(r"\w+", text) if word in _months()]
-    if not (found and months):
+def has_newer_work(row: Participant, upload: Imported) -> bool:
+    return bool(row.handed_in and upload.handed_in and row.handed_in > upload.handed_in)
+
+
+def _is_about(
+    row: Participant, upload: Imported, is_new_sheet: bool, is_in_download: bool, is_changed: bool
+) -> bool:
+    if is_new_sheet:
+        return is_in_download or not has_newer_work(row, upload)
+    return is_in_download and (has_newer_work(row, upload) or (is_changed and not upload.handed_in))
+
+
+def _date_work(
+    folder: ClassFolder, assignment: str, upload: Imported, row: Participant
+) -> Reported | None:
+    upload.handed_in = row.handed_in
+    directory = folder.path("submitted", upload.student, assignment)
+    if row.handed_in and directory.is_dir():
+        write_if_changed(directory / TIMESTAMP, nbgrader_time(row.handed_in).encode())
+    if (seconds := row.status.seconds_late) is None:
         return None
-    hour = int(found["hour"])
-    if found["half"]:
-        hour = hour % 12 + (12 if found["half"] == "p" else 0)
-    try:
-        local = datetime(
-            int(found["year"]), months[0], int(found["day"]), hour, int(found["minute"])
-        )
-        return local.astimezone(UTC)
-    except (ValueError, OverflowError):
-        return None
+    return Reported(seconds, row.handed_in, None if seconds else row.status.extension)
 
 
-@cache
-def _months() -> dict[str, int]:
-    return {
-        name.casefold(): number
-        for language in LANGUAGES
-        for number, name in get_month_names("wide", "stand-alone", language).items()
-    }
+def _replace_word(deadlines: Deadlines, student: str, word: Reported | None) -> bool:
+    """Also follows the system's extension, and says whether that has just been withdrawn."""
+    earlier = deadlines.reported.pop(student, None)
+    granted = deadlines.extensions.get(student)
+    was_theirs = bool(granted and earlier and earlier.extension == granted)
+    if was_theirs:
+        del deadlines.extensions[student]
+    if word:
+        deadlines.reported[student] = word
+        if word.extension:
+            deadlines.extensions.setdefault(student, word.extension)
+    return was_theirs and student not in deadlines.extensions

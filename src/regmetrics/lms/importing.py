@@ -1,149 +1,173 @@
-"""From Moodle's download and worksheet to submitted/ and the gradebook's list of students."""
+"""From a download and a worksheet to submitted/ and the gradebook's list of students."""
 
+import re
 import shutil
-from collections import Counter
 from contextlib import nullcontext
-from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from regmetrics.course.class_folder import TIMESTAMP, ClassFolder
+from nbgrader.api import Student
+
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
-from regmetrics.lms.download import Download, Upload, open_download
-from regmetrics.lms.hand_in_times import read_time
+from regmetrics.kit.language import N_
+from regmetrics.lms.archive import Archive, Sorted, System, Upload, megabytes, open_archive
+from regmetrics.lms.download import sort_download
+from regmetrics.lms.grade_sheet import GradeSheet
+from regmetrics.lms.hand_in_times import record_times
 from regmetrics.lms.import_log import Imported, Record
-from regmetrics.lms.matching import is_anonymous, is_of_group, match, require_same_assignment, words
-from regmetrics.lms.worksheet import Participant, read_worksheet
-from regmetrics.reports.formats import nbgrader_time
-from regmetrics.reports.terminal import some_names
+from regmetrics.lms.matching import is_of_group, is_same_assignment, match
+from regmetrics.lms.person_names import is_anonymous
+from regmetrics.lms.sheet_reader import is_moodles, read_columns, read_sheet
+from regmetrics.lms.student_ids import student_ids
+from regmetrics.lms.teachers_edits import note_grades
+from regmetrics.lms.which_assignment import named_assignment, which_assignment
+from regmetrics.reports.round_outcome import Reading
+from regmetrics.safe_html import printable
+from regmetrics.sentences import Sentence
+
+MAX_NAME = 128
+NOT_IN_DOWNLOAD = N_("Not in this download, so their earlier work stands")
+TOO_LARGE = N_("Left out, as their files are past the limit of {megabytes} MB (submission_mb)")
 
 
-def import_from_moodle(folder: ClassFolder, zipped: Path | None, sheet: Path | None) -> list[str]:
-    """Check both files, then bring in what is new or changed. Returns lines for the teacher."""
-    record = Record.load(folder)
-    if not (zipped or record.latest):
-        raise UserError("--worksheet needs the submissions too: add --moodle ZIP.")
-    worksheet = read_worksheet(sheet) if sheet else None
-    limit = folder.settings.submission_mb
-    with open_download(zipped, limit) if zipped else nullcontext() as download:
-        if download:
-            record.latest = _assignment(folder, download)
-        before = dict(record.uploads)
-        uploads = [upload for upload in download.uploads if upload.files] if download else []
-        current = {one.number: _imported(one, before.get(one.number)) for one in uploads} or before
-        if worksheet:
-            require_same_assignment(worksheet, current.values())
-        changed = {
-            directory: upload
-            for upload in uploads
-            for directory in [
-                folder.path("submitted", current[upload.number].student, record.latest)
-            ]
-            if not (directory.is_dir() and _is_same(upload, before.get(upload.number)))
-        }
-        if download:
-            _unpack(folder, download, changed)
-    record.uploads.update(current)
+def import_files(
+    folder: ClassFolder,
+    download: Path | None = None,
+    worksheet: Path | None = None,
+    assignment: str | None = None,
+) -> Reading | None:
+    """Check both files, then bring in what is new or changed. A refusal changes nothing."""
+    assignment = assignment and named_assignment(folder, assignment)
+    record, limit = Record.load(folder), folder.settings.submission_mb
+    table = read_columns(worksheet) if worksheet else None
+    known = {key for log in record.assignments.values() for key in log.uploads}
+    with open_archive(download) if download else nullcontext() as archive:
+        found = sort_download(archive, limit, known) if archive else Sorted("", [])
+        file = worksheet.name if worksheet else ""
+        given = read_sheet(table, file) if table and is_moodles(table) else None
+        name = assignment or which_assignment(folder, record, download, found.uploads, given)
+        if not (download or name in record.assignments):
+            if not worksheet:
+                return None
+            cause = N_("{file} needs the submissions too: give their download with it.")
+            raise UserError(Sentence(cause, file=file))
+        record.latest, given = name, given or (read_sheet(table, file, name) if table else None)
+        if given:
+            _require_same_assignment(given, file, found, record)
+        sheet, before = given or record.sheet(name), dict(record.uploads)
+        remarks, changed = found.remarks, set[str]()
+        if archive:
+            changed = _bring_in(folder, record, archive, found, sheet)
+    in_download = {upload.key for upload in found.uploads}
+    _enrol(folder, record, sheet)
+    record_times(folder, record, sheet, given is not None, in_download, changed)
+    if given and worksheet:
+        note_grades(record.log, given, before)
+        write_if_changed(record.sheet_copy(name), worksheet.read_bytes())
     record.save()
-    pairs = match(worksheet, current.values()) if worksheet else []
-    _enrol(folder, list(current.values()), pairs)
-    if worksheet:
-        write_if_changed(record.worksheet_copy, worksheet.path.read_bytes())
-        _write_times(folder, record.latest, pairs)
-    return _summary(download, len(changed), before) if download else []
+    if not download:
+        return None
+    if missing := [one.name for key, one in before.items() if key not in in_download]:
+        remarks[NOT_IN_DOWNLOAD] = missing
+    return Reading(Sentence(found.layout, assignment=name, count=len(found.uploads)), remarks)
 
 
-def _summary(download: Download, changed: int, before: dict[str, Imported]) -> list[str]:
-    numbers = {upload.number for upload in download.uploads if upload.files}
-    others = {
-        "Handed in no file, only text typed into Moodle": [
-            upload.name for upload in download.uploads if not upload.files
-        ],
-        "Not in this download, so their earlier work stands": [
-            upload.name for upload in before.values() if upload.number not in numbers
-        ],
-    }
-    return [
-        f"Moodle: {changed} of {len(numbers)} submissions are new or changed.",
-        *(f"  {text} ({len(who)}): {some_names(who)}" for text, who in others.items() if who),
-    ]
+def _require_same_assignment(sheet: GradeSheet, file: str, found: Sorted, record: Record) -> None:
+    if is_same_assignment(sheet, found.uploads or record.uploads.values()):
+        return
+    cause = N_(
+        "{file} seems to be from another assignment or system: its participants are not those "
+        "of the download."
+    )
+    raise UserError(Sentence(cause, file=file))
 
 
-def _assignment(folder: ClassFolder, download: Download) -> str:
-    """The only one; or the one whose notebooks the download holds; or the one that names it."""
-    handed_in = Counter(path.name for upload in download.uploads for path in upload.files)
-    held = {
-        name: sum(handed_in[path.name] for path in folder.path("source", ".", name).glob("*.ipynb"))
-        for name in folder.assignments()
-    }
-    candidates = [name for name, count in held.items() if count == max(held.values())]
-    if len(candidates) > 1:
-        candidates = [name for name in candidates if name == download.path.stem]
-    if len(candidates) != 1:
-        raise UserError(
-            f"The notebooks in {download.path} do not tell which assignment it is; "
-            f"rename it to ASSIGNMENT.zip, with one of: {', '.join(held)}."
+def _bring_in(
+    folder: ClassFolder, record: Record, archive: Archive, found: Sorted, sheet: GradeSheet | None
+) -> set[str]:
+    """Unpack the uploads that count and have changed, and return their keys."""
+    uploads = _that_count(folder, record, archive, found, sheet)
+    ids, changed = student_ids(record, uploads, sheet), []
+    for upload in uploads:
+        earlier = record.uploads.get(upload.key)
+        directory = folder.path("submitted", ids[upload.key], record.latest)
+        if not (earlier and earlier.fingerprint == upload.fingerprint and directory.is_dir()):
+            changed.append(upload)
+        record.uploads[upload.key] = Imported(
+            number=upload.number,
+            name=upload.name,
+            student=ids[upload.key],
+            fingerprint=upload.fingerprint,
+            system=upload.system,
+            handed_in=earlier.handed_in if earlier else None,
+            is_late=upload.is_late,
         )
-    return candidates[0]
-
-
-def _imported(upload: Upload, before: Imported | None) -> Imported:
-    """The number keeps namesakes apart, and keeps a student's id when their name changes."""
-    new_id = "-".join(filter(str.isascii, words(upload.name)))[:60] or "participant"
-    student = before.student if before else f"{new_id}-{upload.number}"
-    return Imported(upload.number, upload.name, student, upload.fingerprint)
-
-
-def _is_same(upload: Upload, before: Imported | None) -> bool:
-    return before is not None and before.fingerprint == upload.fingerprint
-
-
-def _unpack(folder: ClassFolder, download: Download, changed: dict[Path, Upload]) -> None:
-    """All is unpacked aside first, so that a damaged download changes nothing."""
+    # All is unpacked aside first, so that a damaged download changes nothing.
     with TemporaryDirectory(dir=folder.state) as scratch:
-        for upload in changed.values():
-            download.unpack(upload, Path(scratch, upload.number))
-        for directory, upload in changed.items():
+        for upload in changed:
+            archive.unpack(upload, Path(scratch, ids[upload.key]))
+        for upload in changed:
+            student = ids[upload.key]
+            directory = folder.path("submitted", student, record.latest)
             if directory.exists():
-                kept = folder.root / "moodle" / "replaced" / upload.number
+                kept = folder.root / "replaced" / student / record.latest
+                if upload.system is System.MOODLE:
+                    kept = folder.root / "moodle" / "replaced" / upload.number
                 kept.mkdir(parents=True, exist_ok=True)
                 shutil.move(directory, kept / str(len(list(kept.iterdir())) + 1))
             directory.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(Path(scratch, upload.number), directory)
+            shutil.move(Path(scratch, student), directory)
+    return {upload.key for upload in changed}
 
 
-def _enrol(
-    folder: ClassFolder, uploads: list[Imported], pairs: list[tuple[Participant, Imported]]
-) -> None:
-    """Give the gradebook each name, in one transaction. The worksheet spells them best."""
-    from nbgrader.api import Student
+def _that_count(
+    folder: ClassFolder, record: Record, archive: Archive, found: Sorted, sheet: GradeSheet | None
+) -> list[Upload]:
+    """Without drafts, which the files to upload remark on, and work past the size limit."""
+    limit, pairs = folder.settings.submission_mb, match(sheet, found.uploads)
+    held = {upload.key for _one, upload in pairs}
+    held -= {upload.key for one, upload in pairs if not one.status.held}
+    counted, too_large = [], []
+    for upload in found.uploads:
+        if megabytes(upload.files.values()) > limit:
+            too_large.append(upload.name)
+            if upload.key in record.uploads:
+                record.uploads[upload.key].too_large = True
+        elif upload.key not in held:
+            counted.append(upload)
+    if too_large:
+        found.remarks[Sentence(TOO_LARGE, megabytes=limit)] = too_large
+    if not (counted or record.uploads):
+        cause = N_("{file} holds only work that Moodle does not have as submitted, such as drafts.")
+        if too_large:
+            cause = N_(
+                "In {file}, the files of {names} are past the limit of {megabytes} MB "
+                "(c.RegMetrics.submission_mb in nbgrader_config.py)."
+            )
+        raise archive.refusal(cause, names=", ".join(too_large[:3]), megabytes=limit)
+    return counted
 
+
+def _enrol(folder: ClassFolder, record: Record, sheet: GradeSheet | None) -> None:
+    """Give the gradebook each name, in one transaction. The sheet spells them best."""
     spelled = {
-        upload.student: one.group if is_of_group(one, upload) else one.name for one, upload in pairs
+        upload.student: one.group if is_of_group(one, upload) else one.name
+        for one, upload in match(sheet, record.uploads.values())
     }
     with folder.gradebook() as gradebook:
         students = {student.id: student for student in gradebook.students}
-        for upload in uploads:
+        for upload in record.uploads.values():
             student = students.get(upload.student) or Student(id=upload.student)
+            if student.last_name:
+                continue  # A roster gave this name.
             name = upload.name
-            if is_anonymous(name):
+            if upload.system is System.MOODLE and is_anonymous(name):
                 name = f"{name} {upload.number}"
             known = student.first_name if not is_anonymous(student.first_name or "") else ""
-            student.first_name = spelled.get(upload.student) or known or name
+            # Students choose some of these names, and Formgrader prints them as HTML.
+            name = spelled.get(upload.student) or known or name
+            student.first_name = re.sub('[<>"]', "", printable(name))[:MAX_NAME]
             gradebook.db.add(student)
         gradebook.db.commit()
-
-
-def _write_times(
-    folder: ClassFolder, assignment: str, pairs: list[tuple[Participant, Imported]]
-) -> None:
-    """Only the worksheet says when work was handed in."""
-    times: dict[str, datetime] = {}
-    for participant, upload in pairs:
-        if time := read_time(participant.handed_in):
-            times[upload.student] = max(time, times.get(upload.student, time))
-    for student, time in times.items():
-        directory = folder.path("submitted", student, assignment)
-        if directory.is_dir():
-            write_if_changed(directory / TIMESTAMP, nbgrader_time(time).encode())

@@ -1,69 +1,61 @@
-"""Which upload belongs to each row of the worksheet."""
+"""Which upload belongs to each row of the worksheet or gradebook."""
 
-import re
 from collections.abc import Iterable
+from typing import TypeVar
 
-from regmetrics.errors import UserError
 from regmetrics.kit.names import name_key
+from regmetrics.lms.archive import System, Upload
+from regmetrics.lms.grade_sheet import GradeSheet, Participant
 from regmetrics.lms.import_log import Imported
-from regmetrics.lms.worksheet import Participant, Worksheet
+from regmetrics.lms.person_names import is_anonymous, words
 
-ANONYMOUS = {"participant", "participante"}
-
-
-def is_anonymous(name: str) -> bool:
-    return all(word in ANONYMOUS or word.isdigit() for word in words(name))
+AnyUpload = TypeVar("AnyUpload", bound=Upload | Imported)
 
 
-def match(worksheet: Worksheet, uploads: Iterable[Imported]) -> list[tuple[Participant, Imported]]:
+def match(
+    sheet: GradeSheet | None, uploads: Iterable[AnyUpload]
+) -> list[tuple[Participant, AnyUpload]]:
     """By the participant's number, or by the group's name where a group's upload has its own."""
-    groups = {_letters(one.group) for one in worksheet.participants} - {""}
-    by_group: dict[str, list[Imported]] = {}
-    by_number = {}
+    if sheet is None:
+        return []
+    groups = {name_key(one.group) for one in sheet.participants} - {""}
+    by_group: dict[str, list[AnyUpload]] = {}
+    by_key = {}
     for upload in uploads:
-        if _letters(upload.name) in groups:
-            by_group.setdefault(_letters(upload.name), []).append(upload)
+        if upload.system is sheet.system and name_key(upload.name) in groups:
+            by_group.setdefault(name_key(upload.name), []).append(upload)
         else:
-            by_number[upload.number] = upload
+            by_key[upload.key] = upload
     pairs = []
-    for participant in worksheet.participants:
-        of_group = by_group.get(_letters(participant.group), [])
+    for participant in sheet.participants:
+        group = name_key(participant.group)
+        of_group, own = by_group.get(group, []), by_key.get(participant.key)
         if len(of_group) > 1:
             of_group = [upload for upload in of_group if upload.name == participant.group]
         if len(of_group) == 1:
             pairs.append((participant, of_group[0]))
-        elif participant.number in by_number:
-            pairs.append((participant, by_number[participant.number]))
+        # Up to Moodle 4.0 each member has an upload, named "Group-Full Name". Any other upload
+        # with a member's number is another group's.
+        elif own and name_key(own.name).startswith(group):
+            pairs.append((participant, own))
     return pairs
 
 
-def is_of_group(participant: Participant, upload: Imported) -> bool:
-    return bool(participant.group) and _letters(upload.name) == _letters(participant.group)
+def is_of_group(participant: Participant, upload: Upload | Imported) -> bool:
+    return bool(participant.group) and name_key(upload.name) == name_key(participant.group)
 
 
-def names_differ(participant: Participant, upload: Imported) -> bool:
+def names_differ(participant: Participant, upload: Upload | Imported) -> bool:
     """Moodle drops characters from file names and may reorder a name, so one word is enough."""
+    # Canvas's numbers are the same in every assignment, and it runs a name's words together.
+    if upload.system is System.CANVAS or is_of_group(participant, upload):
+        return False
     if is_anonymous(participant.name) or is_anonymous(upload.name):
         return False
-    is_same = is_of_group(participant, upload) or _letters(upload.name) == _letters(
-        participant.name
-    )
+    is_same = name_key(upload.name) == name_key(participant.name)
     return not (is_same or set(words(participant.name)) & set(words(upload.name)))
 
 
-def require_same_assignment(worksheet: Worksheet, uploads: Iterable[Imported]) -> None:
-    pairs = match(worksheet, uploads)
-    if 2 * sum(names_differ(*pair) for pair in pairs) >= len(pairs):
-        raise UserError(
-            f"{worksheet.path} seems to be from another assignment: "
-            "its participants are not those of the download."
-        )
-
-
-def words(name: str) -> list[str]:
-    """Without case, accents or punctuation."""
-    return re.findall(r"[^\W_]+", " ".join(name_key(word) for word in re.split(r"[\s_-]", name)))
-
-
-def _letters(name: str) -> str:
-    return "".join(words(name))
+def is_same_assignment(sheet: GradeSheet, uploads: Iterable[Upload | Imported]) -> bool:
+    pairs = match(sheet, uploads)
+    return 2 * sum(names_differ(*pair) for pair in pairs) < len(pairs)

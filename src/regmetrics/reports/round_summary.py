@@ -1,28 +1,9 @@
-"""What `grade` prints: a progress bar while it works, and then what the round did."""
-
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+"""What `grade` prints: what the round did, and what to do next."""
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from regmetrics.reports.round_outcome import Remarks, Round
 from regmetrics.reports.terminal import say, show_results
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    console = Console()
-    columns = ["Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()]
-    with Progress(
-        *columns,  # type: ignore[arg-type]
-        console=console,
-        transient=True,
-        refresh_per_second=4,
-        disable=not console.is_terminal,
-    ) as progress:
-        task = progress.add_task("", total=None)
-        yield lambda done, total: progress.update(task, completed=done, total=total)
 
 
 def show_round(outcome: Round) -> None:

@@ -1,0 +1,60 @@
+"""Canvas's gradebook, as Grades > Export gives it and Grades > Import takes it."""
+
+import re
+from dataclasses import replace
+
+from regmetrics.errors import UserError
+from regmetrics.kit.language import N_
+from regmetrics.kit.names import name_key
+from regmetrics.lms.archive import System
+from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
+from regmetrics.sentences import Sentence
+from regmetrics.spreadsheets import Row, Table
+
+# Canvas translates none of these.
+HEADINGS = {
+    "student": ["Student"],
+    "last": ["LastName"],
+    "first": ["FirstName"],
+    "id": ["ID"],
+    "section": ["Section"],
+}
+POINTS_POSSIBLE = "Points Possible"
+_TITLE_AND_ID = re.compile(r"(?s)(.*\S)\s*\([0-9]+\)")
+
+
+def read_gradebook(table: Table, file: str, assignment: str) -> GradeSheet:
+    """The one column that is `assignment`'s becomes the table's "grade"."""
+    column = _column(table, file, assignment)
+    table = replace(table, columns=table.columns | {"grade": column})
+    points = [row for row in table.rows if name_key(POINTS_POSSIBLE) in map(name_key, row.cells)]
+    if not (maximum := points and read_number(table.value(points[0], "grade"))):
+        cause = N_("{file} gives no Points Possible for {column}; in Canvas, grade it in points.")
+        raise UserError(Sentence(cause, file=file, column=table.header[column]))
+    rows = [row for row in table.rows if re.fullmatch("[0-9]{1,18}", table.value(row, "id"))]
+    participants = [_participant(table, row, maximum, file) for row in rows]
+    return GradeSheet(System.CANVAS, table, participants)
+
+
+def _column(table: Table, file: str, assignment: str) -> int:
+    titles = {
+        place: found[1]
+        for place, heading in enumerate(table.header)
+        if (found := _TITLE_AND_ID.fullmatch(heading.strip()))
+    }
+    named = [place for place, title in titles.items() if name_key(title) == name_key(assignment)]
+    if len(places := named or list(titles)) != 1:
+        cause = N_(
+            "{file} has no one column for {assignment}; in a spreadsheet, delete the columns of "
+            "the other assignments and save it as CSV."
+        )
+        raise UserError(Sentence(cause, file=file, assignment=assignment))
+    return places[0]
+
+
+def _participant(table: Table, row: Row, maximum: float, file: str) -> Participant:
+    table.require_width(row, file)
+    last, _comma, first = table.value(row, "student").partition(",")
+    name = f"{first or table.value(row, 'first')} {last or table.value(row, 'last')}".strip()
+    number, grade = str(int(table.value(row, "id"))), table.value(row, "grade")
+    return Participant(System.CANVAS, number, name, grade, maximum, row)

@@ -1,0 +1,73 @@
+"""The file that Canvas's gradebook imports."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.grading.results import AssignmentResults
+from regmetrics.kit.language import N_
+from regmetrics.lms import teachers_edits as edits
+from regmetrics.lms.archive import System
+from regmetrics.lms.canvas_gradebook import POINTS_POSSIBLE
+from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
+from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Imported
+from regmetrics.reports.round_outcome import Remarks, UploadFile, Uploads
+from regmetrics.sentences import Sentence
+from regmetrics.spreadsheets import Row, as_text, write_csv
+
+GRADEBOOK = Path("canvas/grades.csv")
+
+NO_ROW = N_("Not in the gradebook, or anonymous, so given no grade")
+LATE = N_("Late by Canvas's word, which does not say how late, so no penalty is taken here")
+NO_GRADEBOOK = N_(
+    "Canvas will ask which assignment this is. To scale the marks to its points, and to keep the "
+    "grades that you typed there, export its gradebook and grade with that too."
+)
+OLD_GRADEBOOK = N_(
+    "If you have changed a grade in Canvas since you exported the gradebook, export it again and "
+    "grade with it."
+)
+# Canvas wants these first and in this order. It finds a student by ID alone.
+_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+
+
+def write_for_canvas(
+    folder: ClassFolder,
+    log: AssignmentLog,
+    uploads: list[Imported],
+    sheet: GradeSheet | None,
+    results: AssignmentResults,
+    auto_only: bool,
+) -> Uploads:
+    """Only the rows that change: an empty cell would erase the grade that Canvas has."""
+    graded = {submission.student: submission for submission in results.submissions}
+    marks = {upload.key: edits.Mark.of(graded[upload.student], auto_only) for upload in uploads}
+    maximum = sheet.participants[0].maximum if sheet else max(one.maximum for one in marks.values())
+    listed = {one.key: one for one in sheet.participants} if sheet else {}
+    is_repeat = any(history.is_in_a_file for history in log.grades.values())
+    remarks: Remarks = defaultdict(list)
+    rows = []
+    for upload in uploads:
+        name, mark, one = graded[upload.student].name, marks[upload.key], listed.get(upload.key)
+        if not sheet and upload.number.isdigit():
+            one = Participant(System.CANVAS, upload.number, name, "", maximum, Row(0, []))
+        if upload.is_late and not graded[upload.student].handed_in_at:
+            remarks[LATE].append(name)
+        if not one or edits.held_back(one, upload):
+            remarks[edits.NEWER_WORK if one else NO_ROW].append(name)
+            continue
+        history = log.grades.setdefault(one.key, GradeHistory())
+        decision = edits.decide(one, upload, history, mark, None)
+        if decision.remark:
+            remarks[decision.remark].append(decision.about(name, one, mark))
+        is_needed = history.is_in_a_file or decision.grade != read_number(one.grade)
+        if decision.grade is not None and is_needed:
+            edits.note_offer(history, decision.grade)
+            rows.append([as_text(name), one.number, "", "", "", decision.text])
+
+    column = sheet.table.header[sheet.table.columns["grade"]] if sheet else results.name
+    points = [POINTS_POSSIBLE, "", "", "", "", f"{maximum:.2f}"]
+    write_csv(path := folder.root / GRADEBOOK, [[*_COLUMNS, column], points, *rows])
+    title = Sentence(N_("Gradebook (grades in it: {count})"), count=len(rows))
+    advice = [NO_GRADEBOOK] if not sheet else [OLD_GRADEBOOK] if is_repeat else []
+    return Uploads(N_("To import into Canvas"), [UploadFile(path, title)], advice, dict(remarks))

@@ -1,0 +1,35 @@
+"""Comparing the names that a school's system, a folder and a student give to one person."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from regmetrics.kit.names import name_key
+
+ANONYMOUS = {"participant", "participante"}
+
+
+def words(name: str) -> list[str]:
+    """Without case, accents or punctuation."""
+    return list(filter(None, map(name_key, re.split(r"[\s_,.-]", name))))
+
+
+def slug(name: str) -> str:
+    """What stands for a student where the system gives no id."""
+    return "-".join(words(name))
+
+
+def is_anonymous(name: str) -> bool:
+    return all(word in ANONYMOUS or word.isdigit() for word in words(name))
+
+
+def is_named_after(folder: str, name: str) -> bool:
+    """A folder may add a login or a number to the name, or lack a second surname."""
+    ours, theirs = set(words(folder)), set(words(name))
+    return len(ours & theirs) >= max(1, min(2, len(ours), len(theirs)))
+
+
+def are_different_people(names: Iterable[str]) -> bool:
+    """Whether these are more than shorter and longer forms of one name."""
+    forms = sorted({name_key(name): set(words(name)) for name in names}.values(), key=len)
+    return not all(shorter <= longer for shorter, longer in pairwise(forms))

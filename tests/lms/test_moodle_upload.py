@@ -1,0 +1,231 @@
+from datetime import UTC, datetime
+from zipfile import ZipFile
+
+import pytest
+from support.downloads import fetch, go_round, marked, send, submitted
+from support.handing_in import format_1_class
+from support.marks import automatic, file_times, read_csv, submission, written
+from support.moodle import SUBMITTED, Site, row, worksheet
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.errors import UserError
+from regmetrics.kit.language import use_language
+from regmetrics.lms import moodle_upload as upload
+from regmetrics.lms import teachers_edits as edits
+from regmetrics.lms.import_log import Record
+from regmetrics.lms.importing import import_files
+from regmetrics.lms.moodle_status import DRAFT, REOPENED
+
+pytestmark = pytest.mark.quick
+
+MONDAY = "Monday, 4 January 2027, 9:00 AM"
+
+
+def sent(folder, place=3):
+    rows = [list(cells.values()) for cells in read_csv(folder.root / upload.WORKSHEET)]
+    return {int("".join(filter(str.isdigit, cells[0]))): cells[place] for cells in rows}
+
+
+def feedback(folder):
+    with ZipFile(folder.root / upload.FEEDBACK) as archive:
+        return [name.partition("_assign")[0] for name in archive.namelist()]
+
+
+@pytest.fixture
+def site(folder):
+    """After the first round, in which Ana and Pau got 5 and 6 of 8."""
+    site = Site("Ana", "Pau", "Noa")
+    site.hand_in(1, "first")
+    site.hand_in(2, "first")
+    go_round(folder, site, {"1": marked(3), "2": marked(4)})
+    return site
+
+
+@pytest.mark.parametrize("language", ["en", "es", "ca"])
+@pytest.mark.parametrize(
+    ("delimiter", "encoding", "maximum"),
+    [(",", "utf-8-sig", "10.00"), (";", "cp1252", "10,00"), ("\t", "utf-16", "10")],
+)
+def test_only_the_rows_with_a_mark_are_sent(folder, language, delimiter, encoding, maximum):
+    rows = [row(n, "Pérez, Núria", maximum=maximum, comment="Vist") for n in (1, 2, 3)]
+    form = {"language": language, "delimiter": delimiter, "encoding": encoding}
+    fetch(folder, {"Núria Pérez_2": "x", "Núria Pérez_1": "y"}, rows, **form)
+    send(folder, {"2": marked(3)})
+    assert sent(folder) == {1: "10.00", 2: "6.25"}
+    clean = read_csv(worksheet(folder.root.parent / "clean.csv", rows[:2], language))
+    for before, after in zip(clean, read_csv(folder.root / upload.WORKSHEET), strict=True):
+        assert [place for place, key in enumerate(before) if before[key] != after[key]] == [3, 6]
+    with ZipFile(folder.root / upload.FEEDBACK) as archive:
+        page = archive.read("Pérez, Núria_2_assignsubmission_file_feedback.html")
+    assert page == (folder.root / "feedback/nuria-perez-2/week1/feedback.html").read_bytes()
+
+
+def test_a_waiting_answer_holds_the_grade_back_unless_auto_only(folder):
+    fetch(folder, {"Ana_1": "x"}, [row(1, "Ana")])
+    marks = {"1": [automatic(3), written()]}
+    assert send(folder, marks).remarks == {edits.WAITING: ["Ana"]}
+    assert sent(folder) == {}
+    send(folder, marks, auto_only=True)
+    assert sent(folder) == {1: "5.00"}
+
+
+def test_automatic_marks_alone_bear_only_their_share_of_a_late_penalty():
+    late = submission("ana", automatic(6), written(2))
+    object.__setattr__(late.notebooks[0], "late_penalty", 4)
+    assert edits.Mark.of(late, auto_only=True).score == 3
+
+
+def test_extra_credit_stops_at_the_maximum_and_a_zero_at_risk_is_listed(folder):
+    rows = [row(1, "Ana", graded_at=MONDAY), row(2, "Pau"), row(3, "Eva")]
+    fetch(folder, dict.fromkeys(["Ana_1", "Pau_2", "Eva_3"], "x"), rows)
+    uploads = send(folder, {"1": [automatic(0)], "2": [automatic(9)], "3": [automatic(0)]})
+    assert sent(folder) == {1: "0.00", 2: "10.00", 3: "0.00"}
+    assert uploads.remarks == {upload.ZERO: ["Ana"]}
+
+
+def test_a_grade_changed_in_moodle_is_kept_until_the_work_changes(folder, site):
+    site.edit(1, grade="7.50")
+    site.hand_in(1, "first")  # The same file again is not new work.
+    for score in (3, 1):
+        uploads = go_round(folder, site, {"1": marked(score), "2": marked(score)})
+        assert [one.grade for one in site.students.values()] == ["7.50", f"{score + 2}.00", ""]
+        assert uploads.remarks == {edits.KEPT: [f"Ana (7.50 ≠ {score + 2}.00)"]}
+    site.hand_in(1, "second")
+    uploads = go_round(folder, site, {"1": marked(2), "2": marked(1)})
+    assert sent(folder) == {1: "4.00"}
+    assert uploads.remarks == {edits.REPLACED: ["Ana (7.50 → 4.00)"]}
+
+
+def test_a_grade_given_to_the_new_work_or_cleared_in_moodle_is_kept(folder, site):
+    site.hand_in(1, "second")
+    site.edit(1, grade="1.00")
+    site.edit(2, grade="")
+    assert len(go_round(folder, site, {}).remarks[edits.KEPT]) == 2
+    assert sent(folder) == {}
+
+
+def test_our_own_earlier_grade_is_replaced_though_the_teacher_rewrote_its_comment(folder, site):
+    site.edit(1, comment='<p>Is x &lt; y?</p><p>See <a href="/notes">this</a>.</p>')
+    site.edit(3, comment="<p>Book a <b>meeting</b>.</p>")
+    before = [one.comment for one in site.students.values()]
+    assert go_round(folder, site, {"1": marked(3), "2": marked(4)}).advice == [upload.NOTHING_NEW]
+    assert [one.comment for one in site.students.values()] == before
+    uploads = go_round(folder, site, {"1": marked(5), "2": marked(4)})
+    assert sent(folder) == {1: "7.00"} and uploads.remarks == {upload.PLAIN_COMMENT: ["Ana"]}
+    assert sent(folder, 6)[1].startswith("<p>Is x &lt; y?</p><p>See this.</p>week1: 7 out of 8")
+
+
+def test_a_comment_written_after_the_download_outlives_a_grade_with_no_options(folder, site):
+    site.edit(1, comment="Written later")
+    uploads = go_round(folder, site, {"1": marked(5), "2": marked(4)}, downloading=False)
+    assert (site.students[1].grade, site.students[1].comment) == ("7.00", "Written later")
+    assert upload.OLD_SHEET in uploads.advice
+
+
+def test_a_markers_comment_is_escaped_and_replaces_only_our_earlier_one(folder, site):
+    go_round(folder, site, {"1": marked(3, 'Not \\"<b>\\", a & b')})
+    assert (
+        "points.<br>Not &#92;&quot;&lt;b&gt;&#92;&quot;, a &amp; b<br>" in site.students[1].comment
+    )
+    site.edit(1, comment=site.students[1].comment + " Bye")
+    site.edit(2, comment=site.students[2].comment.replace("<br>", "<br>Come and see me.<br>"))
+    use_language("ca")
+    go_round(folder, site, {"1": marked(4, "Better"), "2": marked(1)})
+    ana, pau = site.students[1].comment, site.students[2].comment
+    assert ana.startswith("<p>Bye</p>week1: 6 ") and "Better" in ana and "Not" not in ana
+    assert pau.startswith("<p>Come and see me.</p>week1: 3 ") and pau.count("week1") == 1
+
+
+def test_a_withdrawn_mark_is_not_sent_again(folder, site):
+    uploads = go_round(folder, site, {"1": [automatic(3), written()], "2": marked(4)})
+    assert sent(folder) == {} and uploads.remarks == {edits.WITHDRAWN: ["Ana"]}
+
+
+def test_a_new_worksheet_alone_holds_back_those_who_have_handed_in_again(folder, site):
+    stamp = submitted(folder)["ana-1/week1/timestamp.txt"]
+    site.hand_in(1, "second")
+    site.hand_in(3, "first")
+    fetch(folder, {}, site.rows())
+    assert send(folder, {}).remarks == {edits.NEWER_WORK: ["Ana"], upload.NO_WORK: ["Noa"]}
+    assert (list(sent(folder)), feedback(folder)) == ([2], ["Pau_2"])
+    assert submitted(folder)["ana-1/week1/timestamp.txt"] == stamp
+    fetch(folder, site.work(), None)
+    assert send(folder, {}).remarks == {} and list(sent(folder)) == [1, 2, 3]
+
+
+def test_no_mark_is_sent_for_work_replaced_by_some_past_the_size_limit(folder, site):
+    folder.settings.submission_mb = 1
+    site.hand_in(1, "x" * (2**20 + 1))
+    assert go_round(folder, site, {}).remarks == {edits.NEWER_WORK: ["Ana"]}
+    assert (list(sent(folder)), feedback(folder)) == ([2], ["Pau_2"])
+
+
+def test_drafts_reopened_attempts_and_locked_grades_are_held_back_and_listed(folder):
+    work = dict.fromkeys(["Ana_1", "Pau_2", "Eva_3", "Noa_4"], "x")
+    fetch(folder, {"Pau_2": "x"}, None)
+    rows = [
+        row(1, "Ana", time=MONDAY, status="Draft (not submitted) -  - "),
+        row(2, "Pau", time=MONDAY, status="Reopened -  - "),
+        row(3, "Eva", time=MONDAY, status=SUBMITTED, changeable="No"),
+        row(4, "Noa", time=MONDAY, status=SUBMITTED),
+    ]
+    fetch(folder, work, rows)
+    assert send(folder, {}).remarks == {DRAFT: ["Ana"], REOPENED: ["Pau"], edits.LOCKED: ["Eva"]}
+    assert (list(sent(folder)), feedback(folder)) == ([4], ["Eva_3", "Noa_4"])
+    assert "ana-1" not in folder.students("week1")
+
+
+def test_a_group_has_one_feedback_file_under_its_own_number_and_each_member_its_grade(folder):
+    rows = [row(1, "Ana", "Team_A"), row(2, "Pau", "Team_A"), row(7, "Eva", "Team B")]
+    rows += [row(8, "Noa", "Default group"), row(9, "Ot", "Team C")]
+    work = dict.fromkeys(["Team A_7", "Team B_1", "Default group", "Renamed_9"], "x")
+    fetch(folder, work, rows)
+    uploads = send(folder, {"7": marked(2)})
+    assert sent(folder) == {1: "5.00", 2: "5.00", 7: "10.00", 8: "10.00"}
+    assert feedback(folder) == ["Renamed_9", "Team A_7", "Team B_1"]
+    assert uploads.remarks == {upload.NO_GROUP: ["Default group"], upload.NO_ROW: ["Renamed"]}
+
+
+def test_older_groups_and_anonymous_marking_match_on_the_number(folder):
+    fetch(folder, {"Team-Ana_1": "x", "Participant_2": "y"}, [row(1, "Ana", "Team"), row(2, "")])
+    assert send(folder, {"1": marked(2)}).remarks == {}
+    assert sent(folder) == {1: "5.00", 2: "10.00"}
+
+
+def test_what_the_worksheet_cannot_settle_is_told_to_the_teacher(folder):
+    work = dict.fromkeys(["Ana_1", "Pau_2", "Eva_3", "Joan_4"], "x")
+    fetch(folder, work, [row(1, "Ana"), row(2, "Pau"), row(3, "Marta")])
+    remarks = send(folder, {}, due=datetime(2027, 1, 1, tzinfo=UTC)).remarks
+    assert (remarks[upload.NO_ROW], remarks[upload.OTHER_NAME]) == (["Joan"], ["Marta (Eva)"])
+    assert len(remarks[upload.NO_TIME]) == len(feedback(folder)) == 4
+
+
+def test_feedback_needs_no_worksheet_and_a_second_run_rewrites_nothing(folder):
+    fetch(folder, {"Ana_2_Gil_1": "x"}, None)
+    assert send(folder, {}).advice == [upload.NO_SHEET]
+    assert feedback(folder) == ["Ana 2 Gil_1"]
+    before = file_times(folder.root)
+    fetch(folder, {"Ana_2_Gil_1": "x"}, None)
+    send(folder, {})
+    assert file_times(folder.root) == before
+
+
+def test_a_file_open_in_a_spreadsheet_gets_one_sentence(folder, site, monkeypatch):
+    def refuse_as_windows_does(draft, path):
+        raise PermissionError(13, "Access is denied")
+
+    fetch(folder, site.work(), site.rows())
+    monkeypatch.setattr(type(folder.root), "replace", refuse_as_windows_does)
+    with pytest.raises(UserError, match=r"grades\.csv cannot be written: if it is open in a"):
+        send(folder, {"1": marked(3), "2": marked(4)})
+
+
+def test_a_record_of_format_1_keeps_its_students_and_their_work(tmp_path):
+    parts = [".regmetrics", "source", "submitted", "sample-downloads", "nbgrader_config.py"]
+    folder = ClassFolder.open(format_1_class(tmp_path, parts=[*parts, "gradebook.db"]))
+    before = {key: one.student for key, one in Record.load(folder).uploads.items()}
+    assert before["101"] == "alba-sample-101" and len(before) == 9
+    work = {path: time for path, time in file_times(tmp_path).items() if path.suffix == ".ipynb"}
+    import_files(folder, tmp_path / "sample-downloads/submissions.zip")
+    assert {key: one.student for key, one in Record.load(folder).uploads.items()} == before
+    assert work.items() <= file_times(tmp_path).items()

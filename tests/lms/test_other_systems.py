@@ -1,0 +1,241 @@
+import io
+from zipfile import ZipFile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.downloads import bring, names, notebook, send, submitted
+from support.marks import automatic, file_times, read_csv, written
+from support.moodle import download
+
+from regmetrics.course.due_dates import Deadlines
+from regmetrics.errors import UserError
+from regmetrics.lms import canvas_upload
+from regmetrics.lms import teachers_edits as edits
+from regmetrics.lms.archive import open_archive
+from regmetrics.lms.download import ONLY_TEXT, sort_download
+from regmetrics.lms.heap import NOBODYS
+from regmetrics.lms.student_folders import NO_NOTEBOOK
+
+pytestmark = pytest.mark.quick
+
+ANA, PAU, EVA, BLANK = notebook("Ana Gil"), notebook("Pau Gil"), notebook("Eva Mas"), notebook()
+CANVAS = {
+    "gilana_11_901_sums.ipynb": ANA,
+    "gilana_11_902_data_2_1.csv": "1",
+    "gilpau_LATE_12_903_sums-1.ipynb": PAU,
+    "máseva_13_904_sums.ipynb": EVA,
+    "roignoa_14_text.html": "",
+}
+GRADEBOOK = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),Week 1 (8),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,20.00,(read only)
+"Gil, Ana",11,,ana,A,4.00,{},80
+"Gil, Pau",12,,pau,A,,{},
+"Más, Eva",13,,eva,A,,EX,
+"""
+
+
+def zipped(entries):
+    return download(io.BytesIO(), entries).getvalue()
+
+
+def gradebook(folder, text):
+    (path := folder.root.parent / "grades.csv").write_text(text, encoding="utf-8")
+    return path
+
+
+def for_canvas(folder):
+    return [list(row.values()) for row in read_csv(folder.root / canvas_upload.GRADEBOOK)]
+
+
+def test_canvas_is_sorted_by_its_ids_and_gets_a_file_to_import(folder):
+    reading = bring(folder, CANVAS)
+    assert "Canvas" in reading.summary and reading.summary.endswith("found: 3.")
+    assert reading.remarks == {ONLY_TEXT: ["roignoa"]}
+    assert sorted(submitted(folder)) == [
+        "gilana-11/week1/data_2_1.csv",
+        "gilana-11/week1/sums.ipynb",
+        "gilpau-12/week1/sums-1.ipynb",
+        "maseva-13/week1/sums.ipynb",
+    ]
+    assert set(Deadlines.load(folder, "week1").reported) == {"gilana-11", "maseva-13"}
+    uploads = send(folder, {"12": [automatic(3), written(2)], "13": [automatic(), written()]})
+    assert uploads.remarks == {canvas_upload.LATE: ["gilpau"], edits.WAITING: ["máseva"]}
+    assert (folder.root / canvas_upload.GRADEBOOK).read_text(encoding="utf-8-sig").split("\n") == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,week1",
+        "Points Possible,,,,,8.00",
+        "gilana,11,,,,8.00",
+        "gilpau,12,,,,5.00",
+        "",
+    ]
+
+
+@pytest.mark.parametrize("is_spanish", [False, True])
+def test_canvass_gradebook_gives_names_points_and_the_teachers_own_grades(folder, is_spanish):
+    def sheet(*grades):
+        text = GRADEBOOK.format(*grades)
+        if is_spanish:
+            text = text.replace(",", ";").replace("; ", ", ").replace(".", ",")
+        return gradebook(folder, text)
+
+    bring(folder, CANVAS, sheet("", ""))
+    assert set(names(folder).values()) == {"Ana Gil", "Pau Gil", "Eva Más"}
+    send(folder, {})
+    assert list(read_csv(folder.root / canvas_upload.GRADEBOOK)[0])[-1] == "Week 1 (8)"
+    assert [row[1::4] for row in for_canvas(folder)] == [[n, "20.00"] for n in ("", "11", "12")]
+    bring(folder, None, sheet("20.00", "17.50"))
+    uploads = send(folder, {number: [automatic(3)] for number in ("11", "12")})
+    assert [row[1::4] for row in for_canvas(folder)[1:]] == [["11", "10.00"]]
+    assert len(uploads.remarks[edits.KEPT]) == 2
+
+
+def test_a_gradebook_with_no_one_column_for_the_assignment_is_refused(folder):
+    with pytest.raises(UserError, match="no one column for week1"):
+        bring(folder, CANVAS, gradebook(folder, GRADEBOOK.replace("Week 1", "Quiz")))
+
+
+def test_anonymous_canvas_is_graded_with_students_kept_apart(folder):
+    bring(folder, {"anon_aB3dE_901_sums.ipynb": ANA, "LATE_anon_Ab3De_902_sums.ipynb": PAU})
+    assert sorted(submitted(folder).values()) == [ANA, PAU]
+    assert len(send(folder, {}).remarks[canvas_upload.NO_ROW]) == 2
+
+
+@pytest.mark.parametrize(
+    ("entries", "expected"),
+    [
+        (
+            {"Ana Gil/a.ipynb": BLANK, "Pau/a.ipynb": BLANK},
+            {"ana-gil": "a.ipynb", "pau": "a.ipynb"},
+        ),
+        (  # ILIAS
+            {"Sheet/Abgaben/Gil_Ana_ag_7/a.ipynb": ANA, "Sheet/Abgaben/Gil_Pau_pg_8/a": PAU},
+            {"gil-ana-ag-7": "a.ipynb", "gil-pau-pg-8": "a"},
+        ),
+        (  # Teams
+            {
+                "Submitted files/Ana Gil/Sums/Version 2/a.ipynb": notebook("Ana", answer="old"),
+                "Submitted files/Ana Gil/Sums/Version 10/a.ipynb": ANA,
+                "Submitted files/Pau Gil/Sums/Version 1/a.ipynb": PAU,
+            },
+            {"ana-gil": "Sums/Version 10/a.ipynb", "pau-gil": "Sums/Version 1/a.ipynb"},
+        ),
+        (  # Sections
+            {"A/s1/a.ipynb": ANA, "A/s2/a.ipynb": PAU, "B/Eva Mas/a.ipynb": EVA},
+            {"s1": "a.ipynb", "s2": "a.ipynb", "eva-mas": "a.ipynb"},
+        ),
+        (  # Pau copied Ana's notebook, name and all.
+            {"A/Ana Gil/a.ipynb": ANA, "A/Pau Gil/a.ipynb": ANA, "Eva/x/a.ipynb": EVA},
+            {"ana-gil": "a.ipynb", "pau-gil": "a.ipynb", "eva": "x/a.ipynb"},
+        ),
+        (
+            {"Ana.zip": zipped({"a.ipynb": ANA}), "Pau.zip": zipped({"a.ipynb": BLANK})},
+            {"ana": "Ana.zip", "pau": "Pau.zip"},
+        ),
+        (  # A student's own file names decide nothing.
+            {"a/x_1_assignsubmission_file_a.ipynb": ANA, "b/x_1_2_a.ipynb": PAU, "c/a.ipynb": EVA},
+            {"a": "x_1_assignsubmission_file_a.ipynb", "b": "x_1_2_a.ipynb", "c": "a.ipynb"},
+        ),
+        (  # A heap, whose students put the year in their files' names.
+            {"ana_2027_1_a.ipynb": ANA, "pau_2027_1_a.ipynb": PAU},
+            {"ana-gil": "ana_2027_1_a.ipynb", "pau-gil": "pau_2027_1_a.ipynb"},
+        ),
+    ],
+)
+def test_each_shape_is_sorted_by_student(folder, entries, expected):
+    reading = bring(folder, entries)
+    assert set(submitted(folder)) == {f"{who}/week1/{file}" for who, file in expected.items()}
+    assert reading.summary.endswith(f"found: {len(expected)}.")
+
+
+def test_a_students_own_subfolders_and_copies_stay_together(folder):
+    entries = {"Ana Gil/old/a.ipynb": notebook("Ana"), "Ana Gil/new/a.ipynb": ANA}
+    entries |= {"s2/1/a.ipynb": PAU, "s2/2/b.ipynb": notebook("Pau Gil", "words")}
+    entries |= {"s2/.ipynb_checkpoints/a.ipynb": ANA, "Noa/essay.pdf": "", "s2/timestamp.txt": ""}
+    assert bring(folder, entries).remarks == {NO_NOTEBOOK: ["Noa"]}
+    assert names(folder) == {"ana-gil": "Ana Gil", "s2": "s2"}
+    assert len(submitted(folder)) == 5 and not list(folder.root.rglob("timestamp.txt"))
+
+
+def test_a_later_download_of_one_known_folder_updates_that_student(folder):
+    bring(folder, {"all/s1/a.ipynb": ANA, "all/s2/a.ipynb": PAU})
+    bring(folder, {"all/s1/a.ipynb": (again := notebook("Ana Gil", answer="new"))})
+    assert submitted(folder) == {"s1/week1/a.ipynb": again, "s2/week1/a.ipynb": PAU}
+    assert (folder.root / "replaced/s1/week1/1/a.ipynb").read_text() == ANA
+
+
+def test_a_heap_is_sorted_by_the_name_typed(folder):
+    words = notebook("ana  GIL", "words")
+    entries = {"a.ipynb": ANA, "a (1).ipynb": PAU, "Copy of b": words, "a (2).ipynb": BLANK}
+    entries |= {"z.zip": zipped({"a.ipynb": notebook("<b>Eva")}), "notes.txt": ""}
+    reading = bring(folder, {f"Classroom/Sums/{name}": text for name, text in entries.items()})
+    assert "heap" in reading.summary
+    assert reading.remarks == {NOBODYS: ["Classroom/Sums/a (2).ipynb", "Classroom/Sums/notes.txt"]}
+    assert sorted(submitted(folder)) == [
+        "ana-gil/week1/Copy of b",
+        "ana-gil/week1/a.ipynb",
+        "beva/week1/z.zip",
+        "pau-gil/week1/a (1).ipynb",
+    ]
+    assert names(folder)["beva"] == "bEva"
+
+
+def test_a_name_that_macos_zipped_keeps_its_accents(folder):
+    path = download(folder.root.parent / "mac.zip", {"N--ria/a.ipynb": BLANK, "Pau/a.ipynb": PAU})
+    path.write_bytes(path.read_bytes().replace(b"N--ria", "Núria".encode()))
+    assert ZipFile(path).namelist()[0] != "Núria/a.ipynb"
+    with open_archive(path) as archive:
+        assert sort_download(archive, 1, ()).uploads[0].name == "Núria"
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause"),
+    [
+        ({"a.ipynb": BLANK, "b.ipynb": BLANK}, "no name is typed"),
+        ({"a.ipynb": ANA, "b.ipynb": notebook("Ana Gil", answer="1")}, "may be two people's"),
+        ({"a.ipynb": ANA, "Pau/a.ipynb": PAU}, "both loose"),
+        ({"A/a.ipynb": ANA, "A/b.ipynb": PAU, "B/a.ipynb": EVA}, "A holds copies"),
+        ({"A/x/a.ipynb": BLANK, "A/y/a.ipynb": BLANK, "B/a.ipynb": BLANK}, "A holds copies"),
+        ({"all.zip": zipped({"Ana/a.ipynb": ANA, "Pau/a.ipynb": PAU})}, "all.zip holds copies"),
+        (
+            {
+                f"{top}/{n}/a.ipynb": notebook(n)
+                for top in ("Working", "Sent")
+                for n in ("Ana", "Pau")
+            },
+            "one student or two",
+        ),
+        ({"gil_11_text.html": ""}, "only typed text"),
+    ],
+)
+def test_an_ambiguous_shape_is_refused_with_nothing_written(folder, entries, cause):
+    before = file_times(folder.root)
+    with pytest.raises(UserError, match=cause):
+        bring(folder, entries)
+    assert file_times(folder.root) == before
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.dictionaries(
+        st.lists(st.sampled_from(["A", "B", "Ana Gil", "work"]), max_size=3).map(tuple),
+        st.lists(st.sampled_from([ANA, PAU, EVA]), min_size=1, max_size=2),
+        min_size=1,
+        max_size=4,
+    )
+)
+def test_in_any_tree_two_peoples_copies_never_go_to_one_student(tmp_path_factory, tree):
+    entries = {
+        "/".join([*path, f"{n}.ipynb"]): text
+        for path, texts in tree.items()
+        for n, text in enumerate(texts)
+    }
+    with open_archive(download(tmp_path_factory.getbasetemp() / "tree.zip", entries)) as archive:
+        try:
+            uploads = sort_download(archive, 1, ()).uploads
+        except UserError:
+            return
+    owners = [{entries[info.filename] for info in one.files.values()} for one in uploads]
+    assert all(len(owner) == 1 for owner in owners)
+    assert sum(len(one.files) for one in uploads) == len(entries)
