@@ -14,6 +14,7 @@ from regmetrics.lms import moodle_upload as upload
 from regmetrics.lms import teachers_edits as edits
 from regmetrics.lms.import_log import Record
 from regmetrics.lms.importing import import_files
+from regmetrics.lms.mark_to_send import Mark
 from regmetrics.lms.moodle_status import DRAFT, REOPENED
 
 pytestmark = pytest.mark.quick
@@ -72,7 +73,7 @@ def test_a_waiting_answer_holds_the_grade_back_unless_auto_only(folder):
 def test_automatic_marks_alone_bear_only_their_share_of_a_late_penalty():
     late = submission("ana", automatic(6), written(2))
     object.__setattr__(late.notebooks[0], "late_penalty", 4)
-    assert edits.Mark.of(late, auto_only=True).score == 3
+    assert Mark.of(late, auto_only=True).score == 3
 
 
 def test_extra_credit_stops_at_the_maximum_and_a_zero_at_risk_is_listed(folder):
@@ -102,6 +103,20 @@ def test_a_grade_given_to_the_new_work_or_cleared_in_moodle_is_kept(folder, site
     site.edit(2, grade="")
     assert len(go_round(folder, site, {}).remarks[edits.KEPT]) == 2
     assert sent(folder) == {}
+
+
+def test_an_earlier_grade_of_ours_that_the_teacher_put_back_is_the_teachers(folder, site):
+    go_round(folder, site, {"1": marked(1), "2": marked(4)})
+    site.edit(1, grade="5.00")
+    assert list(go_round(folder, site, {"1": marked(1), "2": marked(4)}).remarks) == [edits.KEPT]
+    assert site.students[1].grade == "5.00"
+
+
+def test_with_no_record_our_comment_shows_which_grades_are_ours(folder, site):
+    site.edit(2, grade="7.50")
+    (folder.state / "moodle/imported.json").unlink()
+    go_round(folder, site, {})
+    assert [one.grade for one in site.students.values()] == ["8.00", "7.50", ""]
 
 
 def test_our_own_earlier_grade_is_replaced_though_the_teacher_rewrote_its_comment(folder, site):

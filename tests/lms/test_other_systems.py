@@ -158,6 +158,11 @@ def test_a_students_own_subfolders_and_copies_stay_together(folder):
     assert len(submitted(folder)) == 5 and not list(folder.root.rglob("timestamp.txt"))
 
 
+def test_among_students_folders_a_copied_notebook_stays_with_whoever_handed_it_in(folder):
+    bring(folder, {"s1/a.ipynb": ANA, "s2/a.ipynb": EVA, "s2/b.ipynb": notebook("Ana", "words")})
+    assert folder.students("week1") == ["s1", "s2"] and len(submitted(folder)) == 3
+
+
 def test_a_later_download_of_one_known_folder_updates_that_student(folder):
     bring(folder, {"all/s1/a.ipynb": ANA, "all/s2/a.ipynb": PAU})
     bring(folder, {"all/s1/a.ipynb": (again := notebook("Ana Gil", answer="new"))})
@@ -195,9 +200,9 @@ def test_a_name_that_macos_zipped_keeps_its_accents(folder):
         ({"a.ipynb": BLANK, "b.ipynb": BLANK}, "no name is typed"),
         ({"a.ipynb": ANA, "b.ipynb": notebook("Ana Gil", answer="1")}, "may be two people's"),
         ({"a.ipynb": ANA, "Pau/a.ipynb": PAU}, "both loose"),
-        ({"A/a.ipynb": ANA, "A/b.ipynb": PAU, "B/a.ipynb": EVA}, "A holds copies"),
-        ({"A/x/a.ipynb": BLANK, "A/y/a.ipynb": BLANK, "B/a.ipynb": BLANK}, "A holds copies"),
-        ({"all.zip": zipped({"Ana/a.ipynb": ANA, "Pau/a.ipynb": PAU})}, "all.zip holds copies"),
+        ({"A/a.ipynb": ANA, "A/b.ipynb": PAU, "B/a.ipynb": EVA}, "A may hold"),
+        ({"A/x/a.ipynb": BLANK, "A/y/a.ipynb": BLANK, "B/a.ipynb": BLANK}, "A may hold"),
+        ({"all.zip": zipped({"Ana/a.ipynb": ANA, "Pau/a.ipynb": PAU})}, "all.zip may hold"),
         (
             {
                 f"{top}/{n}/a.ipynb": notebook(n)
@@ -206,6 +211,7 @@ def test_a_name_that_macos_zipped_keeps_its_accents(folder):
             },
             "one student or two",
         ),
+        ({"all.zip": zipped({"a.ipynb": ANA, "b.ipynb": notebook("Ot", "words")})}, "may hold"),
         ({"gil_11_text.html": ""}, "only typed text"),
     ],
 )

@@ -143,12 +143,14 @@ def open_archive(path: Path) -> Iterator[Archive]:
 def files_in(zipped: ZipFile) -> list[Entry]:
     """In order of name, without folders or what macOS adds."""
     infos = sorted(zipped.filelist[:MAX_FILES], key=lambda info: info.filename)
-    entries = [
-        Entry(tuple(entry_parts(info)), info)
-        for info in infos
-        if not info.filename.endswith(("/", "\\"))
-    ]
-    return [entry for entry in entries if entry.parts and "__MACOSX" not in entry.parts]
+    entries = []
+    for info in infos:
+        parts = entry_parts(info)
+        if parts and "__MACOSX" not in parts and not info.filename.endswith(("/", "\\")):
+            # Whose a file is shows near the top of its path, and what it is near the end.
+            del parts[2 * MAX_DEPTH : -MAX_DEPTH]
+            entries.append(Entry(tuple(parts), info))
+    return entries
 
 
 def open_entry(zipped: ZipFile, info: ZipInfo) -> IO[bytes]:

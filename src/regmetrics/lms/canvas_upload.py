@@ -11,6 +11,7 @@ from regmetrics.lms.archive import System
 from regmetrics.lms.canvas_gradebook import POINTS_POSSIBLE
 from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Imported
+from regmetrics.lms.mark_to_send import Mark
 from regmetrics.reports.round_outcome import Remarks, UploadFile, Uploads
 from regmetrics.sentences import Sentence
 from regmetrics.spreadsheets import Row, as_text, write_csv
@@ -41,7 +42,7 @@ def write_for_canvas(
 ) -> Uploads:
     """Only the rows that change: an empty cell would erase the grade that Canvas has."""
     graded = {submission.student: submission for submission in results.submissions}
-    marks = {upload.key: edits.Mark.of(graded[upload.student], auto_only) for upload in uploads}
+    marks = {upload.key: Mark.of(graded[upload.student], auto_only) for upload in uploads}
     maximum = sheet.participants[0].maximum if sheet else max(one.maximum for one in marks.values())
     listed = {one.key: one for one in sheet.participants} if sheet else {}
     is_repeat = any(history.is_in_a_file for history in log.grades.values())

@@ -10,6 +10,7 @@ from regmetrics.lms.canvas_upload import GRADEBOOK, write_for_canvas
 from regmetrics.lms.import_log import AssignmentLog, Record
 from regmetrics.lms.matching import match
 from regmetrics.lms.moodle_upload import FEEDBACK, WORKSHEET, write_for_moodle
+from regmetrics.lms.teachers_edits import note_grades
 from regmetrics.reports.round_outcome import Uploads
 from regmetrics.spreadsheets import unless_open_elsewhere
 
@@ -22,6 +23,8 @@ def write_uploads(
     """Call it after the feedback is written."""
     students, sheet = {one.student for one in results.submissions}, record.sheet(results.name)
     graded = [upload for upload in record.uploads.values() if upload.student in students]
+    if sheet and not record.log.grades:
+        note_grades(record, sheet, record.uploads)  # Format 1 kept the sheet alone.
     written = []
     for system, write in _WRITERS.items():
         if uploads := [upload for upload in graded if upload.system is system]:

@@ -64,7 +64,7 @@ def import_files(
     _enrol(folder, record, sheet)
     record_times(folder, record, sheet, given is not None, in_download, changed)
     if given and worksheet:
-        note_grades(record.log, given, before)
+        note_grades(record, given, before)
         write_if_changed(record.sheet_copy(name), worksheet.read_bytes())
     record.save()
     if not download:

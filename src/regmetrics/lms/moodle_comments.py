@@ -10,7 +10,7 @@ from regmetrics.course.template import LANGUAGES
 from regmetrics.kit.language import N_, _, catalogue
 from regmetrics.kit.names import name_key
 from regmetrics.lms.grade_sheet import read_number
-from regmetrics.lms.teachers_edits import Mark
+from regmetrics.lms.mark_to_send import Mark
 from regmetrics.reports.formats import local_points
 
 _WHOLE = N_("{score} out of {maximum} points.")

@@ -14,6 +14,7 @@ from regmetrics.kit.language import N_
 from regmetrics.lms import teachers_edits as edits
 from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Imported
+from regmetrics.lms.mark_to_send import Mark
 from regmetrics.lms.matching import is_of_group, match, names_differ
 from regmetrics.lms.moodle_comments import details_key, read_comment, write_comment
 from regmetrics.reports.feedback import feedback_page
@@ -63,7 +64,7 @@ def write_for_moodle(
         for key in {upload.key for _one, upload in pairs} - {upload.key for _one, upload in sent}:
             names.pop(key, None)
         names |= {up.key: one.name for one, up in sent if one.name and not is_of_group(one, up)}
-        marks = [(one, up, edits.Mark.of(graded[up.student], auto_only)) for one, up in sent]
+        marks = [(one, up, Mark.of(graded[up.student], auto_only)) for one, up in sent]
         _write_worksheet(folder, log, sheet, marks, results.name, written, remarks)
     else:
         written.advice = [NO_SHEET]
@@ -121,7 +122,7 @@ def _write_worksheet(
     folder: ClassFolder,
     log: AssignmentLog,
     sheet: GradeSheet,
-    marks: list[tuple[Participant, Imported, edits.Mark]],
+    marks: list[tuple[Participant, Imported, Mark]],
     assignment: str,
     written: Uploads,
     remarks: Remarks,

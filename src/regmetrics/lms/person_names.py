@@ -33,3 +33,9 @@ def are_different_people(names: Iterable[str]) -> bool:
     """Whether these are more than shorter and longer forms of one name."""
     forms = sorted({name_key(name): set(words(name)) for name in names}.values(), key=len)
     return not all(shorter <= longer for shorter, longer in pairwise(forms))
+
+
+def are_strangers(names: Iterable[str]) -> bool:
+    """Whether no word is in all of these names, as one would be after a slip of the keys."""
+    forms = list({name_key(name): set(words(name)) for name in names}.values())
+    return len(forms) > 1 and not set.intersection(*forms)

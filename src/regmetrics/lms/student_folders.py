@@ -14,7 +14,7 @@ from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
 from regmetrics.lms.archive import Archive, Sorted, System, Upload, key_of
 from regmetrics.lms.heap import sort_by_typed_name
-from regmetrics.lms.person_names import are_different_people, is_named_after, slug
+from regmetrics.lms.person_names import are_different_people, are_strangers, is_named_after, slug
 from regmetrics.lms.work_files import Work, is_hidden
 
 Parts = tuple[str, ...]
@@ -52,6 +52,15 @@ def sort_by_folder(archive: Archive, work: list[Work], known: Container[str]) ->
 def _student_roots(archive: Archive, places: dict[Parts, list[Work]]) -> list[Parts]:
     """Each of these folders and archives is a student's, or is a section with students in it."""
     single = {place: work for place, work in places.items() if _is_one_persons(work, place)}
+    # Among students' folders, a notebook with a stranger's name was copied; elsewhere, it may be
+    # another student's.
+    mixed = {
+        place
+        for place, work in single.items()
+        if are_strangers(_typed_names(work)) and not _named_folder(work, place)
+    }
+    if 2 * (len(single) - len(mixed)) < len(places):
+        single = {place: work for place, work in single.items() if place not in mixed}
     roots = []
     for place, work in places.items():
         if place not in single:
@@ -96,8 +105,8 @@ def _students_of_section(
     if loose or len(places) < 2 or not has_people or _named_folder(work, place):
         raise archive.refusal(
             N_(
-                "In {file}, {folder} holds copies of an exercise that may be several people's; "
-                "leave one copy there, or give each student a folder at the top of the zip."
+                "In {file}, {folder} may hold the work of several people; leave one student's "
+                "there, or give each student a folder at the top of the zip."
             ),
             folder="/".join(place),
         )

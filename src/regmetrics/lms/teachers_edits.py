@@ -1,15 +1,15 @@
 """Which grades may be sent: only those we have a mark for, and never over the teacher's own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from math import floor
+from dataclasses import dataclass
 
-from regmetrics.grading.results import Submission
 from regmetrics.kit.language import N_
 from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.hand_in_times import has_newer_work
-from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Imported
+from regmetrics.lms.import_log import GradeHistory, Imported, Record
+from regmetrics.lms.mark_to_send import Mark
 from regmetrics.lms.matching import match
+from regmetrics.lms.moodle_comments import read_comment
 
 WAITING = N_("No grade sent, as a written answer is waiting for its mark")
 WITHDRAWN = N_("No grade sent, as an answer is waiting again; the earlier grade stays meanwhile")
@@ -18,39 +18,6 @@ LOCKED = N_("No grade sent, as it is locked or overridden there")
 KEPT = N_("Your own grade is kept, as the work has not changed since you gave it")
 REPLACED = N_("Your own grade is replaced, as the work has changed since you gave it")
 NEWER_WORK = N_("Held back, as there is newer work than was graded; download the submissions again")
-
-
-@dataclass(frozen=True)
-class Mark:
-    """The part of a submission's marks that counts for the school's system."""
-
-    score: float
-    maximum: float
-    is_waiting: bool
-    is_automatic_only: bool = False
-    comments: list[str] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, submission: Submission, auto_only: bool) -> "Mark":
-        exercises = [one for notebook in submission.notebooks for one in notebook.exercises]
-        counted = [one for one in exercises if one.is_automatic or not auto_only]
-        comments = [one.comment for one in counted if one.comment]
-        if not auto_only:
-            is_waiting = bool(submission.waiting)
-            return cls(submission.score, submission.max_score, is_waiting, False, comments)
-        score = 0.0
-        for notebook in submission.notebooks:
-            # A late penalty falls on automatic and written marks alike.
-            if earned := sum(one.score for one in notebook.exercises):
-                automatic = sum(one.score for one in notebook.exercises if one.is_automatic)
-                score += notebook.score * automatic / earned
-        return cls(score, sum(one.max_score for one in counted), False, True, comments)
-
-    def out_of(self, maximum: float) -> float:
-        """Moodle silently skips a grade above the maximum, as extra credit could give."""
-        return min(
-            round(maximum * self.score / self.maximum, 2), floor(round(maximum * 100, 6)) / 100
-        )
 
 
 @dataclass(frozen=True)
@@ -73,15 +40,20 @@ class Decision:
         return f"{label} ({one.grade or '–'} {sign} {mark.out_of(one.maximum):.2f})"
 
 
-def note_grades(log: AssignmentLog, sheet: GradeSheet, before: Mapping[str, Imported]) -> None:
+def note_grades(record: Record, sheet: GradeSheet, before: Mapping[str, Imported]) -> None:
     """Remember which work each grade in a new sheet was given to. `before` is the earlier work."""
+    log = record.log
     for history in log.grades.values():
         history.is_in_a_file = False
     for one, upload in match(sheet, log.uploads.values()):
         history, grade = log.grades.setdefault(one.key, GradeHistory()), read_number(one.grade)
-        if grade in history.offered:
-            # What we offered before this has been replaced, and can only come back by hand.
-            del history.offered[: history.offered.index(grade)]
+        stated = read_comment(one.comment, record.latest, []).stated
+        in_comment = stated.out_of(one.maximum) if stated else None
+        if in_comment is not None and in_comment not in history.offered:
+            history.offered.insert(0, in_comment)
+        # What we offered before these has been replaced, and can only have come back by hand.
+        arrived = [n for n, offer in enumerate(history.offered) if offer in (grade, in_comment)]
+        del history.offered[: max(arrived, default=0)]
         seen = f"{one.grade if grade is None else grade} {one.graded_at}"
         if seen != history.seen:
             history.seen, history.seen_work = (
@@ -114,13 +86,12 @@ def decide(
     if not mark.maximum:
         return Decision(None, NO_POINTS)
     ours, there = mark.out_of(one.maximum), read_number(one.grade)
-    earlier = [*history.offered, *([stated.out_of(one.maximum)] if stated else [])]
     if there == ours:
         return Decision(None if one.is_locked else ours)
     if one.is_locked:
         return Decision(None, LOCKED)
     # With our comment still in the row, an empty grade was cleared by hand.
-    is_teachers = there not in earlier if one.grade else bool(stated and stated.score)
+    is_teachers = there not in history.offered if one.grade else bool(stated and stated.score)
     if not is_teachers:
         return Decision(ours)
     # Canvas's "EX", for an excused student, is no grade of any work.
