@@ -22,11 +22,14 @@ from regmetrics.course.new_class import create_class
 ANSWERS, KEYS, BUDGET_MS = 30, ["3", "2", "3", "1", "Enter"], 200
 STOPWATCH = """
 window.times = [];
-let pressed;
+const student = () => document.querySelector("#student").textContent;
+let pressed, shown = student();
 addEventListener("keydown", (event) => { pressed = event.timeStamp; }, true);
-new MutationObserver(() =>
-  requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - pressed)))
-).observe(document.querySelector("#panel"), { childList: true });
+new MutationObserver(() => {
+  if (student() === shown) return;
+  shown = student();
+  requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - pressed)));
+}).observe(document.querySelector("#panel"), { childList: true });
 """
 
 
@@ -40,13 +43,20 @@ def mark(page: Page, root: Path, count: int) -> list[float]:
             page.click("#mark .primary")
             page.wait_for_selector(".criterion:focus")
             page.evaluate(f"() => {{ {STOPWATCH} }}")
+            waiting = _waiting(page)
             for done in range(count):
                 for key in KEYS:
                     page.keyboard.press(key)
                 page.wait_for_function("(done) => times.length > done", arg=done)
+            if _waiting(page) != waiting - count:
+                raise SystemExit("Some marks were not saved")
             return list(page.evaluate("times"))
         finally:
             server.terminate()
+
+
+def _waiting(page: Page) -> int:
+    return int(page.get_attribute("#progress", "data-waiting") or 0)
 
 
 def main() -> None:

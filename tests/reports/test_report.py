@@ -1,7 +1,9 @@
 import io
 from dataclasses import replace
+from datetime import UTC, datetime
 from urllib.parse import unquote
 
+import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,12 +11,15 @@ from rich.console import Console
 from support.marks import automatic, read_csv, results, submission, written
 
 from regmetrics.grading.results import Diagnosis, HandMark
+from regmetrics.kit.language import use_language
 from regmetrics.reports import attention, figures
 from regmetrics.reports.feedback import write_feedback
 from regmetrics.reports.grades import write_grades
 from regmetrics.reports.report import write_report
 from regmetrics.reports.terminal import show_results
 from regmetrics.submissions.notes import Note
+
+pytestmark = pytest.mark.quick
 
 
 def report(folder, *assignments):
@@ -128,3 +133,40 @@ def test_the_closing_table_is_short_for_300_students():
     text = printed(results(*many))
     assert len(text.splitlines()) < 40 and len(text) < 2000
     assert "Written answers waiting for a mark (300)" in text
+
+
+def test_a_mistake_of_one_name_is_listed_once_whatever_the_metric(folder):
+    def made_in(metric):
+        return automatic(0, diagnosis=Diagnosis("", f"{metric}.sum", "Sum", f"Lesson {metric}"))
+
+    marks = results(submission("ana", made_in("mae")), submission("pau", made_in("mse")))
+    [listed] = report(folder, marks).select(".mistakes li")
+    assert listed.select_one(".count").text == "2" and "Lesson mae; Lesson mse" in listed.text
+
+
+def test_the_scale_the_penalty_and_an_unknown_time(folder):
+    late = submission("ana", seconds_late=90_000)
+    late.notebooks[0] = replace(late.notebooks[0], late_penalty=1.6)
+    marks = results(late, submission("pau"), scale=10, due=datetime(2026, 12, 31, 12, tzinfo=UTC))
+    rows = read_csv(write_grades(folder, [marks]))
+    assert [(row["mark"], row["minutes_late"], row["attention"]) for row in rows] == [
+        ("8", "1500", "late"),
+        ("10", "unknown", ""),
+    ]
+    ana, pau = report(folder, marks).select(".students tbody tr")
+    assert "points taken off: 1.6" in ana.text and "unknown" in pau.text
+    write_feedback(folder, marks)
+    page = (folder.root / "feedback/ana/week1/feedback.html").read_text(encoding="utf-8")
+    assert "Your work earned 8. Points taken off for handing in late: 1.6" in page
+
+
+@pytest.mark.parametrize("language", ["ca", "es"])
+def test_figures_and_dates_follow_the_language_but_styles_and_files_do_not(folder, language):
+    use_language(language)
+    work = [submission(name, automatic(5.25)) for name in ("ana", "eva", "ona")]
+    marks = results(*work, submission("pau"), due=datetime(2026, 12, 31, 10, tzinfo=UTC))
+    shown = report(folder, marks)
+    assert "5,25" in shown.main.text and "31/12/2026" in shown.main.text
+    assert not [tag for tag in shown.select("[style]") if "," in tag["style"]]
+    assert read_csv(write_grades(folder, [marks]))[0]["total"] == "5.25"
+    use_language("en")

@@ -1,13 +1,14 @@
 """Marking in Chromium when things go wrong, on a course that knows nothing of regmetrics."""
 
 import shutil
+import subprocess
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 from support import other_course
 from support.browser import OFFLINE_LAB, jupyter_server
-from support.commands import gradebook, run
+from support.commands import command, gradebook, run
 from support.teachers_page import SCRIPT, mark_server, press
 
 WHY = ("why", "words", "week1")
@@ -102,6 +103,21 @@ def test_a_failed_save_is_shown_and_keeps_the_text(page, root):
         page.click("#use-typed")
         expect(page.locator("#saving")).to_contain_text("Saved")
     assert saved(root) == (1.5, "Typed in the dark twice")
+
+
+def test_marking_while_the_class_is_graded_loses_nothing(page, root):
+    for student in ("ana", *(f"new-{number}" for number in range(6))):
+        answers = {"why": r"First $\sqrt{x}$", "numbers": "numbers = [3, 1, 2]  # Again"}
+        other_course.submit(root, student, other_course.RIGHT | answers)
+    with mark_server(root) as (_server, address):
+        open_question(page, address)
+        page.fill("#score", "1")
+        with subprocess.Popen(command("regmetrics", "grade", root)) as grading:
+            while grading.poll() is None:
+                page.type("#comment", "x")
+                expect(page.locator("#saving")).to_contain_text("Saved")
+        assert grading.returncode == 0
+        assert saved(root) == (1, page.input_value("#comment"))
 
 
 def test_overruling_with_names_hidden(page, root):

@@ -119,19 +119,29 @@ def _formula(latex: str, display: str) -> str:
 
 def _let_wrap(row: Element) -> None:
     """Browsers never break a formula, so a long row is cut into terms that CSS can wrap."""
-    if len("".join(row.itertext())) <= _FORMULA_WIDTH or row[0].get("fence"):
+    if not _is_long(row) or row[0].get("fence"):
         return
-    terms = [Element("mrow")]
+    terms, depth = [Element("mrow")], 0
     for part in row:
         is_operator = part.tag == "mo" and part.text in tuple("=≈<>≤≥+−×·")
-        if is_operator and len(terms[-1]):
+        may_end = not depth or _is_long(terms[-1])
+        if is_operator and may_end and len(terms[-1]):
             part.set("form", "infix")
             terms.append(Element("mrow"))
             terms[-1].append(Element("mspace"))
         terms[-1].append(part)
+        depth += _text(part).count("(") - _text(part).count(")")
     if len(terms) > 1:
         row[:] = terms
         row.set("data-wraps", "")
+
+
+def _text(element: Element) -> str:
+    return "".join(element.itertext())
+
+
+def _is_long(element: Element) -> bool:
+    return len(_text(element)) > _FORMULA_WIDTH
 
 
 class _Renderer(mistune.HTMLRenderer):

@@ -1,6 +1,7 @@
 """`regmetrics mark`: the teacher's pages on this computer alone, behind a token."""
 
 import asyncio
+import gc
 import hashlib
 import logging
 import secrets
@@ -48,6 +49,8 @@ class TokenLogin(Page):
 
 def serve(site: Site, port: int | None) -> None:
     """Until interrupted. Every mark has been saved by then, so any way of stopping will do."""
+    # Going over all that has been imported would hold up every tenth answer or so.
+    gc.freeze()
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(site, port))
 

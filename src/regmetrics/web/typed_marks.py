@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import isclose
 
@@ -70,8 +71,10 @@ def save_mark(store: MarkStore, student: str, question: Question, typed: TypedMa
             raise Outdated(_("Not saved: this mark was changed elsewhere. This is how it stands."))
         cell.give(mark)
         sheet.history.notices = []
-    with store.ledger.writing():
+    # The mark is saved. A late plugin that fails is reported on the front page.
+    with suppress(UserError):
         settle_lateness(store.folder, store.ledger.db, store.outline.name, student)
+        store.ledger.db.commit()
     return shown_mark(cell, question)
 
 
