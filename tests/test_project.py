@@ -12,12 +12,14 @@ import typer
 
 from regmetrics.cli import app
 
+pytestmark = pytest.mark.quick
+
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "src/regmetrics"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LAYERS = """
-    kit errors sentences files nbgrader_compat safe_html spreadsheets course classroom execution submissions
-    grading reports lms workflow authoring demo web hub commands cli __main__
+    kit errors sentences files nbgrader_compat safe_html spreadsheets course classroom
+    execution submissions grading reports lms workflow authoring demo web hub commands cli __main__
 """
 
 

@@ -1,12 +1,11 @@
-import shutil
-
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from support.commands import gradebook, run
-from support.course import edit_cell, refusal
+from support.course import copy_start_files, edit_cell, refusal
 
-from regmetrics.course.generation import release
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.generation import release_masters
 from regmetrics.course.saved_outputs import with_outputs
 from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT
 from regmetrics.files import read_files, write_files
@@ -19,8 +18,7 @@ def test_what_is_committed_is_what_build_makes():
 
 
 def test_drift_in_the_repository_is_found_and_mended(tmp_path):
-    start = "src/regmetrics/course/start"
-    shutil.copytree(COURSE_ROOT / start, tmp_path / start)
+    copy_start_files(tmp_path)
     write_files(tmp_path, {MASTER: master("### BEGIN SOLUTION\nx = 1\n### END SOLUTION\nx + 1")})
     run("regmetrics", "build", cwd=tmp_path)
     solution = nbformat.read(tmp_path / MASTER.replace("source", "solutions"), 4).cells[0]
@@ -55,14 +53,16 @@ def master(source):
     ("region", "stub"),
     [
         ("a = (\n 1)\nb = 'b'", 'a = ...  # YOUR ANSWER HERE\nb = ""  # YOUR ANSWER HERE'),
+        ("_own = 1\na = _own", "a = ...  # YOUR ANSWER HERE"),
         ("import math\na = 1", "# YOUR CODE HERE\nraise NotImplementedError()"),
         ("%time a = 1", "# YOUR CODE HERE\nraise NotImplementedError()"),
     ],
 )
-def test_stubs_keep_the_names_asked_for(region, stub):
+def test_stubs_keep_the_names_asked_for(region, stub, classroom):
     source = f"# Before\n### BEGIN SOLUTION\n{region}\n### END SOLUTION\nafter()"
-    released = release({"a.ipynb": master(source)}, "en")["a.ipynb"]
-    assert nbformat.reads(released, 4).cells[0].source == f"# Before\n{stub}\nafter()"
+    write_files(classroom, {"source/week2/a.ipynb": master(source)})
+    [states] = release_masters(ClassFolder.open(classroom), "week2")
+    assert states.released.cells[0].source == f"# Before\n{stub}\nafter()"
 
 
 def test_in_a_class_it_updates_the_release_and_the_gradebook(classroom):
@@ -82,9 +82,9 @@ def test_a_broken_master_is_named_and_the_release_is_kept(classroom):
     before = read_files(classroom / "release")
     edit_cell(classroom / MASTER, "mae", lambda source: source.replace("END SOLUTION", ""))
     message = refusal("build", cwd=classroom)
-    assert message == "01-mae.ipynb cannot be released: no end solution statement found."
+    assert message.endswith("01-mae.ipynb cannot be used: no end solution statement found.")
     (classroom / MASTER).write_bytes(b"")
-    assert refusal("build", cwd=classroom).startswith("01-mae.ipynb is not a valid notebook")
+    assert "01-mae.ipynb cannot be used, as it is not a notebook" in refusal("build", cwd=classroom)
     assert read_files(classroom / "release") == before
 
 

@@ -1,15 +1,15 @@
 """The catalogues of this checkout, and the checks on them, tried on a one-lesson course."""
 
 import gettext
-import shutil
 
 import nbformat
 import pytest
 from babel.messages import Message
 from babel.messages.pofile import write_po
 from nbformat.v4 import new_markdown_cell, new_notebook
+from support.course import copy_start_files
+from support.handing_in import Notebook
 
-from regmetrics.course.notebooks import masters
 from regmetrics.course.template import COURSE_ROOT, LANGUAGES
 from regmetrics.course.translation import review
 from regmetrics.course.translation.catalogues import outdated_files, read_catalogue
@@ -43,10 +43,10 @@ def test_spelling(language):
 
 
 def test_a_cell_is_known_in_every_language():
-    for versions in zip(*(masters(each)["05-project"].cells for each in LANGUAGES), strict=True):
-        if versions[0].cell_type == "markdown":
-            sources = {cell.source for cell in versions}
-            assert all(sources <= spellings(source) for source in sources)
+    for cell_id in ("project-recommendation-task", "project-recommendation", "project-ex-intro"):
+        sources = {Notebook("05-project", language=each)[cell_id]["source"] for each in LANGUAGES}
+        assert len(sources) == len(LANGUAGES)
+        assert all(sources == spellings(source) for source in sources)
     assert len(spellings(TEXT_STUB)) == len(LANGUAGES)
     assert spellings("A teacher's own cell") == {"A teacher's own cell"}
 
@@ -85,9 +85,8 @@ def test_each_plural_form_is_checked():
 
 @pytest.fixture
 def checkout(tmp_path):
-    start = "src/regmetrics/course/start"
-    shutil.copytree(COURSE_ROOT / start, tmp_path / start)
-    write_files(tmp_path, {"src/regmetrics/kit/say.py": b'_("By hand")'})
+    copy_start_files(tmp_path)
+    write_files(tmp_path, {"source/regression-metrics/subject/say.py": b'_("By hand")'})
     write_lesson(tmp_path, "## By hand\n\nThe mean of $x$ is small.")
     return tmp_path
 
@@ -137,7 +136,7 @@ def test_a_changed_formula_never_reaches_a_student(checkout):
 
 def test_feedback_must_name_a_section_by_its_heading(checkout):
     translate(checkout, "## By hand", "## A mà")
-    translate(checkout, "By hand", "Manualment", "messages")
+    translate(checkout, "By hand", "Manualment", "subject")
     assert len(review.mismatched_sections(checkout, "ca")) == 1
 
 

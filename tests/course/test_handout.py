@@ -1,44 +1,31 @@
-import json
 import re
 import shutil
-from zipfile import ZipFile
 
 import pytest
+from nbformat import v4
 from nbgrader.utils import is_solution
-from regmetrics.course.student_files import student_files
 from support.commands import run
-from support.course import edit_cell, refusal
+from support.course import dead_links, edit_cell, handout, refusal, text_in
 
-from regmetrics.course.generation import release
-from regmetrics.course.notebooks import masters
+from regmetrics.course.handout import handout_files
+from regmetrics.course.new_class import drafted_class
 from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES, MASTERS
 from regmetrics.course.translation.in_language import notebook_files
-from regmetrics.files import read_files, write_files
+from regmetrics.files import read_files
 
 REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?\n(.*?)[^\n]*END \1", re.DOTALL)
 MASTER, RELEASED = (f"{step}/{ASSIGNMENT}/01-mae.ipynb" for step in ["source", "release"])
 
 
-def handout(root):
-    run("regmetrics", "handout", root)
-    with ZipFile(root / "handout.zip") as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def cell_sources(content):
-    return ["".join(cell["source"]) for cell in json.loads(content)["cells"]]
-
-
 def leaks(files, language):
     """The masters' secret regions, and their markers, that stand in any of the files."""
     texts = [
-        "\n".join(cell_sources(content))
-        if name.endswith(".ipynb")
-        else content.decode(errors="replace")
+        text_in(content) if name.endswith(".ipynb") else content.decode(errors="replace")
         for name, content in files.items()
     ]
     everything = " ".join(" ".join(texts).split())
-    cells = [cell for notebook in masters(language).values() for cell in notebook.cells]
+    masters = [v4.reads(each.decode()) for each in notebook_files(MASTERS, language).values()]
+    cells = [cell for notebook in masters for cell in notebook.cells]
     regions = [found[2] for cell in cells for found in REGION.finditer(cell.source)]
     written = [cell.source for cell in cells if cell.cell_type == "markdown" and is_solution(cell)]
     secrets = [" ".join(text.split()) for text in regions + written]
@@ -46,10 +33,9 @@ def leaks(files, language):
 
 
 @pytest.fixture(scope="module", params=LANGUAGES)
-def given(request, tmp_path_factory):
-    language, exercises = request.param, tmp_path_factory.mktemp("release")
-    write_files(exercises, release(notebook_files(MASTERS, language), language))
-    return language, student_files(language, exercises)
+def given(request):
+    with drafted_class(request.param) as (folder, _masters):
+        return request.param, handout_files(folder)
 
 
 def test_students_get_no_answer_or_hidden_test(given):
@@ -63,16 +49,13 @@ def test_the_committed_release_has_none_either():
     assert leaks(read_files(COURSE_ROOT / "release"), "en") == []
 
 
-def test_every_notebook_speaks_the_language_and_its_links_lead_somewhere(given, tmp_path):
+def test_every_notebook_speaks_the_language_and_its_links_lead_somewhere(given):
     language, files = given
-    write_files(tmp_path, files)
-    notebooks = list(tmp_path.glob("*/*.ipynb"))
+    notebooks = [text_in(files[name]) for name in files if name.endswith(".ipynb")]
     assert len(notebooks) == 11
-    for path in notebooks:
-        text = "\n".join(cell_sources(path.read_bytes()))
-        assert f'kit.use_language("{language}")' in text
-        for target in re.findall(r"\]\(([^:)]+)\)", text):
-            assert (path.parent / target).is_file(), f"{path.name} links to {target}"
+    assert all(f'kit.use_language("{language}")' in text for text in notebooks)
+    assert not [text for text in [*notebooks, files["START-HERE.html"].decode()] if "{{ " in text]
+    assert dead_links(files) == []
 
 
 def test_the_handout_follows_the_teachers_edits(classroom):

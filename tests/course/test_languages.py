@@ -1,22 +1,17 @@
 from support.commands import gradebook, run
 
-from regmetrics.course.generation import release
 from regmetrics.course.new_class import create_class
-from regmetrics.course.solutions import with_answers
-from regmetrics.course.template import ASSIGNMENT, LANGUAGES, MASTERS
-from regmetrics.course.translation.in_language import notebook_files
+from regmetrics.course.template import ASSIGNMENT, LANGUAGES
+from regmetrics.demo.sample_work import sample_course
 from regmetrics.files import write_files
 
 
 def test_work_in_any_language_gets_the_same_marks_in_a_class_of_another(tmp_path):
     root = create_class(tmp_path / "class", "ca").root
     for language in LANGUAGES:
-        masters = notebook_files(MASTERS, language)
-        untouched = release(masters, language)
+        untouched, solved = sample_course(language)
         write_files(root / "submitted" / f"untouched-{language}" / ASSIGNMENT, untouched)
-        write_files(
-            root / "submitted" / f"solved-{language}" / ASSIGNMENT, with_answers(untouched, masters)
-        )
+        write_files(root / "submitted" / f"solved-{language}" / ASSIGNMENT, solved)
     run("regmetrics", "grade", root, "--unconfined")
 
     with gradebook(root) as book:

@@ -3,13 +3,12 @@
 from pathlib import Path
 
 import pytest
-from regmetrics.course.student_files import student_files
 from support.commands import run
 
-from regmetrics.course.generation import release
-from regmetrics.course.solutions import with_answers
-from regmetrics.course.template import COURSE_ROOT, LANGUAGES, MASTERS
-from regmetrics.course.translation.in_language import notebook_files
+from regmetrics.course.handout import handout_files
+from regmetrics.course.new_class import drafted_class
+from regmetrics.course.solutions import solution_files
+from regmetrics.course.template import COURSE_ROOT, LANGUAGES
 from regmetrics.files import write_files
 
 STRICT = ["--nbval", "--nbval-sanitize-with", Path(__file__).with_name("nbval-sanitize.cfg")]
@@ -37,7 +36,7 @@ def test_outputs_are_those_committed(folder):
 
 
 def test_masters_pass_their_own_tests():
-    nbval(COURSE_ROOT / "source", "--nbval-lax", env=GRADING)
+    nbval(COURSE_ROOT / "source" / "regression-metrics", "--nbval-lax", env=GRADING)
 
 
 def test_an_untouched_release_runs():
@@ -46,8 +45,8 @@ def test_an_untouched_release_runs():
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_translated_lessons_and_solutions_run_in_a_students_folder(language, tmp_path):
-    masters = notebook_files(MASTERS, language)
-    write_files(tmp_path / "solved", with_answers(release(masters, language), masters))
-    write_files(tmp_path / "student", student_files(language, tmp_path / "solved"))
+    with drafted_class(language, seed=language) as (folder, masters):
+        write_files(tmp_path / "student", handout_files(folder))
+    write_files(tmp_path / "student" / "regression-metrics", solution_files(masters))
     nbval(tmp_path / "student" / "lessons", "--nbval-lax")
     nbval(tmp_path / "student" / "regression-metrics", "--nbval-lax", env=GRADING)

@@ -42,7 +42,8 @@ def test_stock_nbgrader_makes_the_same_release(made_class, classroom):
 
 def test_our_steps_are_nbgraders_own():
     stock = GenerateAssignment().preprocessors
-    pairs = zip(map(import_item, RELEASE_STEPS), stock, strict=True)
+    steps = [step for step in RELEASE_STEPS if not step.endswith("FollowTheCourse")]
+    pairs = zip(map(import_item, steps), stock, strict=True)
     assert all(issubclass(ours, theirs) for ours, theirs in pairs)
 
 

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from regmetrics.course.translation.prose import translate_code, translate_markdown
 
+pytestmark = pytest.mark.quick
+
 
 def marked(text):
     return f"«{text}»"

@@ -23,8 +23,14 @@ def course(tmp_path_factory):
     shutil.copytree(COURSE_ROOT / "source", root / "source")
     shutil.copytree(COURSE_ROOT / "solutions", root / "submitted" / "model")
     shutil.copytree(COURSE_ROOT / "release", root / "submitted" / "untouched")
-    mistakes = ["mae.no-abs", "mse.missing-brackets", "rmse.halved", "r2.sample-variance"]
-    slips = {"mae-meaning": "mae_choice = 'a'", "project-r2": "test_r2 = 1 / 0", "safe_mae": None}
+    mistakes = [
+        "mae.no-abs",
+        "mse.missing-brackets",
+        "rmse.halved",
+        "r2.sample-variance",
+        "mae-meaning.a",
+    ]
+    slips = {"project-r2": "test_r2 = 1 / 0", "safe_mae": None}
     for name, notebook in sample_notebooks("Ana Sample", mistakes, slips).items():
         hand_in(root, "mistaken", {f"{name}.ipynb": to_bytes(notebook)})
     for step in ["generate_assignment", "autograde"]:

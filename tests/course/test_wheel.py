@@ -14,10 +14,11 @@ def test_a_wheel_carries_the_course(tmp_path, made_class):
     assert (tmp_path / "installed/regmetrics/course/content/translations/ca/notebooks.mo").is_file()
 
     installed = {"PYTHONPATH": str(tmp_path / "installed")}
-    run("regmetrics", "new", "class", cwd=tmp_path, env=installed)
+    run("regmetrics", "new", "class", "--seed", "practice", cwd=tmp_path, env=installed)
     run("regmetrics", "handout", "class", cwd=tmp_path, env=installed)
     assert read_files(tmp_path / "class" / "release") == read_files(made_class / "release")
     with ZipFile(tmp_path / "class" / "handout.zip") as archive:
         names = archive.namelist()
-    assert "lessons/00-start.ipynb" in names
+    assert {"lessons/00-start.ipynb", "regression-metrics/subject/checks/mae.py"} <= set(names)
+    assert (tmp_path / "installed/regmetrics/course/first-edition.zip").is_file()
     assert "lessons/regmetrics/kit/locale/ca/LC_MESSAGES/messages.mo" in names

@@ -1,13 +1,16 @@
-"""Typed numbers, numbers computed from real data, and choices."""
+"""Typed numbers, numbers computed from data, and choices, in the first edition's exercises."""
 
 import pytest
-from support.exercises import CELLS, GRADED, Sitting
+from support.exercises import FIRST_CELLS as CELLS
+from support.exercises import FirstSitting as Sitting
+from support.exercises import first_edition  # noqa: F401
 
 from regmetrics.kit import exercises, workspace
-from regmetrics.kit.exercises import Choice
 from regmetrics.kit.verdict import Outcome
 
-CHOICES = [name for name in GRADED if isinstance(exercises.find(name), Choice)]
+pytestmark = [pytest.mark.quick, pytest.mark.usefixtures("first_edition")]
+
+CHOICES = [name.removesuffix("-test") for name, cell in CELLS.items() if "_choice(" in cell.source]
 # The sample student's RMSE is 7.5763, and the residuals of their MAE table are 0, -1, -10, -3, 12.
 RMSE = "my_mse = 57.4\nmy_rmse = "
 ADELIE = 'mass, guess = adelie["mass_g"], adelie["predicted_g"]\nbaseline_mae = '

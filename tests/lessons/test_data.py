@@ -4,6 +4,8 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 
 from regmetrics.kit import data
 
+pytestmark = pytest.mark.quick
+
 
 def bike_scores(metric, split="test"):
     bikes = data.bikes(split)

@@ -8,6 +8,8 @@ from support.lessons import CELLS, LESSONS, ROOT
 
 from regmetrics.kit import exercises
 
+pytestmark = pytest.mark.quick
+
 METRIC_LESSONS = ["01-mae", "02-mse", "03-rmse", "04-r2"]
 FIRST_SECTIONS = ["The idea", "The formula", "By hand", "In pandas", "In scikit-learn"]
 MAX_PICTURE_BYTES = 40_000

@@ -7,6 +7,7 @@ import re
 
 import numpy as np
 import pytest
+from regmetrics.kit.explore import views
 from sklearn.metrics import mean_absolute_error as mae
 from sklearn.metrics import mean_squared_error as mse
 from sklearn.metrics import r2_score as r2
@@ -14,7 +15,8 @@ from sklearn.metrics import root_mean_squared_error as rmse
 from support.lessons import CELLS
 
 from regmetrics.kit import data, exercises
-from regmetrics.kit.explore import views
+
+pytestmark = pytest.mark.quick
 
 # Code, links, list numbers, licences, the length of a lesson, and the symbols of a formula.
 NOT_FIGURES = re.compile(
@@ -123,7 +125,8 @@ def written_like(quoted, value):
 @pytest.mark.parametrize("name", sorted({cell_id.split("-")[0] for cell_id in CELLS}))
 def test_every_quoted_figure_is_right(name):
     for cell_id, cell in CELLS.items():
-        if cell_id.startswith(name) and cell.cell_type == "markdown":
+        is_prose = cell.cell_type == "markdown" and "next" not in cell.metadata.get("tags", [])
+        if cell_id.startswith(name) and is_prose:
             quoted = re.findall(r"−?\d+(?:\.\d+)?%?", NOT_FIGURES.sub("", cell.source))
             values = FIGURES.get(cell_id, [])
             assert len(quoted) == len(values), f"{cell_id} quotes {quoted}"

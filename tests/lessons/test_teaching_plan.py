@@ -3,7 +3,10 @@
 import re
 
 import nbformat
+import pytest
 from support.lessons import LESSONS, ROOT
+
+pytestmark = pytest.mark.quick
 
 PLAN = (ROOT / "docs" / "teaching-plan.md").read_text(encoding="utf-8")
 MASTERS = {path.stem: nbformat.read(path, as_version=4) for path in ROOT.glob("source/*/*.ipynb")}

@@ -1,7 +1,18 @@
 """Editing notebooks as a teacher does, and reading what a command refuses with."""
 
+import json
+import posixpath
+import re
+import shutil
+from urllib.parse import unquote
+from zipfile import ZipFile
+
 import nbformat
+from nbclient import NotebookClient
 from support.commands import run
+
+from regmetrics.course.template import COURSE_ROOT, START_TEXT
+from regmetrics.files import write_files
 
 
 def edit_cell(path, grade_id, change):
@@ -21,3 +32,43 @@ def refusal(*arguments, cwd=None):
     assert done.returncode == 1
     (line,) = done.stderr.splitlines()
     return line
+
+
+def copy_start_files(checkout):
+    """The least that makes a folder a checkout, whose texts can be extracted."""
+    start = "src/regmetrics/course/start"
+    shutil.copytree(COURSE_ROOT / start, checkout / start)
+    write_files(checkout, {START_TEXT: b"# Start"})
+
+
+def handout(root, *options):
+    """The content of the zip that `regmetrics handout` writes."""
+    run("regmetrics", "handout", root, *options)
+    with ZipFile(root / "handout.zip") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def text_in(content):
+    """All the text of a notebook's cells."""
+    return "\n".join("".join(cell["source"]) for cell in json.loads(content)["cells"])
+
+
+def dead_links(files):
+    return [
+        (name, target)
+        for name in files
+        if name.endswith(".ipynb")
+        for target in re.findall(r"\]\(([^:)]+)\)", text_in(files[name]))
+        if posixpath.normpath(posixpath.join(name, "..", unquote(target))) not in files
+    ]
+
+
+def run_in_kernel(path):
+    """Run a notebook where it lies, as Run All does, and give what each cell showed by its id."""
+    notebook = nbformat.read(path, 4)
+    NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
+    return {
+        cell.id: "\n".join(each.get("data", {}).get("text/plain", "") for each in cell.outputs)
+        for cell in notebook.cells
+        if cell.cell_type == "code"
+    }

@@ -2,33 +2,9 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
-from regmetrics.kit import as_text, data, display, subject, typed_values, workspace
+from regmetrics.kit import as_text, data, display, typed_values, workspace
 from regmetrics.kit.language import _
-from regmetrics.kit.student_name import typed_name
 from regmetrics.kit.verdict import Failed
-
-
-def own_table(notebook: str) -> pd.DataFrame:
-    """The student's own rows for a file of checks, such as "mae": `y_true` and `y_pred`."""
-    from regmetrics.kit.checks.own_tables import OwnTable
-
-    sources = (getattr(each, "data", None) for each in subject.check_files()[notebook].EXERCISES)
-    actual, predicted = next(source for source in sources if isinstance(source, OwnTable))()
-    return pd.DataFrame({"y_true": actual, "y_pred": predicted}).astype(int)
-
-
-def show_table(notebook: str) -> None:
-    """Show the student's own rows, or ask for the name that they come from."""
-    try:
-        table = own_table(notebook)
-    except Failed as failure:
-        display.message_view(failure.verdict.message).show()
-        return
-    caption = _("The table of {name}").format(name=typed_name().strip())
-    actual, predicted = ([str(value) for value in table[column]] for column in table)
-    display.table_view(caption, {_("Actual value"): actual, _("Prediction"): predicted}).show()
 
 
 def show_scores(models: Sequence[str], *names: str) -> None:
@@ -45,9 +21,9 @@ def show_scores(models: Sequence[str], *names: str) -> None:
 
 def errors_by_hour() -> object:
     """The project's picture of when in the day the models miss."""
-    from regmetrics.kit.plots import bicycles
+    from regmetrics.kit import hourly_errors
 
-    return bicycles.errors_by_hour()
+    return hourly_errors.errors_by_hour()
 
 
 def warm_up() -> None:

@@ -1,1 +1,1 @@
-"""The commands that change a course: `build`, which proves and releases it, and `add`."""
+"""The commands of a course's author: `build`, `add` and `solutions`."""

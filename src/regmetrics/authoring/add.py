@@ -7,9 +7,10 @@ from pathlib import Path
 from regmetrics.authoring.build import build_class
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.due_dates import parse_due
-from regmetrics.course.parts import Part
+from regmetrics.course.handout import relink_lessons
+from regmetrics.course.parts import Part, write_part
+from regmetrics.course.seeds import class_seed
 from regmetrics.errors import UserError
-from regmetrics.files import write_files
 
 # The name is that of a folder on students' computers, and nbgrader's exchange splits at "+".
 _NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
@@ -23,20 +24,18 @@ def add_assignment(folder: ClassFolder, name: str, part: Part, due: str | None =
     source = folder.path("source", ".", name)
     if source.exists() or name.casefold() in map(str.casefold, folder.assignments()):
         raise UserError(f"{folder.root} already has an assignment called {name}.")
-    lessons = {
-        file: text for file, text in part.lessons.items() if not (folder.lessons / file).exists()
-    }
     with folder.lock():
         loose = _loose_submissions(folder)
+        had_lessons = set(folder.lessons.glob("*"))
         try:
-            write_files(folder.lessons, lessons)
-            write_files(source, part.source)
+            write_part(folder, name, part, class_seed(folder))
             build_class(folder)
         except BaseException:
             shutil.rmtree(source, ignore_errors=True)
-            for file in lessons:
-                (folder.lessons / file).unlink(missing_ok=True)
+            for lesson in set(folder.lessons.glob("*")) - had_lessons:
+                lesson.unlink()
             raise
+        relink_lessons(folder)
         for place, entries in loose.items():
             place.mkdir()
             for entry in entries:

@@ -16,6 +16,7 @@ Only = Annotated[
     str | None,
     typer.Option(metavar="NOTEBOOKS", help="Part of the course, such as 01-mae,03-rmse."),
 ]
+Exam = Annotated[bool, typer.Option("--exam", help="Give students no lessons, hints or verdicts.")]
 
 
 @app.command()
@@ -46,11 +47,18 @@ def new(
     lang: Language = "en",
     due: Due = None,
     only: Only = None,
+    seed: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Draw the tasks from this. `learn` uses 'practice'."),
+    ] = None,
+    exam: Exam = False,
 ) -> None:
     """Make a class folder, released and ready to take submissions."""
     from regmetrics.course.new_class import create_class
+    from regmetrics.course.parts import Part
+    from regmetrics.course.seeds import random_seed
 
-    folder = create_class(directory, lang, due, only)
+    folder = create_class(directory, lang, due, Part(only, exam), seed or random_seed())
     typer.echo(f'The class is ready in {folder.root}. Next: regmetrics handout "{directory}"')
 
 
@@ -60,14 +68,15 @@ def add(
     name: Annotated[str, typer.Argument(help="The new assignment's name, such as week2.")],
     only: Only = None,
     due: Due = None,
+    exam: Exam = False,
 ) -> None:
     """Add another assignment to a class, with the lessons that it needs."""
     from regmetrics.authoring.add import add_assignment
     from regmetrics.course.class_folder import ClassFolder
-    from regmetrics.course.parts import choose_part
+    from regmetrics.course.parts import Part
 
     folder = ClassFolder.open(directory)
-    add_assignment(folder, name, choose_part(folder.settings.language, only), due)
+    add_assignment(folder, name, Part(only, exam), due)
     typer.echo(f'{name} is ready. Next: regmetrics handout "{directory}" --assignment "{name}"')
 
 
@@ -83,6 +92,22 @@ def handout(
     from regmetrics.course.handout import write_handout
 
     typer.echo(f"Give your students {write_handout(ClassFolder.open(directory), assignment)}")
+
+
+@app.command()
+def solutions(
+    directory: ClassDir,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The folder to write them in.")],
+    name: Annotated[
+        str | None, typer.Option(metavar="'FULL NAME'", help="For this student's own tasks.")
+    ] = None,
+) -> None:
+    """Write the worked notebooks, with no hidden tests."""
+    from regmetrics.authoring.worked_solutions import write_solutions
+    from regmetrics.course.class_folder import ClassFolder
+
+    write_solutions(ClassFolder.open(directory), out, name)
+    typer.echo(f"The worked notebooks are in {out.resolve()}")
 
 
 @app.command()

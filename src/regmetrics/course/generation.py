@@ -14,10 +14,11 @@ from nbgrader.preprocessors import ClearHiddenTests, SaveCells
 from traitlets.utils.importstring import import_item
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.exam import exam_subject, is_exam
 from regmetrics.course.notebooks import load
 from regmetrics.course.preprocessors import FollowTheCourse
 from regmetrics.errors import UserError
-from regmetrics.files import walk
+from regmetrics.files import under, walk
 
 # nbgrader's steps log a traceback where we say one sentence.
 QUIET = logging.getLogger("regmetrics.nbgrader")
@@ -58,9 +59,12 @@ def release_files(
 ) -> dict[str, bytes]:
     """The content of the assignment's folder in release/."""
     notebooks = {f"{each.name}.ipynb": f"{v4.writes(each.released)}\n".encode() for each in masters}
-    return notebooks | {
-        name: path.read_bytes() for name, path in data_files(folder, assignment).items()
-    }
+    files = {name: path.read_bytes() for name, path in data_files(folder, assignment).items()}
+    if (source := folder.subject(assignment)) and is_exam(source):
+        parts = [name for name in files if name.startswith(f"{source.name}/")]
+        whole = {name.partition("/")[2]: files.pop(name) for name in parts}
+        files |= under(source.name, exam_subject(source, whole))
+    return notebooks | files
 
 
 def _release(path: Path, assignment: str, steps: list[Any]) -> MasterStates:

@@ -7,6 +7,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.exam import is_exam
 from regmetrics.course.jupyter import SETTINGS, student_settings
 from regmetrics.course.outline import Page, linked_lessons, pages_in
 from regmetrics.course.release import released_exercises
@@ -38,7 +39,7 @@ def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[st
     pages, own_text = _pages(folder, names), folder.root / START_TEXT
     text = own_text.read_text(encoding="utf-8-sig") if own_text.is_file() else start_text(language)
     with speaking(language):
-        if lessons := linked_lessons(folder.lessons, pages):
+        if lessons := linked_lessons(folder.lessons, _without_exams(folder, pages)):
             files |= under("lessons", read_files(folder.lessons) | lessons | kit)
         files |= start_files(text, pages, language)
     return files | under(SETTINGS, student_settings(language))
@@ -59,15 +60,19 @@ def write_handout(folder: ClassFolder, assignment: str | None = None) -> Path:
 
 
 def relink_lessons(folder: ClassFolder) -> None:
-    """Make the links of lessons just taken from the template follow this class's outline."""
+    """Make the links in the class's own lessons follow its outline."""
+    pages = _without_exams(folder, _pages(folder, folder.assignments()))
     with speaking(folder.settings.language):
-        write_files(
-            folder.lessons, linked_lessons(folder.lessons, _pages(folder, folder.assignments()))
-        )
+        write_files(folder.lessons, linked_lessons(folder.lessons, pages))
+
+
+def _without_exams(folder: ClassFolder, pages: list[Page]) -> list[Page]:
+    return [page for page in pages if not is_exam(folder.subject(page.place.parts[0]))]
 
 
 def _pages(folder: ClassFolder, assignments: list[str]) -> list[Page]:
-    pages = pages_in(folder.lessons, "lessons", is_lesson=True)
+    has_lessons = not all(is_exam(folder.subject(name)) for name in assignments)
+    pages = pages_in(folder.lessons, "lessons", is_lesson=True) if has_lessons else []
     for name in assignments:
         pages += pages_in(folder.path("source", ".", name), name, is_lesson=False)
     return pages

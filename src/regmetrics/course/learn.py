@@ -48,7 +48,6 @@ def _course_files(directory: Path, language: str) -> dict[str, bytes]:
         return {}
 
     from regmetrics.course.new_class import drafted_class
-    from regmetrics.course.parts import choose_part
 
-    with drafted_class(language, choose_part(language)) as (folder, _masters):
+    with drafted_class(language) as (folder, _masters):
         return handout_files(folder)

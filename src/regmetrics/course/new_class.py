@@ -11,8 +11,9 @@ from regmetrics.course.due_dates import parse_due
 from regmetrics.course.generation import MasterStates, release_files, release_masters
 from regmetrics.course.gradebook_cells import record_cells
 from regmetrics.course.handout import relink_lessons
-from regmetrics.course.parts import Part, choose_part
+from regmetrics.course.parts import WHOLE_COURSE, Part, write_part
 from regmetrics.course.release import write_release
+from regmetrics.course.seeds import PRACTICE_SEED, class_seed
 from regmetrics.course.start_page import start_text
 from regmetrics.course.template import ASSIGNMENT, START_TEXT, require_language
 from regmetrics.course.translation.compiled import translator
@@ -42,13 +43,17 @@ confine(c)
 
 
 def create_class(
-    directory: Path, language: str = "en", due: str | None = None, only: str | None = None
+    directory: Path,
+    language: str = "en",
+    due: str | None = None,
+    part: Part = WHOLE_COURSE,
+    seed: str = PRACTICE_SEED,
 ) -> ClassFolder:
     """Make the class aside and move it in whole, so that a failure leaves nothing behind."""
     require_language(language)
     due_utc = None if due is None else parse_due(due)
     _require_unused(directory)
-    with drafted_class(language, choose_part(language, only)) as (draft, masters):
+    with drafted_class(language, part, seed) as (draft, masters):
         (draft.root / "submitted").mkdir()
         with draft.gradebook() as gradebook:
             gradebook.update_or_create_assignment(ASSIGNMENT, duedate=due_utc)
@@ -58,16 +63,17 @@ def create_class(
 
 
 @contextmanager
-def drafted_class(language: str, part: Part) -> Iterator[tuple[ClassFolder, list[MasterStates]]]:
+def drafted_class(
+    language: str, part: Part = WHOLE_COURSE, seed: str = PRACTICE_SEED
+) -> Iterator[tuple[ClassFolder, list[MasterStates]]]:
     """A released class with no gradebook, in a scratch folder, and its masters."""
     text_stub, code_stub = stubs(translator(language))
     config = _CONFIG.format(language=language, text_stub=text_stub, code_stub=code_stub)
     with TemporaryDirectory() as scratch:
         root = Path(scratch)
         write_files(root, {CONFIG_FILE: config.encode(), START_TEXT: start_text(language).encode()})
-        write_files(root / "source" / ASSIGNMENT, part.source)
-        write_files(root / "lessons", part.lessons)
         folder = ClassFolder.open(root)
+        write_part(folder, ASSIGNMENT, part, class_seed(folder, seed))
         relink_lessons(folder)
         masters = release_masters(folder, ASSIGNMENT)
         write_release(folder, ASSIGNMENT, release_files(folder, ASSIGNMENT, masters))

@@ -1,39 +1,63 @@
 """Choosing a part of the template: some masters, their subject and the lessons that they need."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from regmetrics.course.notebooks import Notebook, load, text_of
-from regmetrics.course.outline import NEXT_TAG
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.exam import remove_help
+from regmetrics.course.notebooks import Notebook, text_of, to_bytes
+from regmetrics.course.seeds import assignment_seed, with_seed
 from regmetrics.course.template import LESSONS, MASTERS
-from regmetrics.course.translation.in_language import notebook_files
+from regmetrics.course.translation.compiled import translator
+from regmetrics.course.translation.in_language import notebook_files, translated
 from regmetrics.errors import UserError
-from regmetrics.files import read_files, under
+from regmetrics.files import read_files, write_files
 from regmetrics.kit import cell_code, subject
+from regmetrics.kit.language import speaking
 
 _SECTION = re.compile(r'Section\(\s*"([^"]+)",\s*(?:N_\()?"([^"]+)"')
 
 
 @dataclass(frozen=True)
 class Part:
-    """The files for an assignment's folder in source/, and for lessons/."""
+    """What an assignment takes from the template. `only` names notebooks, with commas between."""
 
-    source: dict[str, bytes]
-    lessons: dict[str, bytes]
+    only: str | None = None
+    is_exam: bool = False
 
 
-def choose_part(language: str, only: str | None = None) -> Part:
-    """The notebooks named in `only`, separated by commas, or else the whole course."""
-    masters, lessons = notebook_files(MASTERS, language), notebook_files(LESSONS, language)
-    if only is not None:
-        masters = {name: masters[name] for name in _chosen(only, masters)}
-        notebooks = [load(MASTERS / name) for name in masters]
-        needed = {min(lessons), *_linked_lessons(notebooks)}
-        needed |= {f"{name}.ipynb" for name, _ in sections_to_reread(MASTERS, notebooks)}
-        lessons = {name: content for name, content in lessons.items() if name in needed}
-    return Part(masters | under(subject.FOLDER, read_files(MASTERS / subject.FOLDER)), lessons)
+WHOLE_COURSE = Part()
+
+
+def write_part(folder: ClassFolder, assignment: str, part: Part, seed: str) -> None:
+    """Write the assignment's masters and subject, and those of its lessons that the class lacks."""
+    language, source = folder.settings.language, folder.path("source", ".", assignment)
+    masters = {
+        name: translated(MASTERS / name, language, translator(language))
+        for name in _chosen(part.only, sorted(path.name for path in MASTERS.glob("*.ipynb")))
+    }
+    files, own_seed = read_files(MASTERS / subject.FOLDER), assignment_seed(seed, assignment)
+    settings = files[subject.SETTINGS].decode()
+    has_other_tasks = with_seed(settings, own_seed) != settings
+    settings = with_seed(settings, own_seed).replace(
+        "exam = false", f"exam = {json.dumps(part.is_exam)}"
+    )
+    write_files(source / subject.FOLDER, files | {subject.SETTINGS: settings.encode()})
+    if has_other_tasks:
+        _answer_own_tasks(list(masters.values()), source / subject.FOLDER, own_seed)
+    if part.is_exam:
+        with speaking(language):
+            for master in masters.values():
+                remove_help(master)
+    else:
+        lessons = notebook_files(LESSONS, language)
+        needed = lessons.keys() if part.only is None else {min(lessons), *_needed(masters)}
+        missing = [name for name in needed if not (folder.lessons / name).exists()]
+        write_files(folder.lessons, {name: lessons[name] for name in missing})
+    write_files(source, {name: to_bytes(master) for name, master in masters.items()})
 
 
 def sections_to_reread(folder: Path, masters: Sequence[Notebook]) -> set[tuple[str, str]]:
@@ -45,7 +69,20 @@ def sections_to_reread(folder: Path, masters: Sequence[Notebook]) -> set[tuple[s
     return {section for text in used for section in _SECTION.findall(text)}
 
 
-def _chosen(only: str, names: Iterable[str]) -> list[str]:
+def _answer_own_tasks(masters: list[Notebook], folder: Path, seed: str) -> None:
+    from regmetrics.course.own_answers import answer_for, sitting_as
+
+    name = cell_code.typed_name("\n".join(map(text_of, masters[0]["cells"])))
+    with sitting_as(name, folder):
+        for master in masters:
+            answer_for(name, master)
+            for cell in master["cells"]:
+                cell["source"] = with_seed(text_of(cell), seed)
+
+
+def _chosen(only: str | None, names: list[str]) -> list[str]:
+    if only is None:
+        return names
     known = {Path(name).stem: name for name in names}
     typed = {each.casefold().removesuffix(".ipynb") for each in only.replace(",", " ").split()}
     if unknown := typed - known.keys() if typed else {only}:
@@ -53,7 +90,9 @@ def _chosen(only: str, names: Iterable[str]) -> list[str]:
     return [known[each] for each in sorted(typed)]
 
 
-def _linked_lessons(masters: list[Notebook]) -> Iterator[str]:
-    for cell in (cell for master in masters for cell in master["cells"]):
-        if NEXT_TAG not in cell["metadata"].get("tags", []):
-            yield from re.findall(rf"/{LESSONS.name}/([^)/]+)\)", text_of(cell))
+def _needed(masters: dict[str, Notebook]) -> Iterator[str]:
+    """The lessons that these masters link to, or that their feedback says to reread."""
+    for cell in (cell for master in masters.values() for cell in master["cells"]):
+        yield from re.findall(r"\.\./lessons/([^)/]+)\)", text_of(cell))
+    for lesson, _heading in sections_to_reread(MASTERS, list(masters.values())):
+        yield f"{lesson}.ipynb"

@@ -6,11 +6,14 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from nbformat import NotebookNode
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 from nbgrader.utils import is_solution
 
+from regmetrics.course.exam import exam_subject, is_exam
 from regmetrics.course.outline import Page, follow_outline, pages_in
 from regmetrics.course.placeholders import fill_in
+from regmetrics.files import read_files, replace_files
 from regmetrics.kit import subject
 from regmetrics.kit.language import speaking
 
@@ -18,7 +21,10 @@ Resources = dict[str, Any]
 
 
 class FollowTheCourse(NbGraderPreprocessor):
-    """Fills in a master's points, summary and links from the course as it now is."""
+    """Fills in a master's points, summary and links from the course as it now is.
+
+    For an exam it also takes the checks out of what `nbgrader generate_assignment` releases.
+    """
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         folder = Path(resources["metadata"]["path"]).resolve()
@@ -27,17 +33,24 @@ class FollowTheCourse(NbGraderPreprocessor):
             if (folder / subject.FOLDER).is_dir():
                 place = PurePosixPath(folder.name, f"{resources['metadata']['name']}.ipynb")
                 follow_outline(nb, place, pages_around(folder))
+        # Only nbgrader's own command gives a gradebook. It has just copied the whole subject.
+        if "db_url" in resources["nbgrader"] and is_exam(source := folder / subject.FOLDER):
+            layout = CourseDirectory(config=self.config)
+            release = Path(layout.format_path(layout.release_directory, ".", folder.name))
+            replace_files(release / subject.FOLDER, exam_subject(source, read_files(source)))
         return nb, resources
 
 
 def pages_around(masters: Path) -> list[Page]:
     """The notebooks that a master can link to: its own assignment's, and the lessons."""
-    root = masters.parents[1]
+    root, own = masters.parents[1], pages_in(masters, masters.name, is_lesson=False)
+    if is_exam(masters / subject.FOLDER):
+        return own
     # The repository calls its lessons notebooks/, and has them one folder further up.
     lessons = (
         ("lessons", "lessons") if (root / "lessons").is_dir() else ("notebooks", "../notebooks")
     )
-    return pages_in(masters, masters.name, False) + pages_in(root / lessons[0], lessons[1], True)
+    return own + pages_in(root / lessons[0], lessons[1], True)
 
 
 class StubAnswers(ClearSolutions):
@@ -75,5 +88,6 @@ class StubAnswers(ClearSolutions):
                     blanks[name] = "..."
                 case _:
                     return region[0]
-        lines = [f"{name} = {blank}  # {self.text_stub}" for name, blank in blanks.items()]
+        asked = [name for name in blanks if not name.startswith("_")]
+        lines = [f"{name} = {blanks[name]}  # {self.text_stub}" for name in asked]
         return "\n".join(lines) or region[0]

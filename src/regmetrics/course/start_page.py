@@ -59,7 +59,10 @@ def _to_hand_in(pages: list[Page]) -> str:
     for page in pages:
         if not page.is_lesson:
             files.setdefault(str(page.place.parent), []).append(f"`{page.place.name}`")
-    return "\n".join(f"- **`{folder}`**: {', '.join(names)}" for folder, names in files.items())
+    lines = [f"- **`{folder}`**: {', '.join(names)}" for folder, names in files.items()]
+    if any(page.is_lesson for page in pages):
+        lines += ["", _("The notebooks in `lessons` may have the same names, but earn no marks.")]
+    return "\n".join(lines)
 
 
 def _read(name: str) -> str:

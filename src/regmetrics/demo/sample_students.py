@@ -3,11 +3,14 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from zipfile import ZipFile
 
 from regmetrics.course.notebooks import to_bytes
+from regmetrics.course.translation.compiled import translator
+from regmetrics.course.translation.prose import translate_markdown
 from regmetrics.demo.sample_work import sample_notebooks
-from regmetrics.kit.language import N_, _
+from regmetrics.kit.language import N_
 
 WRITTEN = "project-recommendation"
 
@@ -22,17 +25,31 @@ class Sample:
     story: str
     mistakes: tuple[str, ...] = ()
     answers: dict[str, str | None] = field(default_factory=dict)
-    written: str = ""
     mark: float | None = None
     comment: str = ""
     typed_name: str = ""
+    copied_from: str = ""
     hours_late: int = -5
     mess: Callable[[Files], Files] = dict
 
     def files(self, language: str) -> Files:
-        answers = self.answers | ({WRITTEN: _(self.written)} if self.written else {})
-        notebooks = sample_notebooks(self.typed_name or self.name, self.mistakes, answers, language)
-        return self.mess({f"{name}.ipynb": to_bytes(each) for name, each in notebooks.items()})
+        name = self.typed_name or self.name
+        written = _written_answers(language).get((self.copied_from or self.name).split()[0])
+        answers = self.answers | {WRITTEN: written}
+        notebooks = sample_notebooks(self.copied_from or name, self.mistakes, answers, language)
+        files = {f"{stem}.ipynb": to_bytes(notebook) for stem, notebook in notebooks.items()}
+        if self.copied_from:
+            files = {
+                key: files[key].replace(self.copied_from.encode(), name.encode()) for key in files
+            }
+        return self.mess(files)
+
+
+def _written_answers(language: str) -> dict[str, str]:
+    """Each sample's recommendation, by first name. The kit's catalogue would give them away."""
+    text = Path(__file__).with_name("written_answers.md").read_text(encoding="utf-8")
+    paragraphs = translate_markdown(text, translator(language)).strip().split("\n\n")
+    return dict(zip((name.strip("`") for name in paragraphs[::2]), paragraphs[1::2], strict=True))
 
 
 def _zipped_and_renamed(files: Files) -> Files:
@@ -51,8 +68,6 @@ def _without_project(files: Files) -> Files:
     return {name: content for name, content in files.items() if name != "05-project.ipynb"}
 
 
-# These are translated in the kit, which students can read, so they give no answer away.
-_VAGUE = N_("I recommend the model with the **lowest error**, because it has the best $R^2$.")
 _ASKS_FOR_MORE = N_("Which model, and by how much? Give figures in bicycles, beside a baseline.")
 _CLEAR = N_("Clear, and backed by figures.")
 
@@ -64,9 +79,8 @@ SAMPLES = [
     Sample(
         "Bruno Sample",
         "makes the classic mistakes",
-        ("mae.no-abs", "rmse.halved", "r2.sample-variance"),
-        {"safe_mae": _PLAIN_SAFE_MAE, "project-cost": 'cost_choice = "a"'},
-        written=_VAGUE,
+        ("mae.no-abs", "rmse.halved", "r2.sample-variance", "project-cost.a"),
+        {"safe_mae": _PLAIN_SAFE_MAE},
         mark=3,
         comment=_ASKS_FOR_MORE,
     ),
@@ -74,8 +88,8 @@ SAMPLES = [
     Sample(
         "Dani Sample",
         "calls scikit-learn where pandas is asked for",
-        ("r2.sample-variance",),
-        {"mse": _SHORTCUT, "project-cost": 'cost_choice = "a"'},
+        ("r2.sample-variance", "project-cost.a"),
+        {"mse": _SHORTCUT},
         mark=12,
     ),
     Sample("Elena Sample", "hands in late", ("rmse.halved",), hours_late=9),
@@ -83,7 +97,6 @@ SAMPLES = [
         "Farid Sample",
         "hands in a damaged file",
         ("mae.no-abs",),
-        written=_VAGUE,
         mark=3,
         mess=_cut_short,
     ),
@@ -101,5 +114,8 @@ SAMPLES = [
         typed_name="Dani Sample",
     ),
     Sample("Inés Sample", "writes ** 1/2 for a root", ("rmse.halved",), mark=12, comment=_CLEAR),
+    Sample(
+        "Kira Sample", "hands in a classmate's files under her own name", copied_from="Alba Sample"
+    ),
 ]
 ABSENT = ["Jordi Sample"]

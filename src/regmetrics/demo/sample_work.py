@@ -1,21 +1,22 @@
 """A made-up student's notebooks: the release, answered rightly but for the mistakes chosen."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
+from nbformat import from_dict
 
+from regmetrics.course.generation import MasterStates
 from regmetrics.course.new_class import drafted_class
-from regmetrics.course.notebooks import Notebook, to_bytes
-from regmetrics.course.parts import choose_part
+from regmetrics.course.notebooks import Notebook, text_of, to_bytes
+from regmetrics.course.own_answers import answer_for, as_typed, sitting_as
 from regmetrics.course.solutions import solution_files
 from regmetrics.files import Files
 from regmetrics.kit import exercises
-from regmetrics.kit.checks.own_tables import OwnTable, table_for
-from regmetrics.kit.exercises import Numbers
+from regmetrics.kit.exercises import Choice
+from regmetrics.kit.own_tasks import own_task
 
 # By the kit's id of each mistake: what the function of that metric returns.
 MISTAKES = {
@@ -38,25 +39,25 @@ def sample_notebooks(
     answers: Mapping[str, str | None] | None = None,
     language: str = "en",
 ) -> dict[str, Notebook]:
-    """Each notebook by its name, such as "01-mae", with `name` typed in it.
+    """Each notebook by its name, such as "01-mae", answered for the own tasks of `name`.
 
-    `mistakes` are keys of MISTAKES, made both by hand and in the function. `answers` gives the
-    source of any answer cell by its grade_id; None leaves the cell unanswered.
+    `mistakes` are keys of MISTAKES, made both by hand and in the function, or an option of a
+    choice, such as "project-cost.a". `answers` gives the source of any answer cell by its
+    grade_id; None leaves the cell unanswered.
     """
-    chosen = {**_by_hand(name, mistakes), **_functions(mistakes), **(answers or {})}
-    released, solved = sample_course(language)
-    notebooks, unused = {}, set(chosen)
-    for file in solved:
-        notebook = notebooks[Path(file).stem] = json.loads(solved[file])
-        for cell, stub in zip(notebook["cells"], json.loads(released[file])["cells"], strict=True):
-            labels = cell["metadata"].get("nbgrader", {})
-            source: str | None = "".join(cell["source"])
-            if labels.get("solution"):
-                if "student_name =" in str(source):
-                    source = f"student_name = {json.dumps(name, ensure_ascii=False)}"
-                source = chosen.get(labels["grade_id"], source)
-                unused.discard(labels["grade_id"])
-            cell["source"] = "".join(stub["source"]) if source is None else source
+    notebooks, unused = {}, set(answers or {})
+    with sitting_as(name, None):
+        chosen = {**dict(_mistaken(mistakes)), **(answers or {})}
+        for master in _masters(language):
+            solved = {"cells": [dict(cell) for cell in master.solved.cells]}
+            answer_for(name, solved)
+            own = replace(master, solved=from_dict(solved))
+            notebook = notebooks[master.name] = json.loads(*solution_files([own]).values())
+            for cell, stub in zip(notebook["cells"], master.released.cells, strict=True):
+                grade_id = stub.metadata.nbgrader.grade_id
+                source = chosen.get(grade_id, text_of(cell))
+                cell["source"] = stub.source if source is None else source
+                unused.discard(grade_id)
     if unused:
         raise KeyError(f"No answer cell has the grade_id {min(unused)!r}.")
     return notebooks
@@ -65,33 +66,27 @@ def sample_notebooks(
 @cache
 def sample_course(language: str) -> tuple[Files, Files]:
     """The template's notebooks by file name: as released, and with their model answers."""
-    with drafted_class(language, choose_part(language)) as (_folder, masters):
-        released = {f"{master.name}.ipynb": to_bytes(master.released) for master in masters}
-        return released, solution_files(masters)
+    masters = _masters(language)
+    released = {f"{master.name}.ipynb": to_bytes(master.released) for master in masters}
+    return released, solution_files(masters)
 
 
-def _functions(mistakes: Collection[str]) -> dict[str, str]:
-    return {
-        metric: f"def {metric}(y_true, y_pred):\n    return {MISTAKES[mistake]}"
-        for mistake in mistakes
-        for metric in [mistake.partition(".")[0]]
-    }
+@cache
+def _masters(language: str) -> list[MasterStates]:
+    with drafted_class(language) as (_folder, masters):
+        return masters
 
 
-def _by_hand(name: str, mistakes: Collection[str]) -> dict[str, str]:
-    """The numbers that this name's own tables give."""
-    answers = {}
-    for exercise in exercises.everything():
-        if isinstance(exercise, Numbers) and isinstance(exercise.data, OwnTable):
-            actual, predicted = np.array(table_for(name, exercise.data.metric), dtype=float)
-            lines = []
-            for ask in exercise.asks:
-                made = (one.formula for one in ask.mistakes if one.formula and one.id in mistakes)
-                value = next(made, ask.right)(actual, predicted)
-                lines.append(f"{ask.name} = {_typed(np.round(value, ask.decimals))}")
-            answers[exercise.id] = "\n".join(lines)
-    return answers
-
-
-def _typed(value: Any) -> str:
-    return f"[{', '.join(map(_typed, value))}]" if value.ndim else f"{value:.10g}"
+def _mistaken(mistakes: Collection[str]) -> Iterator[tuple[str, str]]:
+    """The source of each answer cell that these mistakes change, by its grade_id."""
+    for mistake in mistakes:
+        exercise_id, _, kind = mistake.partition(".")
+        if isinstance(choice := exercises.find(exercise_id), Choice):
+            seen = {option: letter for letter, option in own_task(exercise_id).letters.items()}
+            yield exercise_id, f'{choice.name} = "{seen[kind]}"'
+            continue
+        yield exercise_id, f"def {exercise_id}(y_true, y_pred):\n    return {MISTAKES[mistake]}"
+        by_hand = exercises.find(f"{exercise_id}-by-hand")
+        values = next(made for each, made in by_hand.wrong_answers() if each.id == mistake)
+        lines = [f"{key} = {as_typed(np.round(values[key], 3).tolist())}" for key in values]
+        yield by_hand.id, "\n".join(lines)

@@ -1,12 +1,19 @@
 """What a master's hidden tests call. Each raises Failed unless the answer is right."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from string import ascii_lowercase
 from typing import Any
 
 from regmetrics.kit import exercises
 from regmetrics.kit.exercises import Choice, Exercise, Function, Numbers
 from regmetrics.kit.mistakes import Formula
+from regmetrics.kit.own_tasks import find_task, own_task
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+# A test that passes raises nothing, so the grader takes the quote for the feedback from here.
+right_choices: deque[Verdict] = deque(maxlen=1)
 
 
 def grade_function(
@@ -41,16 +48,29 @@ def grade_choice(
     """
     exercise = exercises.find(exercise_id)
     assert isinstance(exercise, Choice), f"{exercise_id} does not ask for a choice"
-    assert sorted([key, *wrong]) == sorted(exercise.options), f"cover each of {exercise.options}"
+    task = find_task(exercise_id)
+    options = list(ascii_lowercase[: len(task.options)] if task else "") or exercise.options
+    assert sorted([key, *wrong]) == sorted(options), f"cover each of {options}"
 
     def diagnose() -> Verdict:
-        option = exercise.chosen()
+        option, quoted = exercise.chosen(), Verdict(Outcome.RIGHT, "", final=True)
+        if task and task.options:
+            own = own_task(exercise_id)
+            quoted = replace(quoted, question=own.question, option=own.option(option))
+            option = own.letters[option]
         if option == key:
-            return Verdict(Outcome.RIGHT, "")
+            right_choices.append(quoted)
+            return quoted
         name, explanation = wrong[option]
         section = exercises.find((reread_as or {}).get(option, exercise_id)).reread
-        mistake = f"{exercise_id}.{option}"
-        return Verdict(Outcome.NOT_YET, explanation, mistake, name, str(section or ""), final=True)
+        return replace(
+            quoted,
+            outcome=Outcome.NOT_YET,
+            message=explanation,
+            mistake=f"{exercise_id}.{option}",
+            mistake_name=name,
+            reread=str(section or ""),
+        )
 
     _require(exercise, diagnose)
 

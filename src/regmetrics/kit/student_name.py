@@ -10,8 +10,8 @@ NO_NAME = Mistake(
     "any.no-name",
     N_("No name typed"),
     N_(
-        "Your table comes from your name. Type your full name between the quotes in "
-        "`student_name`, at the top of the notebook, and run that cell and the one after it."
+        "Your own tasks come from your name. Type your full name between the quotes in "
+        "`student_name`, at the top of the notebook, and run the cells from there on."
     ),
 )
 

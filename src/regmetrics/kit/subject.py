@@ -9,7 +9,8 @@ import pkgutil
 import sys
 import tomllib
 import traceback
-from contextlib import chdir
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from functools import cache
 from importlib import import_module, invalidate_caches
 from importlib.util import find_spec
@@ -19,6 +20,7 @@ from typing import Any
 
 FOLDER = "subject"
 SETTINGS = "settings.toml"
+FORMS = "forms.json"
 # The parts that a student's code cannot read while it is graded.
 WITHHELD = ("checks", "tasks", "translations", SETTINGS)
 
@@ -57,8 +59,23 @@ def use(*folders: Path) -> None:
     _folders = folders
     kit.__path__[1:] = map(str, folders)
     invalidate_caches()
-    for remembered in (given, check_files, declared, translations, settings):
+    for remembered in (given, check_files, declared, translations, forms, settings):
         remembered.cache_clear()
+
+
+@contextmanager
+def using(folder: Path) -> Iterator[None]:
+    """Make this the subject for a while, from the folder that its notebooks are in."""
+    before, wrote_bytecode = _folders, sys.dont_write_bytecode
+    sys.dont_write_bytecode = True
+    use()
+    use(folder)
+    try:
+        with chdir(folder.parent):
+            yield
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+        use(*before)
 
 
 @cache
@@ -93,6 +110,13 @@ def translations(language: str) -> dict[str, str]:
         if (path := folder / "translations" / f"{language}.json").is_file():
             texts |= json.loads(path.read_bytes())
     return texts
+
+
+@cache
+def forms() -> dict[str, Any]:
+    """What an exam's handout has in place of checks: the form of each answer, by its id."""
+    paths = [folder / FORMS for folder in _folders[:1]]
+    return next((json.loads(path.read_bytes()) for path in paths if path.is_file()), {})
 
 
 @cache

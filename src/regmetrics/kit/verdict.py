@@ -27,6 +27,9 @@ class Verdict:
     detail: tuple[str, ...] = ()
     # Only the form of the answer was checked.
     provisional: bool = False
+    # For the feedback, as Markdown: the student's own task, and the option that they chose.
+    question: str = ""
+    option: str = ""
 
     @property
     def word(self) -> str:

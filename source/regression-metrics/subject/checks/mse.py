@@ -1,43 +1,26 @@
 """The exercises on the mean squared error."""
 
+from functools import partial
+
 import numpy as np
-from regmetrics.kit.checks import by_hand, samples
+from regmetrics.kit.checks import by_hand, own_data
 from regmetrics.kit.checks.mse_metric import MSE
-from regmetrics.kit.checks.own_tables import on_own_table
+from regmetrics.kit.checks.own_data import differs
 
-from regmetrics.kit.exercises import Ask, Choice, Comparison, Mistake, Numbers, Section
+from regmetrics.kit.exercises import Ask, Choice, Example, Mistake, Numbers, Section
 from regmetrics.kit.language import N_
-
-_OTHER_ROWS = samples.wrong_rows(MSE.reference, samples.penguins(), samples.example)
-
-
-def _with_typo(masses: np.ndarray) -> np.ndarray:
-    return np.concatenate([masses[:1] * 10, masses[1:]])
-
-
-def _growth(y: np.ndarray, p: np.ndarray) -> float:
-    return MSE.reference(_with_typo(y), p) / MSE.reference(y, p)
-
+from regmetrics.kit.own_tasks import figures
 
 EXERCISES = (
-    on_own_table(
-        MSE,
+    own_data.on_paper(
         by_hand.squares("my_squares"),
-        id="mse-squares",
-        reread=Section("02-mse", N_("By hand")),
-        praise=N_("See how much further apart the squares are than the errors were."),
-        hints=by_hand.SQUARES_HINTS,
-    ),
-    on_own_table(
-        MSE,
-        by_hand.sum_of_squares("my_total"),
         MSE.ask("my_mse"),
         id="mse-by-hand",
         reread=Section("02-mse", N_("By hand")),
         praise=N_("It is in squared units, so it is not the size of a typical error."),
         hints=(
-            N_("Start from the five squares of exercise 1, and add them up."),
-            N_("The MSE shares that total among the rows. Your table has five."),
+            *by_hand.SQUARES_HINTS,
+            N_("Add up the five squares, then share the total among the five rows."),
         ),
     ),
     MSE.function(
@@ -51,76 +34,118 @@ EXERCISES = (
             ),
         ),
     ),
-    Comparison(
+    own_data.against_sklearn(
+        MSE,
+        own_data.penguins,
         id="mse-sklearn",
         reread=Section("02-mse", N_("In scikit-learn")),
-        data=samples.penguins("Adelie"),
-        asks=(MSE.ask("sklearn_mse", also=(_OTHER_ROWS,)),),
-        library="scikit-learn",
-        function="mse",
-        mine="pandas_mse",
         hints=(
+            own_data.FILTER_HINT,
             by_hand.ARGUMENT_ORDER_HINT,
             N_(
-                'The actual values are `adelie["mass_g"]`. Pass that column and the column of '
+                'The actual values are `rows["mass_g"]`. Pass that column and the column of '
                 "predictions to `mean_squared_error`, then the same two to `mse`."
             ),
         ),
     ),
-    Numbers(
-        id="mse-typo",
+    Example(
+        id="mse-outlier",
         reread=Section("02-mse", N_("One outlier")),
-        data=samples.penguins("Gentoo"),
-        asks=(
-            Ask(
-                "mse_with_typo",
-                lambda y, p: MSE.reference(_with_typo(y), p),
-                0,
-                (
-                    Mistake(
-                        "mse.typo-against-masses",
-                        N_("The copy compared with the true masses"),
-                        N_(
-                            "That compares the two columns of masses with each other. An MSE "
-                            "scores predictions, so one of its columns is `predicted_g`."
-                        ),
-                        lambda y, p: MSE.reference(_with_typo(y), y),
-                    ),
+        name="one_bad_row",
+        data=own_data.targets("mse-outlier", "target"),
+        sample=lambda y, target: y + np.array([1, -1, np.sqrt(5 * target - 4), 1, -1]),
+        describe=own_data.scores(MSE),
+        mistakes=(
+            own_data.ERRORS_TYPED,
+            Mistake(
+                "example.wrong-mse",
+                N_("The errors do not give the MSE asked for"),
+                N_(
+                    "Work backwards: what must the five squares add up to, for their mean to be "
+                    "the MSE in your task?"
                 ),
+                lambda y, target: y + target,
+                when=lambda p, y, target: differs(MSE.reference(y, p), target),
             ),
-            Ask(
-                "mse_growth",
-                _growth,
-                1,
-                (
-                    Mistake(
-                        "mse.growth-inverted",
-                        N_("Ratio upside down"),
-                        N_("The division is upside down: the MSE with the typo goes on top."),
-                        lambda y, p: 1 / _growth(y, p),
-                    ),
-                    Mistake(
-                        "mse.growth-difference",
-                        N_("Difference in place of a ratio"),
-                        N_("That is the difference between them. For “how many times”, divide."),
-                        lambda y, p: (_growth(y, p) - 1) * MSE.reference(y, p),
-                    ),
-                    Mistake(
-                        "mse.growth-not-divided",
-                        N_("One MSE in place of the ratio"),
-                        N_("That is the MSE with the typo. Now compare it with the one without."),
-                        lambda y, p: _growth(y, p) * MSE.reference(y, p),
-                    ),
+            Mistake(
+                "mse.exact-rows",
+                N_("Exact predictions where none are allowed"),
+                N_(
+                    "The MSE is right, but at least one prediction is exact. Give every row an "
+                    "error."
                 ),
+                lambda y, target: y + np.array([np.sqrt(5 * target), 0, 0, 0, 0]),
+                when=lambda p, y, target: (p == y).any(),
+            ),
+            Mistake(
+                "mse.no-row-dominates",
+                N_("No row dominates the MSE"),
+                N_(
+                    "The MSE is right, but the worst row does not give more than 80% of it. Make "
+                    "four of the errors small, and leave the rest of the total to the fifth."
+                ),
+                lambda y, target: y + np.sqrt(target),
+                when=lambda p, y, target: np.square(y - p).max() <= 0.8 * np.square(y - p).sum(),
             ),
         ),
         praise=N_(
-            "One row in 123 did that. When an MSE looks absurd, look at the largest errors before "
-            "you blame the model."
+            "Four good rows hardly count. When an MSE looks absurd, look at the largest errors "
+            "before you blame the model."
         ),
         hints=(
-            N_("You need two MSEs with the same predictions: one for each column of masses."),
-            N_("Divide the MSE for `typed_g` by the MSE for `mass_g`."),
+            N_("Start from the total of the five squares: it is five times the MSE."),
+            N_(
+                "Give four rows the smallest whole error that is not 0. What square is left for "
+                "the fifth?"
+            ),
+        ),
+    ),
+    Numbers(
+        id="mse-shrink",
+        reread=Section("02-mse", N_("What it means")),
+        data=partial(figures, "mse-shrink", "before", "factor"),
+        asks=(
+            Ask(
+                "new_mse",
+                lambda before, factor: before / factor**2,
+                1,
+                (
+                    Mistake(
+                        "mse.scales-like-errors",
+                        N_("The MSE taken to shrink as the errors do"),
+                        N_(
+                            "The MAE would shrink like that, but the MSE is made of squares. What "
+                            "happens to the area of a square when its side shrinks?"
+                        ),
+                        lambda before, factor: before / factor,
+                    ),
+                    Mistake(
+                        "mse.factor-doubled",
+                        N_("Doubled in place of squared"),
+                        N_(
+                            "The factor has been doubled. To square a number, multiply it by "
+                            "itself."
+                        ),
+                        lambda before, factor: before / (2 * factor),
+                    ),
+                    Mistake(
+                        "mse.grows",
+                        N_("Smaller errors, larger MSE"),
+                        N_("That is larger than before, and the errors have become smaller."),
+                        lambda before, factor: before * factor**2,
+                        variants=(lambda before, factor: before * factor,),
+                    ),
+                ),
+            ),
+        ),
+        advice=own_data.OWN_TASK,
+        praise=N_("The same happens when you change the unit."),
+        hints=(
+            N_(
+                "Try it on one error: square 12, then make the error smaller by your factor and "
+                "square it again."
+            ),
+            N_("Every square changes in the same way, so their mean does too."),
         ),
     ),
     Choice(

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
+from regmetrics.kit.checks import own_data
 from regmetrics.kit.checks.mae_metric import MAE
 from regmetrics.kit.checks.metric import Metric
 from regmetrics.kit.checks.r2_metric import R2
@@ -14,8 +15,11 @@ from regmetrics.kit import data
 from regmetrics.kit.exercises import Ask, Choice, Mistake, Numbers, Section
 from regmetrics.kit.language import N_
 from regmetrics.kit.mistakes import Formula
+from regmetrics.kit.own_tasks import figures
 
-BIG_MISS = 200
+
+def _limit() -> int:
+    return figures("project-misses", "limit")[0]
 
 
 @cache
@@ -61,7 +65,7 @@ EXERCISES = (
         reread=Section("01-mae", N_("In scikit-learn")),
         data=partial(_rentals, "test"),
         asks=(_scores("test_mae", MAE, "test"),),
-        praise=N_("One of these scores is suspiciously good. Keep it in mind for exercise 6."),
+        praise=N_("One of these scores is suspiciously good. Keep it in mind."),
         hints=(
             N_('Start with one model: the MAE of `test["linear"]` against `test["rentals"]`.'),
             N_(
@@ -77,7 +81,7 @@ EXERCISES = (
         asks=(_scores("test_rmse", RMSE, "test"),),
         praise=N_("Does the RMSE put the models in the same order as the MAE?"),
         hints=(
-            N_("Only the function changes from exercise 1."),
+            N_("Only the function changes from the list of MAEs."),
             N_("`root_mean_squared_error` is already imported."),
         ),
     ),
@@ -88,7 +92,7 @@ EXERCISES = (
         asks=(_scores("test_r2", R2, "test"),),
         praise=N_("On the same rows, R² always puts models in the same order as the RMSE."),
         hints=(
-            N_("Only the function changes from exercise 1."),
+            N_("Only the function changes from the list of MAEs."),
             N_("With `r2_score` the order matters: the actual rentals come first."),
         ),
     ),
@@ -99,7 +103,7 @@ EXERCISES = (
         asks=(_scores("train_rmse", RMSE, "train"),),
         praise=N_("Look for the model whose error changes most between training and test."),
         hints=(
-            N_("This is exercise 2 on the other table."),
+            N_("This is the list of RMSEs again, on the other table."),
             N_("Both the actual rentals and the predictions must come from `train`."),
         ),
     ),
@@ -110,21 +114,24 @@ EXERCISES = (
         asks=(
             Ask(
                 "big_misses",
-                _each_model(lambda y, p: np.sum(np.abs(y - p) > BIG_MISS)),
+                _each_model(lambda y, p: np.sum(np.abs(y - p) > _limit())),
                 0,
                 (
                     Mistake(
                         "project.one-sided",
                         N_("Misses counted in one direction"),
                         N_("That counts the misses on one side. Too high and too low both count."),
-                        _each_model(lambda y, p: np.sum(y - p > BIG_MISS)),
-                        variants=(_each_model(lambda y, p: np.sum(p - y > BIG_MISS)),),
+                        _each_model(lambda y, p: np.sum(y - p > _limit())),
+                        variants=(_each_model(lambda y, p: np.sum(p - y > _limit())),),
                     ),
                     Mistake(
                         "project.limit-included",
                         N_("The limit itself is counted"),
-                        N_("That also counts errors of exactly 200. The task says more than 200."),
-                        _each_model(lambda y, p: np.sum(np.abs(y - p) >= BIG_MISS)),
+                        N_(
+                            "That also counts the errors that equal your limit. A big miss is "
+                            "above it."
+                        ),
+                        _each_model(lambda y, p: np.sum(np.abs(y - p) >= _limit())),
                     ),
                     Mistake(
                         "project.all-rows",
@@ -138,12 +145,13 @@ EXERCISES = (
                 ),
             ),
         ),
+        advice=own_data.OWN_TASK,
         praise=N_("Which of MAE and RMSE gave better warning of these counts?"),
         hints=(
-            N_("Start with one model: compute its absolute errors, and compare them with 200."),
+            N_("Start with one model: compare each of its absolute errors with your limit."),
             N_(
-                "A comparison gives a Series of `True` and `False`, and `.sum()` counts the "
-                "`True` ones. Then repeat it `for model in models`."
+                "A comparison gives a Series of `True` and `False`, and `.sum()` counts the `True` "
+                "ones. Then repeat it `for model in models`."
             ),
         ),
     ),
@@ -163,6 +171,47 @@ EXERCISES = (
         hints=(
             N_("Write down the bill for three hours with errors of 5, −20 and 300."),
             N_("Which metric rises and falls exactly as that bill does? Look it up in your table."),
+        ),
+    ),
+    Numbers(
+        id="project-bill",
+        reread=Section("05-choosing", N_("When metrics disagree")),
+        data=partial(figures, "project-bill", "price", "hours", "mae", "rmse"),
+        asks=(
+            Ask(
+                "bill",
+                lambda price, hours, mae, rmse: price * hours * mae,
+                0,
+                (
+                    Mistake(
+                        "project.bill-from-rmse",
+                        N_("A total worked out from the RMSE"),
+                        N_(
+                            "That uses the RMSE, which gives large errors extra weight. This bill "
+                            "does not."
+                        ),
+                        lambda price, hours, mae, rmse: price * hours * rmse,
+                    ),
+                    Mistake(
+                        "project.bill-of-one-hour",
+                        N_("A mean taken for a total"),
+                        N_("That is the cost of an average hour. The bill is for all of them."),
+                        lambda price, hours, mae, rmse: price * mae,
+                    ),
+                    Mistake(
+                        "project.bill-in-bicycles",
+                        N_("Bicycles in place of euros"),
+                        N_("That is the total error, in bicycles. What does each one cost?"),
+                        lambda price, hours, mae, rmse: hours * mae,
+                    ),
+                ),
+            ),
+        ),
+        advice=own_data.OWN_TASK,
+        praise=N_("The right metric is the one that turns straight into what errors cost."),
+        hints=(
+            N_("Only one of the two metrics tells you the total of the errors."),
+            N_("A mean, multiplied by the number of rows, gives the total back."),
         ),
     ),
     MAE.function(

@@ -1,11 +1,10 @@
 """The exercises on the coefficient of determination."""
 
 import numpy as np
-from regmetrics.kit.checks import by_hand, samples
-from regmetrics.kit.checks.own_tables import on_own_table
+from regmetrics.kit.checks import by_hand, own_data
 from regmetrics.kit.checks.r2_metric import R2, squares_about
 
-from regmetrics.kit.exercises import Ask, Choice, Comparison, Mistake, Numbers, Section
+from regmetrics.kit.exercises import Ask, Choice, Example, Mistake, Section
 from regmetrics.kit.language import N_
 
 _FROM_PREDICTIONS = Mistake(
@@ -13,15 +12,15 @@ _FROM_PREDICTIONS = Mistake(
     N_("The predictions used for the baseline"),
     N_("That comes from the predictions. The baseline uses only the actual values."),
 )
-_NOT_THE_NIGHT = [
-    samples.bikes("linear", where)
-    for where in ("hour<5", "0<hour<5", "0<hour<=5", "hour<=6", "hour>5", "hour>=0")
-]
-_OTHER_ROWS = samples.wrong_rows(R2.reference, samples.penguins(), samples.example)
+
+
+def _shift_for(y: np.ndarray, r2: float) -> float:
+    """The error that, made in every row, gives this R²."""
+    return np.sqrt((1 - r2) * y.var())
+
 
 EXERCISES = (
-    on_own_table(
-        R2,
+    own_data.on_paper(
         Ask(
             "my_mean",
             lambda y, p: y.mean(),
@@ -46,26 +45,20 @@ EXERCISES = (
                 by_hand.NOT_SQUARED.giving(lambda y, p: 0, lambda y, p: np.abs(y - y.mean()).sum()),
             ),
         ),
-        id="r2-baseline",
-        reread=Section("04-r2", N_("By hand")),
-        praise=N_("That is the score to beat: the squared error left if you use no model at all."),
-        hints=(
-            N_("Cover the column of predictions: this step uses only the actual values."),
-            N_("Subtract the mean from each actual value, square the five results and add them."),
-        ),
-    ),
-    on_own_table(
-        R2,
         by_hand.sum_of_squares("my_ss_res"),
         R2.ask("my_r2"),
         id="r2-by-hand",
         reread=Section("04-r2", N_("By hand")),
         praise=N_("That is the share of the mean's squared error that this model removes."),
         hints=(
+            N_(
+                "For the mean's errors, cover the column of predictions. Subtract the mean from "
+                "each actual value, square the five results and add them."
+            ),
             N_("Square the model's five residuals and add them up, as you did for the MSE."),
             N_(
-                "Dividing that by the total of exercise 1 gives the share of the error that "
-                "remains. R² is the rest."
+                "The model's sum divided by the mean's is the share of the error that remains. R² "
+                "is the rest."
             ),
         ),
     ),
@@ -80,36 +73,71 @@ EXERCISES = (
             N_("Divide the model's sum by the mean's sum, and subtract the result from 1."),
         ),
     ),
-    Comparison(
+    own_data.against_sklearn(
+        R2,
+        own_data.nights,
         id="r2-sklearn",
         reread=Section("04-r2", N_("In scikit-learn")),
-        data=samples.penguins("Gentoo"),
-        asks=(R2.ask("sklearn_r2", also=(_OTHER_ROWS,)),),
-        library="scikit-learn",
-        function="r2",
-        mine="pandas_r2",
         hints=(
+            own_data.FILTER_HINT,
             by_hand.ARGUMENT_ORDER_HINT,
             N_(
-                'The actual values are `gentoo["mass_g"]`. Pass that column and the column of '
+                'The actual values are `rows["rentals"]`. Pass that column and the column of '
                 "predictions to `r2_score`, then the same two to `r2`."
             ),
         ),
     ),
-    Numbers(
-        id="r2-night",
+    Example(
+        id="r2-loser",
         reread=Section("04-r2", N_("Below zero")),
-        data=samples.bikes("linear", "hour<=5"),
-        asks=(R2.ask("night_r2", also=(samples.wrong_rows(R2.reference, *_NOT_THE_NIGHT),)),),
+        name="shifted",
+        data=own_data.targets("r2-loser", "lower", "upper"),
+        sample=lambda y, lower, upper: y + round(_shift_for(y, (lower + upper) / 2)),
+        describe=own_data.scores(R2),
+        mistakes=(
+            Mistake(
+                "r2.not-one-shift",
+                N_("The errors are not all the same"),
+                N_(
+                    "Every prediction must miss by the same amount, in the same direction. Add one "
+                    "number to all five actual values."
+                ),
+                lambda y, lower, upper: np.roll(y, 1),
+                when=lambda p, y, lower, upper: np.ptp(y - p) > 0.02,
+            ),
+            Mistake(
+                "r2.shift-too-small",
+                N_("Errors too small for that R²"),
+                N_(
+                    "That is above your range. To reach −1, the model's squared errors must add up "
+                    "to twice those of the mean."
+                ),
+                lambda y, lower, upper: y + 1,
+                when=lambda p, y, lower, upper: R2.reference(y, p) > upper + 1e-9,
+            ),
+            Mistake(
+                "r2.shift-too-large",
+                N_("Errors too large for that R²"),
+                N_(
+                    "That is below your range. The errors are squared, so R² falls quickly as they "
+                    "grow."
+                ),
+                lambda y, lower, upper: y + 100,
+                when=lambda p, y, lower, upper: R2.reference(y, p) < lower - 1e-9,
+            ),
+        ),
         praise=N_(
-            "Below zero: at night you would do better by always predicting the night's mean. A "
-            "good overall score can hide a part of the data where the model fails."
+            "Their correlation with the actual values is perfect, and still the mean does better. "
+            "R² is not a correlation."
         ),
         hints=(
-            N_("First keep only the night's rows, then score `linear` against `rentals` on them."),
             N_(
-                'A filter such as `bikes[bikes["hour"] >= 20]` keeps some rows. Write the one you '
-                "need, and trust the sign of the result."
+                "Work out the sum of the mean's squared errors first. It does not depend on your "
+                "predictions."
+            ),
+            N_(
+                "R² is 0 when the model's sum equals the mean's, and −1 when it is twice as large. "
+                "Your five squares are all the same."
             ),
         ),
     ),

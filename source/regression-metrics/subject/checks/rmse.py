@@ -1,36 +1,30 @@
 """The exercises on the root mean squared error."""
 
+from functools import partial
+
 import numpy as np
-from regmetrics.kit.checks import by_hand, samples
+from regmetrics.kit.checks import by_hand, own_data, samples
 from regmetrics.kit.checks.mae_metric import MAE
 from regmetrics.kit.checks.mse_metric import MSE
-from regmetrics.kit.checks.own_tables import on_own_table
 from regmetrics.kit.checks.rmse_metric import RMSE
 
-from regmetrics.kit.exercises import Ask, Choice, Comparison, Mistake, Numbers, Section
+from regmetrics.kit.exercises import Choice, Example, Mistake, Section
 from regmetrics.kit.language import N_
+from regmetrics.kit.own_tasks import figures
 
-_ALL_DAYS, _DAYS_OFF, _WORKING_DAYS = "hour>=0", "working_day==0", "working_day==1"
-_OTHER_ROWS = samples.wrong_rows(
-    RMSE.reference, samples.bikes("linear", _ALL_DAYS), samples.example
-)
+_GAP = Section("03-rmse", N_("The gap between RMSE and MAE"))
+_SIDES = np.array([1, -1, 1, 1, -1])
 
 
-def _gap(y: np.ndarray, p: np.ndarray) -> float:
-    return RMSE.reference(y, p) / MAE.reference(y, p)
+def _another_model(place: int) -> tuple[np.ndarray, np.ndarray]:
+    """The student's rows, with one of the two models that their task does not name."""
+    others = sorted({"linear", "last_week", "tree"} - set(figures("rmse-sklearn", "model")))
+    return own_data.hours("rmse-sklearn", model=others[place])
 
 
 EXERCISES = (
-    on_own_table(
-        RMSE,
+    own_data.on_paper(
         by_hand.squares("my_squares"),
-        id="rmse-squares",
-        reread=Section("03-rmse", N_("By hand")),
-        praise=N_("The largest of these will pull the RMSE towards it."),
-        hints=by_hand.SQUARES_HINTS,
-    ),
-    on_own_table(
-        RMSE,
         MSE.ask("my_mse"),
         RMSE.ask("my_rmse"),
         id="rmse-by-hand",
@@ -49,70 +43,88 @@ EXERCISES = (
             N_("`np.sqrt` and `** 0.5` both take a square root. Apply one of them last."),
         ),
     ),
-    Comparison(
+    own_data.against_sklearn(
+        RMSE,
+        own_data.hours,
+        samples.wrong_model(RMSE.reference, partial(_another_model, 0), partial(_another_model, 1)),
         id="rmse-sklearn",
         reread=Section("03-rmse", N_("In scikit-learn")),
-        data=samples.bikes("linear", _DAYS_OFF),
-        asks=(RMSE.ask("sklearn_rmse", also=(_OTHER_ROWS,)),),
-        library="scikit-learn",
-        function="rmse",
-        mine="pandas_rmse",
         hints=(
+            own_data.FILTER_HINT,
             by_hand.ARGUMENT_ORDER_HINT,
             N_(
-                'The actual values are `days_off["rentals"]`. Pass that column and the column of '
+                'The actual values are `rows["rentals"]`. Pass that column and the column of '
                 "predictions to `root_mean_squared_error`, then the same two to `rmse`."
             ),
         ),
     ),
-    Numbers(
-        id="rmse-gap",
-        reread=Section("03-rmse", N_("The gap between RMSE and MAE")),
-        data=samples.bikes("last_week", _WORKING_DAYS),
-        asks=(
-            Ask(
-                "rmse_over_mae",
-                _gap,
-                2,
-                (
-                    Mistake(
-                        "rmse.gap-inverted",
-                        N_("Ratio upside down"),
-                        N_("The RMSE is never below the MAE, so this ratio cannot be below 1."),
-                        lambda y, p: MAE.reference(y, p) / RMSE.reference(y, p),
-                    ),
-                    Mistake(
-                        "rmse.gap-difference",
-                        N_("Difference in place of a ratio"),
-                        N_("That is the RMSE minus the MAE. Divide one by the other."),
-                        lambda y, p: RMSE.reference(y, p) - MAE.reference(y, p),
-                    ),
-                    Mistake(
-                        "rmse.gap-no-root",
-                        N_("No square root"),
-                        N_("That is the MSE over the MAE, and their units differ. Use the RMSE."),
-                        lambda y, p: MSE.reference(y, p) / MAE.reference(y, p),
-                    ),
-                    samples.wrong_rows(
-                        _gap, *(samples.bikes("last_week", days) for days in (_ALL_DAYS, _DAYS_OFF))
-                    ),
-                    samples.wrong_model(
-                        _gap,
-                        *(
-                            samples.bikes("linear", days)
-                            for days in (_WORKING_DAYS, _ALL_DAYS, _DAYS_OFF)
-                        ),
-                    ),
+    Example(
+        id="rmse-steady",
+        reread=_GAP,
+        name="steady",
+        data=own_data.targets("rmse-steady", "target"),
+        sample=lambda y, target: y + target * _SIDES,
+        describe=own_data.scores(MAE, RMSE),
+        mistakes=(
+            own_data.ERRORS_TYPED,
+            own_data.WRONG_MAE,
+            Mistake(
+                "rmse.uneven-errors",
+                N_("Uneven errors where the RMSE must equal the MAE"),
+                N_(
+                    "The MAE is right. The RMSE rises above it as soon as some errors are larger "
+                    "than others. When would it not?"
                 ),
+                lambda y, target: y + target * np.array([2, -2, 1, 0, 0]),
+                when=lambda p, y, target: np.ptp(np.abs(y - p)) > 0.02,
+            ),
+            Mistake(
+                "rmse.one-sided",
+                N_("Every error on one side"),
+                N_(
+                    "Both figures are right, but every error is on the same side. Does either "
+                    "metric notice the sign of an error?"
+                ),
+                lambda y, target: y + target,
+                when=lambda p, y, target: (p > y).all() or (p < y).all(),
+            ),
+        ),
+        praise=N_("The two are equal only when every error has the same size."),
+        hints=(
+            N_("Work out both metrics for the errors 5 and 5, and then for 2 and 8."),
+            N_("Choose the five errors first, and turn them into predictions last."),
+        ),
+    ),
+    Example(
+        id="rmse-uneven",
+        reread=_GAP,
+        name="uneven",
+        data=own_data.targets("rmse-uneven", "target", "limit"),
+        sample=lambda y, target, limit: y + np.array([1, 1, 5 * target - 4, 1, 1]) * _SIDES,
+        describe=own_data.scores(MAE, RMSE),
+        mistakes=(
+            own_data.ERRORS_TYPED,
+            own_data.WRONG_MAE,
+            Mistake(
+                "rmse.even-errors",
+                N_("Errors too even for a high RMSE"),
+                N_(
+                    "The MAE is right, but the RMSE is too low. Keep the total of the errors, and "
+                    "share it out differently. Which errors does the RMSE punish most?"
+                ),
+                lambda y, target, limit: y + target * _SIDES,
+                when=lambda p, y, target, limit: RMSE.reference(y, p) <= limit,
             ),
         ),
         praise=N_(
-            "That is far from 1. Last week is a good guide to most hours, and a very bad one to "
-            "a few."
+            "The same total, packed into few rows, leaves the MAE as it was and raises the RMSE."
         ),
         hints=(
-            N_("Compute both metrics on `working_days`, with `last_week` as the predictions."),
-            N_("`mean_absolute_error` is already imported. Divide the RMSE by the MAE."),
+            N_(
+                "The MAE fixes only the total of the five absolute errors. How you share it out is "
+                "up to you."
+            ),
+            N_("Try the most unfair share that you can think of."),
         ),
     ),
     Choice(

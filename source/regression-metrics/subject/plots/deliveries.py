@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
+from regmetrics.kit.plots import drawing
 
 from regmetrics.kit.language import _
 from regmetrics.kit.picture import (
@@ -17,7 +18,6 @@ from regmetrics.kit.picture import (
     panels,
     picture,
 )
-from regmetrics.kit.plots import drawing
 
 
 @picture

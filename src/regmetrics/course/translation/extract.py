@@ -54,6 +54,8 @@ def _notebooks(root: Path) -> Catalog:
     stubs(recorder(course / "translation" / "in_language.py"))
     translate_markdown(page.read_text(encoding="utf-8"), recorder(page))
     translate_code(script.read_text(encoding="utf-8"), recorder(script))
+    for path in (root / "src" / "regmetrics" / "demo").glob("*.md"):
+        translate_markdown(path.read_text(encoding="utf-8"), recorder(path))
     for folder in (root / "notebooks", root / "source" / ASSIGNMENT):
         for path in sorted(folder.glob("*.ipynb")):
             translated(path, "en", recorder(path))

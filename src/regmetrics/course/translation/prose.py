@@ -35,7 +35,7 @@ _IN_CODE = re.compile(
 )
 _NOT_WORDS = re.compile(r"`[^`]*`|\$[^$]*\$|\{[^{}]*\}|<[^<>]*>|\\.")
 # Comments for tools, and code that a student may uncomment.
-_NOT_PROSE = re.compile(r"(?:noqa|type:|fmt:|ruff:|NBVAL_).*|[\w.]+\(.*\)")
+_NOT_PROSE = re.compile(r"(?:noqa|type:|fmt:|ruff:|tasks:|NBVAL_).*|[\w.]+\(.*\)")
 
 
 def translate_markdown(source: str, translate: Translate) -> str:

@@ -4,6 +4,8 @@ from regmetrics.kit import subject
 from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.exercises.choice import Choice, PracticeChoice
 from regmetrics.kit.exercises.comparison import Comparison
+from regmetrics.kit.exercises.example import Example
+from regmetrics.kit.exercises.form_only import FormOnly
 from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.numbers import Ask, Numbers
 from regmetrics.kit.language import _
@@ -13,6 +15,7 @@ __all__ = [
     "Ask",
     "Choice",
     "Comparison",
+    "Example",
     "Exercise",
     "Function",
     "Mistake",
@@ -30,7 +33,9 @@ class UnknownExercise(LookupError):
 
 
 def everything() -> list[Exercise]:
-    return subject.declared("EXERCISES")
+    """The exercises of the subject's checks or, in an exam's handout, their forms."""
+    forms = [FormOnly(id=name, **form) for name, form in subject.forms().items()]
+    return subject.declared("EXERCISES") or list(forms)
 
 
 def find(exercise_id: str) -> Exercise:

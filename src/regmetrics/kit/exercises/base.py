@@ -4,10 +4,12 @@ translated when they are shown."""
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from regmetrics.kit.mistakes import Mistake, Section
+from regmetrics.kit.own_tasks import find_task, own_task
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 Answers = dict[str, Any]
@@ -46,11 +48,14 @@ class Exercise(ABC):
         return iter(())
 
     def conclude(self, diagnose: Callable[[], Verdict]) -> Verdict:
-        """Run a diagnosis, and see that a failure says what to reread."""
+        """Run a diagnosis, and see that a failure says what to reread and what was asked."""
         try:
             verdict = diagnose()
         except Failed as failure:
             verdict = failure.verdict
-        if verdict.outcome is Outcome.RIGHT or verdict.reread:
+        if verdict.outcome is Outcome.RIGHT:
             return verdict
-        return replace(verdict, reread=str(self.reread or ""))
+        if find_task(self.id) and not verdict.question:
+            with suppress(Failed):
+                verdict = replace(verdict, question=own_task(self.id).question)
+        return replace(verdict, reread=verdict.reread or str(self.reread or ""))

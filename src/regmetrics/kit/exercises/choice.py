@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 from regmetrics.kit import missing_answers, workspace
 from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.mistakes import Mistake
 from regmetrics.kit.names import name_key
+from regmetrics.kit.own_tasks import find_task
+from regmetrics.kit.student_name import typed_name
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 _NOT_AN_OPTION = Mistake(
@@ -25,7 +28,12 @@ class Choice(Exercise):
     options: tuple[str, ...] = ("a", "b", "c", "d")
 
     def chosen(self) -> str:
-        return _read_option(self.name, self.options)
+        """The letter that the student typed. It means nothing without a name, if it is shuffled."""
+        if not (task := find_task(self.id)):
+            return _read_option(self.name, self.options)
+        letter = _read_option(self.name, ascii_lowercase[: len(task.options)] or self.options)
+        typed_name()
+        return letter
 
     def diagnose(self) -> Verdict:
         message = _(

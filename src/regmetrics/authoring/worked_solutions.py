@@ -1,0 +1,36 @@
+"""`regmetrics solutions`: a class's notebooks, worked for one student's own tasks."""
+
+from pathlib import Path
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.generation import release_files, release_masters
+from regmetrics.course.own_answers import answer_for, sitting_as
+from regmetrics.course.solutions import solution_files
+from regmetrics.errors import UserError
+from regmetrics.files import under, write_files
+from regmetrics.kit.names import name_key
+
+
+def write_solutions(folder: ClassFolder, out: Path, name: str | None) -> None:
+    """Write each assignment in a folder of its name. With no name, the masters' own is kept."""
+    if name is not None and not name_key(name):
+        raise UserError("--name takes the student's full name, as they type it in their notebooks.")
+    if not (assignments := folder.assignments()):
+        raise UserError(f"{folder.root} has no masters in source/.")
+    given_out = [folder.path(step, ".", assignments[0]).parent for step in ("source", "release")]
+    if any(map(out.resolve().is_relative_to, [*given_out, folder.lessons])):
+        raise UserError(f"Students would be given what is in {out}; name another folder.")
+    files: dict[str, bytes] = {}
+    for assignment in assignments:
+        masters = release_masters(folder, assignment)
+        if name:
+            with sitting_as(name, folder.subject(assignment)):
+                for master in masters:
+                    answer_for(name, master.solved)
+        files |= under(
+            assignment, release_files(folder, assignment, masters) | solution_files(masters)
+        )
+    for path, content in files.items():
+        if (out / path).exists() and (out / path).read_bytes() != content:
+            raise UserError(f"{out / path} is already there and differs; name another folder.")
+    write_files(out, files)

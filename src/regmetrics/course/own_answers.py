@@ -1,0 +1,84 @@
+"""Model answers for any student's own tasks.
+
+A model answer types its task's figures and results as plain assignments, such as `low = 190`.
+Those are rewritten, and the code that uses them stays as it is.
+"""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from regmetrics.course.notebooks import Notebook, text_of
+from regmetrics.errors import UserError
+from regmetrics.kit import cell_code, exercises, subject, workspace
+from regmetrics.kit.exercises.form_only import right_values
+from regmetrics.kit.own_tasks import find_task
+
+
+@contextmanager
+def sitting_as(name: str, folder: Path | None) -> Iterator[None]:
+    """Let this subject's checks see a notebook with only the student's name in it."""
+    notebook = partial(workspace.answer, {cell_code.NAME_VARIABLE: name})
+    with subject.using(folder) if folder else nullcontext(), workspace.redirect(notebook):
+        try:
+            yield
+        except Exception as error:
+            is_unknown = isinstance(error, exercises.UnknownExercise)
+            if fault := str(error) if is_unknown else subject.fault(error):
+                raise UserError(f"The checks cannot be used: {fault.rstrip('.')}.") from error
+            raise
+
+
+def answer_for(name: str, master: Notebook) -> None:
+    """Rewrite the master's answers for this student. Call it within `sitting_as`."""
+    values: dict[str, Any] = {}
+    for cell in reversed(master["cells"]):
+        labels, source = cell["metadata"].get("nbgrader", {}), text_of(cell)
+        if cell["cell_type"] == "code" and labels.get("solution"):
+            cell["source"] = _with_values(source, values | {cell_code.NAME_VARIABLE: name})
+        elif labels.get("grade"):
+            ids = cell_code.exercise_ids(source, "check")
+            values = {key: value for each in ids for key, value in _own_values(each, name, source)}
+
+
+def _own_values(exercise_id: str, name: str, test: str) -> Iterator[tuple[str, Any]]:
+    exercise, task = exercises.find(exercise_id), find_task(exercise_id)
+    if task:
+        own = task.for_student(name)
+        # A stub leaves out a name that starts with an underscore, so the answer may use either.
+        yield from ((mark + key, value) for key, value in own.figures.items() for mark in ("", "_"))
+        key = re.search(r"""\bkey\s*=\s*["'](\w+)""", test)
+        if isinstance(exercise, exercises.Choice) and key:
+            yield from (
+                (exercise.name, seen) for seen, own_key in own.letters.items() if own_key == key[1]
+            )
+    yield from ((key, value.tolist()) for key, value in right_values(exercise).items())
+
+
+def _with_values(source: str, values: dict[str, Any]) -> str:
+    tree, lines = cell_code.parse(source), source.split("\n")
+    for statement in reversed(tree.body if tree else []):
+        match statement:
+            case ast.Assign([ast.Name(name)], value) if name in values and _is_typed(value):
+                lines[statement.lineno - 1 : statement.end_lineno] = [
+                    f"{name} = {as_typed(values[name])}"
+                ]
+    return "\n".join(lines)
+
+
+def _is_typed(value: ast.expr) -> bool:
+    return not any(isinstance(node, ast.Name | ast.BinOp) for node in ast.walk(value))
+
+
+def as_typed(value: Any) -> str:
+    """A number, a text or a list of them, as a student would type it."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(as_typed, value))}]"
+    return (
+        f"{value + 0:.12g}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+    )

@@ -1,0 +1,36 @@
+"""The seeds that students' tasks are drawn from.
+
+A class has a secret one. Each assignment's is made from it, so a handout tells nothing of the next.
+"""
+
+import hashlib
+import re
+import secrets
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.files import write_if_changed
+
+# That of the template, and so of `regmetrics learn`.
+PRACTICE_SEED = "practice"
+
+
+def random_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def class_seed(folder: ClassFolder, seed: str | None = None) -> str:
+    """The class's seed. A class that has none yet is given `seed`, or a random one."""
+    path = folder.state / "seed"
+    if not path.is_file():
+        write_if_changed(path, (seed or random_seed()).encode(errors="replace"))
+    return path.read_text(encoding="utf-8")
+
+
+def assignment_seed(seed: str, assignment: str) -> str:
+    return hashlib.sha256(f"{seed}\n{assignment}".encode(errors="replace")).hexdigest()[:24]
+
+
+def with_seed(text: str, seed: str) -> str:
+    """A subject's settings, or a master's cell, with this assignment's seed or its mark."""
+    text = re.sub(r'(?m)^seed = "\w+"$', f'seed = "{seed}"', text)
+    return re.sub(r"(?m)^# tasks: \w+$", f"# tasks: {seed[:8]}", text)

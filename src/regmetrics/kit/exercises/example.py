@@ -1,0 +1,63 @@
+"""Exercises with many right answers: the student makes up a list that meets some conditions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regmetrics.kit import missing_answers, typed_values, workspace
+from regmetrics.kit.exercises.base import Answers, Exercise
+from regmetrics.kit.language import N_, _
+from regmetrics.kit.mistakes import Formula, Mistake
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+# Far above any sensible example, and low enough that rounding cannot meet a condition by chance.
+LARGEST = 1e9
+
+_OUT_OF_RANGE = Mistake(
+    "any.out-of-range",
+    N_("Not ordinary numbers"),
+    N_("`{name}` holds a huge value, or `nan`. Use ordinary numbers."),
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Example(Exercise):
+    """The list in `name` is right unless one of `mistakes` fits it. The first to fit is named.
+
+    A mistake's `when`, and `describe`, take the student's list and then the data. A mistake's
+    formula takes the data and gives a list that makes it; `sample` gives a right one.
+    """
+
+    name: str
+    data: Callable[[], tuple[Any, ...]]
+    sample: Formula
+    mistakes: Sequence[Mistake]
+    # Says what the student's list achieves, right or wrong.
+    describe: Callable[..., str] = lambda *values: ""
+    praise: str = ""
+
+    def diagnose(self) -> Verdict:
+        found = workspace.read(self.name)
+        if missing_answers.is_blank(found):
+            return missing_answers.unanswered(self.name, found)
+        if stale := missing_answers.stale(self.name, found):
+            return stale
+        data = self.data()
+        try:
+            given = typed_values.typed(self.name, found.value, like=self.sample(*data))
+        except Failed as misshapen:
+            return missing_answers.unfinished(self.name, found) or misshapen.verdict
+        if not np.all(np.abs(given) < LARGEST):
+            return _OUT_OF_RANGE.verdict(name=self.name)
+        achieved = self.describe(given, *data)
+        for mistake in self.mistakes:
+            if mistake.when and mistake.when(given, *data):
+                return mistake.verdict(achieved)
+        return Verdict(Outcome.RIGHT, f"{achieved} {_(self.praise)}".strip())
+
+    def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
+        data = self.data()
+        for mistake in self.mistakes:
+            yield mistake, {self.name: mistake.formula and mistake.formula(*data)}

@@ -1,0 +1,81 @@
+"""The check of an exam: it confirms that an answer has the right form, and no more."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from regmetrics.kit import missing_answers, typed_values, workspace
+from regmetrics.kit.exercises.base import Exercise
+from regmetrics.kit.exercises.choice import Choice
+from regmetrics.kit.exercises.example import Example
+from regmetrics.kit.exercises.function import Function
+from regmetrics.kit.exercises.numbers import Numbers
+from regmetrics.kit.language import _
+from regmetrics.kit.own_tasks import find_task
+from regmetrics.kit.probe.plain import encode
+from regmetrics.kit.student_name import typed_name
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+
+def form_of(exercise: Exercise) -> dict[str, Any]:
+    """The arguments of the FormOnly that stands for an exercise. They hold no right value."""
+    if isinstance(exercise, Function):
+        arguments = map(exercise.student_gets, exercise.inputs[0])
+        return {"arguments": [encode(argument) for argument in arguments]}
+    if isinstance(exercise, Choice):
+        return {"choice": exercise.name, "options": list(exercise.options)}
+    return {"lengths": {name: np.ndim(v) and len(v) for name, v in right_values(exercise).items()}}
+
+
+def right_values(exercise: Exercise) -> dict[str, Any]:
+    """What a student might type in each variable, to the decimals that are asked for."""
+    if isinstance(exercise, Example):
+        return {exercise.name: np.round(exercise.sample(*exercise.data()), 6)}
+    if isinstance(exercise, Numbers):
+        data = exercise.data()
+        return {ask.name: np.round(ask.right(*data), ask.decimals) for ask in exercise.asks}
+    return {}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class FormOnly(Exercise):
+    """One of: the length of each variable (0 for a number), a choice, or a function's arguments."""
+
+    lengths: dict[str, int] = field(default_factory=dict)
+    choice: str = ""
+    options: tuple[str, ...] = ()
+    arguments: list[Any] | None = None
+
+    def diagnose(self) -> Verdict:
+        if self.choice:
+            return Choice(id=self.id, name=self.choice, options=self.options).diagnose()
+        if self.arguments is not None:
+            self._require_function(self.arguments)
+        for name, length in self.lengths.items():
+            found = workspace.read(name)
+            if missing_answers.is_blank(found):
+                return missing_answers.unanswered(name, found)
+            if stale := missing_answers.stale(name, found):
+                return stale
+            typed_values.typed(name, found.value, like=range(length) if length else 0)
+        if find_task(self.id):
+            typed_name()
+        message = _(
+            "It has the form that is asked for. The check does not say whether it is right."
+        )
+        return Verdict(Outcome.RIGHT, message, provisional=True)
+
+    def _require_function(self, arguments: list[Any]) -> None:
+        found = workspace.call(self.id, [arguments])
+        if stale := missing_answers.stale(self.id, found):
+            raise Failed(stale)
+        error = found.calls[0].error if found.calls else None
+        if not found.calls or (error and error.type == "NotImplementedError"):
+            raise Failed(missing_answers.unanswered(self.id, found))
+        if error:
+            message = _("Your `{name}` stops with an error.").format(name=self.id)
+            raise Failed(Verdict(Outcome.NOT_YET, message, detail=missing_answers.quote(error)))
+        if found.calls[0].value is None:
+            message = _("Your `{name}` returns nothing.").format(name=self.id)
+            raise Failed(Verdict(Outcome.NOT_YET, message))

@@ -1,0 +1,114 @@
+"""Each student's own version of a task, drawn from their name and the subject's seed."""
+
+import random
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from string import ascii_lowercase
+from typing import Any, TypeVar
+
+from regmetrics.kit import display, subject
+from regmetrics.kit.language import _
+from regmetrics.kit.names import name_key
+from regmetrics.kit.student_name import typed_name
+from regmetrics.kit.verdict import Failed
+
+Figures = dict[str, Any]
+Item = TypeVar("Item")
+
+
+class Dice:
+    """Draws that are the same on every computer. Python promises that of `random()` alone."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = random.Random(seed).random
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[int(self._random() * len(items))]
+
+    def shuffled(self, items: Sequence[Item]) -> list[Item]:
+        return sorted(items, key=lambda item: self._random())
+
+
+@dataclass(frozen=True)
+class Task:
+    """The part of the exercise `id` that differs by student. It holds no answer.
+
+    `text` and `options` are Markdown, with each of the figures that `draw` gives as `{name}`.
+    A hidden test knows the options as "a", "b" and so on, in this order. Students get them
+    shuffled.
+    """
+
+    id: str
+    text: str
+    draw: Callable[[Dice], Figures] = lambda dice: {}
+    options: Sequence[str] = ()
+
+    def for_student(self, name: str) -> "OwnTask":
+        dice = Dice(f"{subject.settings().get('seed', '')} {self.id} {name_key(name)}")
+        figures, letters = self.draw(dice), ascii_lowercase[: len(self.options)]
+        return OwnTask(self, figures, dict(zip(letters, dice.shuffled(letters), strict=True)))
+
+
+@dataclass(frozen=True)
+class OwnTask:
+    """`letters` maps each letter that the student sees to the hidden test's for that option."""
+
+    task: Task
+    figures: Figures
+    letters: dict[str, str]
+
+    @property
+    def question(self) -> str:
+        return self._filled(self.task.text)
+
+    def option(self, letter: str) -> str:
+        text = self.task.options[ascii_lowercase.index(self.letters[letter])]
+        return f"**{letter})** {self._filled(text)}"
+
+    def __repr__(self) -> str:
+        options = "\n".join(f"- {self.option(letter)}" for letter in self.letters)
+        return f"{self.question}\n\n{options}".strip()
+
+    def _repr_markdown_(self) -> str:
+        lines = [f"**{_('Your own task')}**", "", *repr(self).split("\n")]
+        return "\n".join(f"> {line}" for line in lines)
+
+    def _filled(self, text: str) -> str:
+        def shown(found: re.Match[str]) -> str:
+            figure = self.figures.get(found[1], found[0])
+            return _(figure) if isinstance(figure, str) else str(figure).replace("-", "−")
+
+        return re.sub(r"\{(\w+)\}", shown, _(text))
+
+
+def find_task(exercise_id: str) -> Task | None:
+    """The task in the subject's `tasks` for this exercise, if it differs by student."""
+    module = "regmetrics.kit.tasks"
+    tasks = import_module(module).TASKS if find_spec(module) else ()
+    return next((task for task in tasks if task.id == exercise_id), None)
+
+
+def own_task(exercise_id: str) -> OwnTask:
+    """The task for the name in the notebook. Raises Failed if no name is typed."""
+    if (found := find_task(exercise_id)) is None:
+        raise LookupError(f"the subject's TASKS has none with the id {exercise_id}")
+    return found.for_student(typed_name())
+
+
+def figures(exercise_id: str, *names: str) -> tuple[Any, ...]:
+    """These figures of the student's own task, for an exercise's `data`."""
+    drawn = own_task(exercise_id).figures
+    return tuple(drawn[name] for name in names)
+
+
+def task(exercise_id: str) -> None:
+    """Show the student their own version of a task, or ask for the name that it comes from."""
+    from IPython.display import display as show
+
+    try:
+        show(own_task(exercise_id))
+    except Failed as failure:
+        display.message_view(failure.verdict.message).show()
