@@ -51,7 +51,9 @@ def feedback(tmp_path_factory):
     project.set("project-recommendation", f"{TABLE}\n\n{FORMULAS}\n\n{pictures}")
     project["project-recommendation"]["attachments"] = {"my plot.png": {"image/png": encoded}}
     misnamed = FirstEdition("02-mse").set("mse", "def MSE(a, b):\n    return ((a - b)**2).mean()")
-    hand_in(root, "ana", {"05-project.ipynb": project, "02-mse.ipynb": misnamed, "plots/b.png": png})
+    hand_in(
+        root, "ana", {"05-project.ipynb": project, "02-mse.ipynb": misnamed, "plots/b.png": png}
+    )
     run("regmetrics", "grade", root)
     return (root / "feedback/ana" / ASSIGNMENT / "feedback.html").as_uri()
 

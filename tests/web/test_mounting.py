@@ -36,9 +36,14 @@ def test_each_class_has_its_own_prefix_language_and_pages(tmp_path):
         [socket] = netutil.bind_sockets(0, "127.0.0.1")
         server = httpserver.HTTPServer(web.Application(handlers, cookie_secret="sample"))
         server.add_socket(socket)
-        home, fetch = f"http://127.0.0.1:{socket.getsockname()[1]}", httpclient.AsyncHTTPClient().fetch
+        home, fetch = (
+            f"http://127.0.0.1:{socket.getsockname()[1]}",
+            httpclient.AsyncHTTPClient().fetch,
+        )
         paths = ["en/", "ca/", "en/report", "ca/report", "en/mark", "ca/people"]
-        pages = await asyncio.gather(*(fetch(f"{home}/s/{p}", headers={"User": "eva"}) for p in paths))
+        pages = await asyncio.gather(
+            *(fetch(f"{home}/s/{p}", headers={"User": "eva"}) for p in paths)
+        )
         stranger = await fetch(f"{home}/s/en/", follow_redirects=False, raise_error=False)
         server.stop()
         return [page.body.decode() for page in pages], stranger

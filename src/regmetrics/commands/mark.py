@@ -21,7 +21,13 @@ def mark(
 ) -> None:
     """Open the teacher's page: grade, mark by question, and take the files to upload."""
     from regmetrics.course.class_folder import ClassFolder
+    from regmetrics.hub.exchange.rounds import collected
     from regmetrics.web.local_server import serve
     from regmetrics.web.site import Site
 
-    serve(Site(ClassFolder.open(directory), round_options={"unconfined": unconfined}), port)
+    def collect(folder: ClassFolder) -> None:
+        with collected(folder):
+            pass
+
+    folder = ClassFolder.open(directory)
+    serve(Site(folder, before_grading=collect, round_options={"unconfined": unconfined}), port)

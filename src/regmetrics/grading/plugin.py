@@ -11,7 +11,5 @@ def confine(config: Config) -> None:
     # Named and not imported, since every command reads the configuration.
     config.Autograde.exporter_class = f"{_STEPS}.ConfinedExporter"
     config.Autograde.pre_convert_hook = f"{_STEPS}.accept_any_name"
-    config.Autograde.sanitize_preprocessors = []
-    config.Autograde.autograde_preprocessors = []
     config.GenerateFeedback.exporter_class = "regmetrics.reports.feedback_exporter.FeedbackExporter"
     config.GenerateFeedback.preprocessors = []

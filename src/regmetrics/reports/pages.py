@@ -42,7 +42,7 @@ def encoded(page: str) -> bytes:
 def answer_html(answer: Answer, longest: int = MAX_ANSWER) -> Markup:
     """Empty for a cell that only types the student's name, which marking may have to hide."""
     if answer.is_code:
-        text = _TYPED_NAME.sub("", answer.text).strip("\n")
+        text = _without_name(answer.text)
         shown = Markup("<pre><code>{}</code></pre>").format(text[:longest])
     else:
         text, embedded = without_pictures(answer.text)
@@ -94,10 +94,15 @@ def _environment() -> Environment:
         "outcome_name": outcome_name,
         "code_spans": _code_spans,
         "markdown": lambda text: Markup(markdown_html(text)),
+        "without_name": _without_name,
         "answer_html": answer_html,
         "output_html": output_html,
     }
     return environment
+
+
+def _without_name(code: str) -> str:
+    return _TYPED_NAME.sub("", code).strip("\n")
 
 
 @lru_cache(maxsize=1024)

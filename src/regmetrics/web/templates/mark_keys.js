@@ -17,6 +17,7 @@ function onCriterionKey(criterion, key) {
 
 /** Whether the key was dealt with here. */
 function onKey({ key, target, shiftKey, repeat }) {
+  if (target.id === "refused") return key === " ";
   const isBox = target.matches("#mark input, #comment");
   const isStop = target.matches(".criterion, #score, #comment, #comments button");
   if (key === "Enter" && !shiftKey && (isBox || target.matches(".criterion, body"))) {

@@ -92,7 +92,6 @@ async function show(submission, refusal = "") {
   find("#panel").innerHTML = reply.panel;
   for (const id of open) find(`#${id}`)?.setAttribute("open", "");
   begin(refused, refusal);
-  scrollTo(0, 0);
 }
 
 function begin(refused, refusal) {
@@ -100,6 +99,7 @@ function begin(refused, refusal) {
   history.replaceState(null, "", `${MARKING.page}&submission=${form().dataset.submission}`);
   offerComments(false);
   focusStart();
+  scrollTo(0, 0);
   refusedDraft = refused ?? readDraft();
   if (!refused && JSON.stringify(refusedDraft) === savedText) refusedDraft = null;
   keepDraft(refusedDraft);
