@@ -44,9 +44,10 @@ def run_round(
     with folder.lock():
         with start_workers(folder, jobs, unconfined) as pool:
             from regmetrics.grading.pipeline import open_grader
+            from regmetrics.lms.import_log import Record
             from regmetrics.lms.importing import import_files
 
-            if auto_only and not (download or worksheet or _has_grades_to_send(folder)):
+            if auto_only and not (download or worksheet or Record.load(folder).latest):
                 raise UserError(Sentence(NOTHING_TO_FILL))
             reading = None
             if download or worksheet or assignment:
@@ -68,12 +69,6 @@ def grade_and_report(folder: ClassFolder, **options: Any) -> Path:
 
     show_round(outcome)
     return outcome.report
-
-
-def _has_grades_to_send(folder: ClassFolder) -> bool:
-    from regmetrics.lms.export import upload_files
-
-    return any(path.suffix == ".csv" for path in upload_files(folder))
 
 
 def _publish(

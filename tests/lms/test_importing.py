@@ -13,6 +13,7 @@ from regmetrics.errors import UserError
 from regmetrics.lms import archive as archive_module
 from regmetrics.lms.archive import open_archive
 from regmetrics.lms.download import NOT_NAMED_SO, ONLY_TEXT, sort_download
+from regmetrics.lms.grade_sheet import read_number
 from regmetrics.lms.importing import NOT_IN_DOWNLOAD, import_files
 from regmetrics.lms.moodle_status import DRAFT, NO_SUBMISSION, REOPENED, read_status, read_time
 
@@ -233,3 +234,9 @@ def test_the_status_is_read_in_each_language(text, held, minutes_late):
 def test_an_extension_is_read_in_each_language(text):
     status = read_status(text)
     assert (status.seconds_late, status.extension) == (0, datetime(2027, 1, 3, 22, 59))
+
+
+def test_a_grade_is_read_as_any_spreadsheet_writes_it():
+    spellings = ["1250.5", "1250,50", "1.250,50", "1,250.50", "1.2505E+03"]
+    assert {read_number(text) for text in spellings} == {1250.5}
+    assert {read_number(text) for text in ["", "EX", "inf", "-1", "1,2,3"]} == {None}

@@ -13,9 +13,11 @@ class RegMetrics(Configurable):
         None,
         allow_none=True,
         min=0.1,
-        help="Time for one cell or call. Unset: 8 in this course, Execute.timeout in others.",
+        help="Processor time for one cell or call. Unset: the subject's, or else Execute.timeout.",
     ).tag(config=True)
-    notebook_seconds = Float(300, min=1, help="Time for one notebook.").tag(config=True)
+    notebook_seconds = Float(
+        300, min=1, help="Time that one notebook may spend working or waiting."
+    ).tag(config=True)
     memory_mb = Integer(1024, min=64, help="Memory that one notebook may add.").tag(config=True)
     processes = Integer(16, min=1, help="Processes of one notebook at a time.").tag(config=True)
     output_kb = Integer(1024, min=1, help="Output kept from one cell.").tag(config=True)

@@ -31,7 +31,7 @@ def read_gradebook(table: Table, file: str, assignment: str) -> GradeSheet:
     if not (maximum := points and read_number(table.value(points[0], "grade"))):
         cause = N_("{file} gives no Points Possible for {column}; in Canvas, grade it in points.")
         raise UserError(Sentence(cause, file=file, column=table.header[column]))
-    rows = [row for row in table.rows if re.fullmatch("[0-9]{1,18}", table.value(row, "id"))]
+    rows = [row for row in table.rows if _id(table, row)]
     participants = [_participant(table, row, maximum, file) for row in rows]
     return GradeSheet(System.CANVAS, table, participants)
 
@@ -52,9 +52,14 @@ def _column(table: Table, file: str, assignment: str) -> int:
     return places[0]
 
 
+def _id(table: Table, row: Row) -> str:
+    found = re.fullmatch(r"0*([0-9]{1,18})([.,]0+)?", table.value(row, "id"))
+    return found[1] if found else ""
+
+
 def _participant(table: Table, row: Row, maximum: float, file: str) -> Participant:
     table.require_width(row, file)
     last, _comma, first = table.value(row, "student").partition(",")
     name = f"{first or table.value(row, 'first')} {last or table.value(row, 'last')}".strip()
-    number, grade = str(int(table.value(row, "id"))), table.value(row, "grade")
-    return Participant(System.CANVAS, number, name, grade, maximum, row)
+    grade = table.value(row, "grade")
+    return Participant(System.CANVAS, _id(table, row), name, grade, maximum, row)

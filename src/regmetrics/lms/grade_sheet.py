@@ -62,5 +62,5 @@ class GradeSheet:
 
 def read_number(text: str) -> float | None:
     """With a decimal point or comma. Where there are both, the first marks the thousands."""
-    found = re.fullmatch(r"([0-9]+|[0-9]{1,3}[.,][0-9]{3}(?=[.,]))(?:[.,]([0-9]+))?", text)
-    return float(re.sub("[.,]", "", found[1]) + f".{found[2] or 0}") if found else None
+    text = re.sub(r"^([0-9]{1,3})[.,]([0-9]{3}[.,])", r"\1\2", text).replace(",", ".")
+    return float(text) if re.fullmatch(r"[0-9]{1,18}(\.[0-9]+)?(E\+?[0-9]{1,2})?", text) else None

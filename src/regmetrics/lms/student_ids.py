@@ -1,16 +1,18 @@
 """The id of each upload's student, which stays the same from one assignment to the next."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import chain, count
 
 from regmetrics.kit.names import name_key
 from regmetrics.lms.archive import System, Upload
 from regmetrics.lms.grade_sheet import GradeSheet
-from regmetrics.lms.import_log import Record
-from regmetrics.lms.matching import AnyUpload, is_of_group, match
+from regmetrics.lms.import_log import Imported, Record
+from regmetrics.lms.matching import is_of_group, match
 from regmetrics.lms.person_names import is_anonymous, words
 
-Clue = tuple[str, ...]
+Clues = dict[str, str]
+"""What identifies a student, the surest first: "id", "email" and "name". Empty if unknown."""
 
 
 def student_ids(record: Record, uploads: list[Upload], sheet: GradeSheet | None) -> dict[str, str]:
@@ -19,59 +21,58 @@ def student_ids(record: Record, uploads: list[Upload], sheet: GradeSheet | None)
     Moodle numbers a student afresh in each assignment, so an earlier one is found by email
     address, or else by a name that nobody else is known to have.
     """
-    known: dict[Clue, set[str]] = defaultdict(set)
-    shared = _shared_names([*(record.uploads | {one.key: one for one in uploads}).values()], sheet)
-    with_email = set()
-    for name, log in record.assignments.items():
-        if name != record.latest:
-            earlier, its_sheet = list(log.uploads.values()), record.sheet(name)
-            shared |= _shared_names(earlier, its_sheet)
-            emails = _emails(earlier, its_sheet)
-            with_email |= {log.uploads[key].student for key in emails}
-            for one in earlier:
-                for clue in _clues(one, emails):
-                    known[clue].add(one.student)
+    here = _clues((record.uploads | {one.key: one for one in uploads}).values(), sheet)
+    namesakes, with_email = _namesakes(here, sheet), set()
+    known: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for name in record.assignments.keys() - {record.latest}:
+        earlier, its_sheet = record.assignments[name].uploads, record.sheet(name)
+        there = _clues(earlier.values(), its_sheet)
+        namesakes |= _namesakes(there, its_sheet)
+        for key, clues in there.items():
+            for kind, value in clues.items():
+                known[kind, value].add(earlier[key].student)
+            if clues["email"]:
+                with_email.add(earlier[key].student)
 
     ids = {key: one.student for key, one in record.uploads.items()}
     taken_here = set(ids.values())
     taken = {one.student for log in record.assignments.values() for one in log.uploads.values()}
-    emails = _emails(uploads, sheet)
     for upload in uploads:
         if upload.key in ids:
             continue
-        by_key, by_email, by_name = (known[clue] for clue in _clues(upload, emails))
-        if is_anonymous(upload.name) or name_key(upload.name) in shared:
+        clues = here[upload.key]
+        by_id, by_email, by_name = (known[clue] if clue[1] else set() for clue in clues.items())
+        if clues["name"] in namesakes:
             by_name = set()
-        if upload.key in emails:
+        elif clues["email"]:
             by_name = by_name - with_email  # Another address is another person.
-        else:
-            by_email = set()
-        found = (by_key or by_email or by_name) - taken_here
-        ids[upload.key] = min(found) if len(found) == 1 else _new_id(upload, taken)
-        taken.add(ids[upload.key])
-        taken_here.add(ids[upload.key])
+        found = (by_id or by_email or by_name) - taken_here
+        ids[upload.key] = student = min(found) if len(found) == 1 else _new_id(upload, taken)
+        taken.add(student)
+        taken_here.add(student)
     return ids
 
 
-def _clues(upload: AnyUpload, emails: dict[str, str]) -> list[Clue]:
-    name = name_key(upload.name)
-    # A number of Moodle's may be a group's in one assignment and a student's in another.
-    key = ("key", upload.key, name if upload.system is System.MOODLE else "")
-    return [key, ("email", emails.get(upload.key, "")), ("name", name)]
+def _clues(uploads: Iterable[Upload | Imported], sheet: GradeSheet | None) -> dict[str, Clues]:
+    uploads = list(uploads)
+    rows = {up.key: one for one, up in match(sheet, uploads) if not is_of_group(one, up)}
+    found = {}
+    for upload in uploads:
+        row = rows.get(upload.key)
+        name = (row and row.name) or upload.name
+        found[upload.key] = {
+            # A number of Moodle's may be a group's in one assignment and a student's in another.
+            "id": upload.key + (name_key(name) if upload.system is System.MOODLE else ""),
+            "email": row.email if row else "",
+            "name": "" if is_anonymous(name) else name_key(name),
+        }
+    return found
 
 
-def _emails(uploads: list[AnyUpload], sheet: GradeSheet | None) -> dict[str, str]:
-    return {
-        upload.key: one.email
-        for one, upload in match(sheet, uploads)
-        if one.email and not is_of_group(one, upload)
-    }
-
-
-def _shared_names(uploads: list, sheet: GradeSheet | None) -> set[str]:
-    lists = [uploads, sheet.participants if sheet else []]
-    counts = (Counter(name_key(one.name) for one in people) for people in lists)
-    return {name for uses in counts for name, times in uses.items() if times > 1}
+def _namesakes(uploads: dict[str, Clues], sheet: GradeSheet | None) -> set[str]:
+    handing_in = Counter(clues["name"] for clues in uploads.values())
+    listed = Counter(name_key(one.name) for one in (sheet.participants if sheet else []))
+    return {name for name, times in (handing_in | listed).items() if times > 1}
 
 
 def _new_id(upload: Upload, taken: set[str]) -> str:
