@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 import shutil
+from contextlib import contextmanager
 from urllib.parse import unquote
 from zipfile import ZipFile
 
@@ -24,6 +25,22 @@ def edit_cell(path, grade_id, change):
     ]
     cell.source = change(cell.source)
     nbformat.write(notebook, path)
+
+
+@contextmanager
+def editing(path):
+    """A notebook's cells by id. Those left in the dictionary are saved, in its order."""
+    notebook = nbformat.read(path, 4)
+    cells = {cell.id: cell for cell in notebook.cells}
+    yield cells
+    notebook.cells = list(cells.values())
+    nbformat.write(notebook, path)
+
+
+def replace_in(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
 
 
 def refusal(*arguments, cwd=None):
