@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 from support.marks import automatic, read_csv, results, submission, written
 
-from regmetrics.grading.results import Diagnosis, HandMark
+from regmetrics.grading.results import Answer, Diagnosis, HandMark, WrittenTask
 from regmetrics.kit.language import use_language
 from regmetrics.reports import attention, figures
 from regmetrics.reports.feedback import write_feedback
@@ -170,3 +170,31 @@ def test_figures_and_dates_follow_the_language_but_styles_and_files_do_not(folde
     assert not [tag for tag in shown.select("[style]") if "," in tag["style"]]
     assert read_csv(write_grades(folder, [marks]))[0]["total"] == "5.25"
     use_language("en")
+
+
+def test_each_group_of_alike_answers_is_an_item_of_its_own():
+    def essay(topic):
+        return " ".join(f"{topic}{number}" for number in range(40))
+
+    wrote = {
+        "ana": "cats",
+        "eva": "cats",
+        "ona": "dogs",
+        "pau": "dogs",
+        "teo": "model",
+        "zoe": "own",
+    }
+    marks = results(
+        *(
+            submission(who, written(1, answers=[Answer(essay(t), False)]))
+            for who, t in wrote.items()
+        ),
+        written_tasks={"sums/why": WrittenTask("Say why.", essay("model"))},
+    )
+    [alike] = attention.topics(marks)
+    assert [(item.students, item.text) for item in alike.items] == [
+        (["ana", "eva"], "Say why"),
+        (["ona", "pau"], "Say why"),
+        (["teo"], "Say why: like the model answer"),
+    ]
+    assert attention.words(marks)["teo"] == ["alike"] and "zoe" not in attention.words(marks)

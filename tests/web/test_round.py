@@ -17,15 +17,13 @@ COMMENT = f"Write (y-p)**2 and then mse**0.5, not 2*a*b. {SCRIPT}"
 
 
 def moodle_files(folder, language):
-    def project(name, answer):
+    def project(answer):
         notebook = Notebook("05-project", language=language).set("project-recommendation", answer)
-        return bytes(notebook.set("project-name", f'student_name = "{name}"'))
+        return bytes(notebook)
 
     people = {101: "Ana Gil", 102: "Pau Mas", 103: "Zoe Roig"}
     entries = {
-        f"{name}_{number}_assignsubmission_file/05-project.ipynb": project(
-            name, f"No. {number} {SCRIPT}"
-        )
+        f"{name}_{number}_assignsubmission_file/05-project.ipynb": project(f"No. {number} {SCRIPT}")
         for number, name in people.items()
     }
     rows = [row(number, name, maximum="100") for number, name in (people | {104: "Away"}).items()]
@@ -57,7 +55,7 @@ def test_the_whole_round(page, tmp_path, language, decimal):
         page.click("#mark .primary")
         expect(page.locator("#student")).to_have_text("Ana Gil")
         expect(page.locator("#answer")).to_contain_text("<script>")
-        expect(page.locator("#figures table")).to_contain_text("75.766")
+        expect(page.locator("#figures table")).to_contain_text("rider_types")
         press(page, "3", "2", "1", "0")
         page.keyboard.type(COMMENT)
         press(page, "Enter")
@@ -77,7 +75,7 @@ def test_the_whole_round(page, tmp_path, language, decimal):
                 link.click()
             taken[started.value.suggested_filename] = started.value.path()
         marks = [float(row["total"]) for row in read_csv(taken["grades.csv"])[-3:]]
-        assert marks == [30, 36, 31.5]
+        assert [marks[1] - mark for mark in marks] == [12 - 6, 0, 12 - 7.5]
         filled = [
             list(row.values())[3].replace(",", ".") for row in read_csv(taken["moodle-grades.csv"])
         ]

@@ -19,6 +19,7 @@ from regmetrics.grading.results import (
     NotebookResult,
     Status,
     Submission,
+    WrittenTask,
 )
 from regmetrics.grading.store import MarkStore, keep_marks_by_hand
 
@@ -58,13 +59,14 @@ def read_results(store: MarkStore, student: str | None = None) -> AssignmentResu
     absent = {
         row.id: full_name(row) for row in ledger.students(student).values() if row.id not in present
     }
+    written = {
+        question.place: WrittenTask(_with_rubric(question), question.model_answer)
+        for question in outline.questions
+        if question.stubs and not (question.is_automatic or question.is_code)
+    }
+    due, scale = _utc(ledger.due), folder.settings.scale
     return AssignmentResults(
-        outline.name,
-        submissions,
-        _utc(ledger.due),
-        absent,
-        outline.model_name,
-        folder.settings.scale,
+        outline.name, submissions, due, absent, outline.model_name, scale, written
     )
 
 
@@ -124,6 +126,11 @@ def _submission(store: MarkStore, sheet: MarkSheet, lateness: Lateness) -> Submi
         sheet.history.notices + ([] if is_there else ["removed"]),
         lateness.due,
     )
+
+
+def _with_rubric(question: Question) -> str:
+    levels = [level.text for criterion in question.rubric for level in criterion.levels]
+    return "\n".join([question.task, *levels])
 
 
 def _utc(moment: datetime | None) -> datetime | None:

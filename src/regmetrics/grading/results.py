@@ -185,8 +185,19 @@ class Submission:
 
 
 @dataclass(frozen=True)
+class WrittenTask:
+    """`text` is all that the student was given to read, the rubric included."""
+
+    text: str
+    model_answer: str
+
+
+@dataclass(frozen=True)
 class AssignmentResults:
-    """Times are UTC. `absent` maps the id of each enrolled student with no work to their name."""
+    """Times are UTC. `absent` maps the id of each enrolled student with no work to their name.
+
+    `written_tasks` are the questions answered in prose, by "notebook/cell".
+    """
 
     name: str
     submissions: list[Submission]
@@ -194,3 +205,4 @@ class AssignmentResults:
     absent: dict[str, str] = field(default_factory=dict)
     model_name: str = ""
     scale: float | None = None
+    written_tasks: dict[str, WrittenTask] = field(default_factory=dict)

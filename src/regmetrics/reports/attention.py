@@ -8,10 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from regmetrics.course.translation.in_language import spellings
 from regmetrics.grading.results import AssignmentResults, ExerciseResult
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.names import name_key
-from regmetrics.reports.formats import lateness, local_points
+from regmetrics.reports import likeness
+from regmetrics.reports.formats import display_names, lateness, local_points
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,40 @@ def _model_name(results: AssignmentResults) -> Iterator[Item]:
     return (item for key, item in _typed_names(results).items() if key == model)
 
 
+@topic("other-name", N_("A typed name unlike the one in the school's system"))
+def _other_name(results: AssignmentResults) -> Iterator[Item]:
+    for student, typed in likeness.unrelated_names(results.submissions):
+        yield Item([student], _("Name typed: “{name}”").format(name=typed[:100]))
+
+
+@topic("alike", N_("The same or nearly the same written answer"))
+def _alike(results: AssignmentResults) -> Iterator[Item]:
+    for place, task in results.written_tasks.items():
+        # The model answer, in each language, is known by a number.
+        texts: dict[str | int, str] = dict(enumerate(sorted(spellings(task.model_answer))))
+        title = ""
+        for student, notebook, exercise in _exercises(results):
+            if f"{notebook}/{exercise.id}" == place:
+                texts[student] = "\n".join(answer.text for answer in exercise.answers)
+                title = exercise.title
+        for group in likeness.alike_texts(texts, quoted=task.text):
+            if students := sorted(author for author in group if isinstance(author, str)):
+                like_model = _("{title}: like the model answer").format(title=title)
+                yield Item(
+                    students, title if len(students) == len(group) else like_model, "", place
+                )
+
+
+@topic("others-numbers", N_("Numbers that fit another student's tasks"))
+def _others_numbers(results: AssignmentResults) -> Iterator[Item]:
+    names = display_names(results)
+    text = _(
+        "In {count} exercises, the numbers typed are wrong for this student and right for {other}."
+    )
+    for student, other, count in likeness.borrowed_numbers(results.submissions):
+        yield Item([student], text.format(count=count, other=names[other]))
+
+
 @topic("absent", N_("Nothing handed in"))
 def _absent(results: AssignmentResults) -> Iterator[Item]:
     return (Item([student]) for student in results.absent)
@@ -177,8 +213,11 @@ def _typed_names(results: AssignmentResults) -> dict[str, Item]:
 
 
 def _merged(items: Iterable[Item]) -> list[Item]:
-    """Items that say the same become one, with all their students."""
-    students: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
+    """Items that say the same of one student each become one. A group stays as it is."""
+    groups, students = [], defaultdict[tuple[str, str, str], dict[str, None]](dict)
     for item in items:
-        students[item.text, item.word, item.place] |= dict.fromkeys(item.students)
-    return [Item(list(who), *said) for said, who in students.items()]
+        if len(item.students) > 1:
+            groups.append(item)
+        else:
+            students[item.text, item.word, item.place] |= dict.fromkeys(item.students)
+    return groups + [Item(list(who), *said) for said, who in students.items()]
