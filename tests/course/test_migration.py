@@ -57,7 +57,7 @@ def test_marks_comments_and_explanations_stay(tmp_path, language, is_afresh):
     run("regmetrics", "grade", root)
     for before, after in zip(rows, read_csv(root / "grades.csv"), strict=True):
         if before["student"] == "kim-sample":
-            before["minutes_late"] = ""  # Nothing says when this one was handed in.
+            before["minutes_late"] = "unknown"  # Nothing says when this one was handed in.
         assert before.items() <= after.items()
     assert verdicts(root) == said
     assert (by_hand(root), read_files(root / "submitted")) == (given, work)
@@ -79,7 +79,7 @@ def test_it_keeps_its_own_tasks_and_can_be_changed(tmp_path):
     work = root / f"submitted/alba-sample-101/{ASSIGNMENT}"
     write_files(tmp_path / "student", files)
     old = shutil.copy(next(work.rglob("01-mae*.ipynb")), tmp_path / "student" / ASSIGNMENT)
-    assert "✓" in run_in_kernel(tmp_path / old)["mae-by-hand-test"]
+    assert run_in_kernel(tmp_path / old)["mae-by-hand-test"].startswith("Correcte")
 
 
 def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch):

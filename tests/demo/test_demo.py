@@ -80,10 +80,9 @@ def test_the_pages_fit_a_phone_and_fetch_nothing(demo):
 
 def test_a_run_with_nothing_new_rewrites_no_output(demo):
     root, _printed = demo
-    again = ("regmetrics", "grade", root, "--moodle", root / "sample-downloads/submissions.zip")
-    run(*again)
-    before = file_times(root)
-    run(*again)
+    before, downloads = file_times(root), root / "sample-downloads"
+    options = ["--moodle", downloads / "submissions.zip", "--worksheet", downloads / "worksheet.csv"]
+    run("regmetrics", "grade", root, *options)
     changed = [path for path, time in file_times(root).items() if before.get(path) != time]
     assert set(changed) <= {root / ".regmetrics/lock"}
 

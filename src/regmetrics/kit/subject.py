@@ -22,7 +22,7 @@ FOLDER = "subject"
 SETTINGS = "settings.toml"
 FORMS = "forms.json"
 # The parts that a student's code cannot read while it is graded.
-WITHHELD = ("checks", "tasks", "translations", SETTINGS)
+WITHHELD = ("checks", "tasks", SETTINGS)
 
 _KIT = "regmetrics.kit"
 _PACKAGE = Path(__file__).resolve().parents[1]
