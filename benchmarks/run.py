@@ -12,7 +12,7 @@ def main() -> None:
     # An editable install has no bytecode where PYTHONDONTWRITEBYTECODE is set.
     compileall.compile_dir(HERE.parent / "src", quiet=1)
     failed = []
-    for name in ("kit", "explorers", "commands", "grading"):
+    for name in ("kit", "explorers", "commands", "downloads", "marking", "grading"):
         print(f"\n{name}", flush=True)
         if subprocess.run([sys.executable, HERE / f"{name}.py"]).returncode:
             failed.append(name)

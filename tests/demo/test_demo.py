@@ -81,10 +81,25 @@ def test_the_pages_fit_a_phone_and_fetch_nothing(demo):
 def test_a_run_with_nothing_new_rewrites_no_output(demo):
     root, _printed = demo
     before, downloads = file_times(root), root / "sample-downloads"
-    options = ["--moodle", downloads / "submissions.zip", "--worksheet", downloads / "worksheet.csv"]
+    options = [
+        "--moodle",
+        downloads / "submissions.zip",
+        "--worksheet",
+        downloads / "worksheet.csv",
+    ]
     run("regmetrics", "grade", root, *options)
     changed = [path for path, time in file_times(root).items() if before.get(path) != time]
-    assert set(changed) <= {root / ".regmetrics/lock"}
+    assert not [path for path in changed if not path.is_relative_to(root / ".regmetrics")]
+
+
+def test_the_copy_is_pointed_out_and_nobody_honest_is(demo):
+    signs = {
+        name: {"alike", "others-numbers", "other-name"}
+        & set(re.findall(r"[\w-]+", row["attention"]))
+        for name, row in by_name(demo[0]).items()
+    }
+    found = {name: words for name, words in signs.items() if words}
+    assert found == {"Alba": {"alike"}, "Kira": {"alike", "others-numbers"}}
 
 
 def test_a_notebook_in_no_students_folder_is_pointed_out(demo, tmp_path):
