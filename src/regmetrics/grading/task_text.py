@@ -63,7 +63,7 @@ def split_rubric(task: str, points: float) -> tuple[str, list[Criterion]]:
     One that has levels but another sum stays in the task, and is returned for the teacher to see.
     """
     other_sum: list[Criterion] = []
-    blocks = [list(lines) for _is_row, lines in groupby(task.split("\n"), lambda line: "|" in line)]
+    blocks = [list(lines) for _is_row, lines in groupby(task.splitlines(), lambda row: "|" in row)]
     for block in reversed(blocks):
         rows = [_cells(line) for line in block]
         if len(rows) < 3 or not all(re.fullmatch(r":?-+:?", cell) for cell in rows[1]):
