@@ -1,37 +1,47 @@
-"""Each guard, tried from a student's kernel on a real Hub."""
+"""`regmetrics hub` with its default guards, each tried from a student's kernel or browser."""
 
 import json
+import re
+import shutil
 import subprocess
-from datetime import UTC, datetime
+import sys
+import tempfile
 from pathlib import Path
+from threading import Timer
 
-import nbformat
 import psutil
 import pytest
-from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+from support.browser import chromium
+from support.hub import ASSIGNMENT, NOTEBOOK, REPOSITORY, grades, points_of_mae, sample_hub
+from support.hub_loop import Loop, follow
+from support.hub_member import Member, cell_called, text_of, wait_for
 
-pytest.importorskip("jupyterhub", reason="a real Hub needs the extra `hub`")
-from support.hub import ASSIGNMENT, REPOSITORY, Member, sample_hub, wait_for
+from regmetrics.course.template import PACKAGE
+from regmetrics.hub.machine.cgroups import Cgroups
+from regmetrics.kit.language import catalogue
 
-MEMORY_MB, PROCESSES, DISK_MB = 700, 100, 30
-BOBS_WORK = "what Bob wrote"
+MEMORY_MB, PROCESSES, DISK_MB = 600, 100, 30
+ROSTER = ["Nom;Cognoms", "Eve;Sample", "", "Bob;Sample", "Max;Sample", "Núria;Sample"]
+_ = catalogue("ca").gettext
 
 
 @pytest.fixture(scope="module")
-def stray_checkout(environment):
+def stray_checkout(root):
     """A world-readable copy of the answers among the programs that students must see."""
-    master = environment / f"share/some clone/source/{ASSIGNMENT}/01-mae.ipynb"
+    folder = Path(tempfile.mkdtemp(dir=Path(sys.prefix, "share")))
+    folder.chmod(0o755)
+    master = folder / "some clone/source" / NOTEBOOK
     master.parent.mkdir(parents=True)
     master.write_text("### BEGIN SOLUTION", encoding="utf-8")
     yield master
-    subprocess.run(["rm", "-r", master.parents[2]], check=True)
+    shutil.rmtree(folder)
 
 
 @pytest.fixture(scope="module")
-def hub(environment, stray_checkout, tmp_path_factory):
-    with sample_hub(environment, tmp_path_factory.mktemp("guards")) as hub:
-        limits = [f"--memory={MEMORY_MB}", f"--processes={PROCESSES}", f"--disk={DISK_MB}"]
-        hub.start(["Eve Sample", "Bob Sample", "Max Sample"], *limits)
+def hub(stray_checkout, tmp_path_factory):
+    with sample_hub(tmp_path_factory.mktemp("guards"), "ca") as hub:
+        hub.start(ROSTER, f"--memory={MEMORY_MB}", f"--processes={PROCESSES}", f"--disk={DISK_MB}")
         yield hub
 
 
@@ -42,13 +52,13 @@ def eve(hub):
 
 @pytest.fixture(scope="module")
 def bob(hub):
-    """He has handed in, and his feedback has been returned."""
-    bob = hub.member("Bob Sample").log_in()
-    bob.save(f"{ASSIGNMENT}/notes.txt", BOBS_WORK)
-    assert bob.assignment_list("submit")["success"]
-    hub.command("grade", hub.root)
-    hub.command("return", hub.root)
-    return bob
+    return hub.member("Bob Sample").log_in()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 def readable(member, paths):
@@ -56,154 +66,175 @@ def readable(member, paths):
     return json.loads(member.run(code).replace("'", '"'))
 
 
-def hand_ins(hub, member):
-    box = hub.root / "hub/exchange/regmetrics/students" / member.username
-    return sorted(box.glob("hand-ins/*/*"))
+def test_the_whole_loop_in_a_browser(hub, browser, tmp_path):
+    nuria = hub.member("Núria Sample")
+    loop = Loop(browser, nuria, hub.member("Teacher"), "ca", tmp_path)
+    loop.run(points_of_mae(hub.root))
+    assert float(grades(hub.root)[nuria.username]["total"]) == points_of_mae(hub.root)
+    expect(loop.lab.get_by_role("menuitem", name="Fitxer")).to_be_visible()
+
+    # This Hub's own button saves what is on the screen before it leads to the class page.
+    cell = loop.lab.locator(".jp-Notebook:visible .cm-content", has_text="def mae(")
+    cell.fill("def mae(y_true, y_pred):\n    return 'typed last'")
+    page = follow(loop.lab, loop.lab.locator("[data-jp-item-name=hand-in]:visible"))
+    expect(page.get_by_role("heading", name="Núria Sample")).to_be_visible()
+
+    def is_saved():
+        saved = nuria.read(NOTEBOOK)
+        return saved and "typed last" in cell_called(saved, "mae")["source"]
+
+    nuria.log_in()
+    wait_for(is_saved, "the save", seconds=10)
+    loop.link(loop.teachers, "Login slips").click()
+    expect(loop.teachers.get_by_text(nuria.password)).to_be_visible()
+    loop.lab.context.close()
 
 
-def submit_by_hand(member, listing, content):
-    """Speak to the Hub without nbgrader, and return its refusal."""
-    parcel = json.dumps({"assignment": ASSIGNMENT} | listing).encode() + b"\n" + content
-    return member.run(
-        "import socket; s = socket.socket(socket.AF_UNIX)\n"
-        f"s.connect({str(member.home.parents[1] / 'hand-in.socket')!r}); s.sendall({parcel!r})\n"
-        "print(s.recv(999).decode()); s.close()"
+def test_a_students_server_answers_no_browser_but_their_own(hub, browser):
+    student = hub.member("Max Sample")
+    (student.home / ".jupyter").mkdir(exist_ok=True)
+    # A student can make their server answer anybody with any page.
+    (student.home / ".jupyter/jupyter_server_config.py").write_text(
+        f"c.ServerApp.extra_static_paths = [{str(student.home)!r}]", encoding="utf-8"
     )
+    student.log_in().save("trap.html", "<h1>A page of Max's</h1><script>1</script>")
+    address = f"{student.url}/static/trap.html"
+    assert "A page of Max's" in student.session.get(address).text
+
+    page = hub.member("Teacher").log_in_with(browser)
+    page.wait_for_url("**/teach/")
+    page.goto(address)
+    assert page.url.startswith(f"{hub.url}/hub/")
+    assert "A page of Max's" not in page.content()
+    classmate, nobody = hub.member("Bob Sample"), Member(hub.url, "", "")
+    assert classmate.is_let_in()
+    for visitor in (classmate, nobody):
+        for link in [
+            address,
+            address.replace("/user/", "/%75ser/"),
+            address.replace("/user/", "/user//"),
+        ]:
+            assert "A page of Max's" not in visitor.session.get(link).text
+    student.delete("trap.html")
 
 
-def test_there_is_no_sign_up_and_no_other_password(hub, eve):
+def test_a_student_can_open_no_port_that_a_browser_would_send_its_cookies_to(hub, eve):
+    port = int(
+        eve.run("import socket; s = socket.create_server(('', 0)); print(s.getsockname()[1])")
+    )
+    assert eve.run("print(socket.if_nameindex())") == "[(1, 'lo')]"
+    listening = {c.laddr for c in psutil.net_connections("tcp") if c.status == psutil.CONN_LISTEN}
+    assert ("0.0.0.0", port) not in listening
+    assert ("127.0.0.1", hub.port) in listening
+
+
+def test_nothing_that_the_teachers_login_can_edit_runs_as_root(hub):
     teacher = hub.member("Teacher")
     assert teacher.is_let_in()
-    for username, password in [(teacher.username, eve.password), (teacher.username, "")]:
+    teacher.enter_lab(f"{hub.url}/hub/spawn")
+    config, log = teacher.read("nbgrader_config.py"), hub.root / "who-ran-it"
+    teacher.save(
+        "nbgrader_config.py",
+        f"{config}\nimport os; print(os.getuid(), file=open({str(log)!r}, 'a'))",
+    )
+    roots_own = hub.root.parent / "root's own"
+    roots_own.write_text("untouched", encoding="utf-8")
+    teacher.run(f"import os; os.symlink({str(roots_own)!r}, 'hub/.draft')")
+    hub.command(
+        "hub", hub.root, "--reset-password", hub.member("Núria Sample").username, check=False
+    )
+    teacher.run("os.path.lexists('hub/.draft') and os.unlink('hub/.draft')")
+    for arguments in [hub.serving(ROSTER), ["handout", hub.root], ["grade", hub.root]]:
+        hub.command(*arguments)
+    teacher.save("nbgrader_config.py", config)
+    ran = log.read_text(encoding="utf-8").split()
+    assert len(ran) >= 3
+    assert set(ran) == {str(teacher.home.stat().st_uid)}
+    assert roots_own.read_text(encoding="utf-8") == "untouched"
+    (hub.root / "submitted").mkdir(exist_ok=True)
+    assert not teacher.ask("POST", "api/kernels", json={"path": "submitted"}).ok
+
+
+def test_there_is_no_sign_up_and_a_password_is_no_key_to_the_machine(hub, eve):
+    teacher = hub.member("Teacher").username
+    for username, password in [(teacher, eve.password), (teacher, ""), ("root", eve.password)]:
         assert not Member(hub.url, username, password).is_let_in()
-    for username in ["root", "newcomer"]:
-        assert not Member(hub.url, username, eve.password).is_let_in()
-
-
-def test_a_hub_password_is_no_key_to_the_machine(hub):
-    assert len(hub.accounts()) == 4
+    assert len(hub.accounts()) == 5
     for account in hub.accounts():
         shadow = subprocess.check_output(["getent", "shadow", account.pw_name], encoding="utf-8")
         password, expiry_day = shadow.split(":")[1], shadow.split(":")[7]
         assert (password, expiry_day, Path(account.pw_shell).name) == ("!", "1", "nologin")
 
 
-def test_everything_listens_on_loopback_and_no_port_broadcasts_a_kernels_cells(hub, eve):
-    connection = json.loads(eve.run("import ipykernel; print(ipykernel.get_connection_info())"))
-    assert (connection["transport"], connection["ip"][:5]) == ("ipc", "/tmp/")
-    addresses = {
-        connection.laddr.ip
-        for process in psutil.Process(hub.process.pid).children(recursive=True)
-        for connection in process.net_connections("tcp")
-        if connection.status == psutil.CONN_LISTEN
-    }
-    assert addresses == {"127.0.0.1"}
-
-
-def test_no_copy_of_the_answers_can_be_read(hub, eve, stray_checkout):
-    find_package = "import regmetrics.course.template as f; print(f.PACKAGE); print(f.COURSE_ROOT)"
-    python = hub.environment / "bin/python"
-    found = subprocess.check_output([python, "-I", "-c", find_package], encoding="utf-8")
-    package, installed = map(Path, found.splitlines())
-    secrets = [
-        *[root / "source" / ASSIGNMENT / "01-mae.ipynb" for root in (hub.root, installed)],
-        *filter(Path.exists, [REPOSITORY / name for name in ["solutions", "translations", ".git"]]),
-        REPOSITORY / "source",
-        *[package / "course", package / "demo", stray_checkout],
-    ]
+def test_no_answers_and_nothing_of_a_classmates_can_be_read(hub, eve, bob, stray_checkout):
+    secrets = [hub.root / "source" / NOTEBOOK, hub.root / "hub/passwords.csv", stray_checkout]
+    secrets += [REPOSITORY / "source", REPOSITORY / "solutions", PACKAGE / "course"]
+    secrets += [bob.home, eve.home.parents[1] / "private", Path(f"/proc/{hub.process.pid}/root")]
+    secrets += [Path(f"/proc/{process.pid}/root") for process in bob.processes()]
     assert [path for path in secrets if not path.exists()] == []
-    assert readable(eve, [*secrets, package / "kit"]) == [str(package / "kit")]
+    assert readable(eve, [*secrets, eve.home]) == [str(eve.home)]
     # nbgrader ships sample masters of its own.
     search = "grep -rlsE '### BEGIN (SOLUTION|HIDDEN)' --include=*.ipynb --exclude-dir=nbgrader"
-    search += f" {eve.home} /exchange {hub.environment} {REPOSITORY}/source"
+    search += f" {eve.home} {sys.prefix}"
     assert str(stray_checkout) in subprocess.getoutput(search)
     assert eve.shell(search) == ""
+    headers = {"Authorization": f"token {eve.token}"}
+    assert eve.session.get(f"{bob.url}/api/contents", headers=headers).status_code == 403
 
 
-def test_the_class_and_the_classmates_cannot_be_read(hub, eve, bob):
-    site, his_box = eve.home.parents[1], f"/exchange/regmetrics/students/{bob.username}"
-    secrets = [hub.root / name for name in ["gradebook.db", "hub/passwords.csv", "hub/slips.html"]]
-    secrets += [hub.root / step / bob.username for step in ["submitted", "feedback"]]
-    secrets += [bob.home, site / "private", Path(f"/proc/{hub.process.pid}/root")]
-    assert [path for path in secrets if not path.exists()] == []
-    assert readable(eve, [*secrets, his_box]) == []
-    assert "feedback.html" in bob.shell(f"ls -R {his_box}")
-    # The same holds on the machine itself, outside the view that the Hub gives her.
-    for path in secrets:
-        assert subprocess.run(["test", "-r", path], user=eve.username, extra_groups=[]).returncode
-
-
-def test_a_classmates_server_and_the_teachers_tools_are_closed(hub, eve, bob):
-    assert eve.session.get(f"{bob.url}/api/contents").status_code == 403
-    assert eve.session.get(f"{hub.url}/hub/api/users/{bob.username}").status_code in (403, 404)
-    for tool in ["formgrader", "formgrader/api/assignments", "formgraders", "class"]:
-        assert eve.ask("GET", tool).status_code == 404
-
-
-def test_nobody_hands_in_for_another(hub, eve, bob):
-    before = hand_ins(hub, bob)
-    answer = eve.shell(f"nbgrader submit {ASSIGNMENT} --student {bob.username}")
-    assert "under your own name" in answer
-    assert submit_by_hand(eve, {"files": {"a.ipynb": 2}, "student": bob.username}, b"{}") == ""
-    assert hand_ins(hub, bob) == before
-
-
-def test_a_hand_in_cannot_be_backdated_or_changed(hub, eve):
-    start = datetime.now(UTC).replace(tzinfo=None)
-    eve.shell(f"cd {ASSIGNMENT}; echo 2001-01-01 > timestamp.txt; touch -d 2001-01-01 *")
-    assert eve.assignment_list("submit")["success"]
-    assert submit_by_hand(eve, {"files": {"a.ipynb": 0, "timestamp.txt": 4}}, b"2001") != ""
-    assert eve.shell("find /exchange -writable") == ""
-    stamp = (hand_ins(hub, eve)[-1] / "timestamp.txt").read_text(encoding="utf-8")
-    assert datetime.fromisoformat(stamp.removesuffix(" UTC")) > start
-
-
-def test_links_and_junk_stop_nobody_and_run_nothing(hub, eve, bob):
-    mark = hub.root / "student's code ran"
-    for name in ["nbgrader_config.py", "ipykernel_launcher.py", "sitecustomize.py"]:
-        eve.save(f"{ASSIGNMENT}/{name}", f"open({str(mark)!r}, 'w')")
-    eve.shell(
-        f"cd {ASSIGNMENT}; ln -sf '{hub.root}/source/{ASSIGNMENT}/01-mae.ipynb' 01-mae.ipynb;"
-        f"ln -s '{hub.root}' class; ln -s /etc/passwd passwd; ln -s loop loop; mkfifo pipe.ipynb;"
-        "echo junk > 02-mse.ipynb"
+def test_a_forked_kernel_is_like_any_other(eve, bob):
+    draw = "import numpy, random; print(numpy.random.random(), random.random())"
+    assert set(eve.run(draw).split()).isdisjoint(bob.run(draw).split())
+    bob.open_notebook(NOTEBOOK)
+    kit = Path(bob.run("from regmetrics import kit; print(kit.__file__)"))
+    assert kit.is_relative_to(bob.home / ASSIGNMENT)
+    plot = "import matplotlib.pyplot as plt; figure = plt.subplots()[0]\n"
+    assert "image/png" in bob.run(
+        f"{plot}print(*get_ipython().display_formatter.format(figure)[0])"
     )
-    assert submit_by_hand(eve, {"files": "junk"}, b"") != ""
-    assert eve.assignment_list("submit")["success"]
-    address = str(eve.home.parents[1] / "hand-in.socket")
-    eve.run("held = [socket.socket(socket.AF_UNIX) for _ in range(50)]")
-    assert eve.run(f"for connection in held: connection.connect({address!r})") == ""
-    bob.save(f"{ASSIGNMENT}/notes.txt", "more of Bob's work")
-    assert bob.assignment_list("submit")["success"]
-    eve.run("del held, connection")
-
-    teacher = hub.member("Teacher").log_in()
-    assert "collected from the Hub: 2" in teacher.ask("POST", "class/grade").text
-    graded = {name for name, row in hub.grades().items() if row["handed_in"] != "no"}
-    assert graded == {eve.username, bob.username}
-    hers = Path("submitted", eve.username, ASSIGNMENT)
-    names = {path.name for path in (hub.root / hers).iterdir()}
-    assert "03-rmse.ipynb" in names
-    assert names.isdisjoint(["01-mae.ipynb", "class", "passwd", "nbgrader_config.py"])
-    assert not teacher.ask("POST", "api/kernels", json={"path": str(hers)}).ok
-    assert teacher.run("print(1 + 1)") == "2"
-    assert not mark.exists()
+    Timer(1, bob.ask, ["POST", f"api/kernels/{bob.kernel_id}/interrupt"]).start()
+    assert "KeyboardInterrupt" in bob.run("import time; time.sleep(60)")
+    bob.ask("POST", f"api/kernels/{bob.kernel_id}/restart").raise_for_status()
+    bob.open_notebook(NOTEBOOK)
+    assert "NameError" in bob.run("figure")
 
 
-def test_memory_is_capped_in_one_process_and_over_many(hub, eve, bob):
+def test_the_kernel_caps_a_students_memory_and_shares_out_the_processors(hub, eve, bob):
     assert "MemoryError" in eve.run(f"bytearray({MEMORY_MB + 100} * 2**20)")
-    hog = f"import time; held = b'x' * {MEMORY_MB // 2} * 2**20; time.sleep(300)"
-    eve.run(
-        "import subprocess, sys\n"
-        f"hogs = [subprocess.Popen([sys.executable, '-c', {hog!r}]) for _ in range(3)]"
-    )
-    wait_for(lambda: eve.run("print(sum(h.poll() == -9 for h in hogs) >= 2)") == "True", "the cap")
-    eve.run("for h in hogs: h.kill(); h.wait()")
-    assert f"{eve.username} went over" in hub.said()
-    assert "OSError" in eve.run("import os; os.memfd_create('uncounted')")
+    hog = f"import time; held = b'x' * {MEMORY_MB // 2} * 2**20; open('held', 'w'); time.sleep(300)"
+    soon = ["sh", "-c", 'sleep 1; exec python -c "$0" >/dev/null 2>&1', hog]
+    eve.run(f"import subprocess; [subprocess.Popen({soon}) for _ in range(3)]")
+
+    def hogs():
+        return [process for process in eve.processes() if hog in process.cmdline()]
+
+    wait_for(lambda: (eve.home / "held").exists() and len(hogs()) < 2, "the cap")
+    for process in hogs():
+        process.kill()
+    # Her kernel may have been among the largest. Her server, which saves her work, lives on.
+    eve.open_notebook("another.ipynb")
     assert bob.run("print('unharmed')") == "unharmed"
+    if not Cgroups("0").are_usable():
+        assert f"{eve.username} went over" in hub.said()
+        return
+    assert "went over" not in hub.said()
+
+    # On one processor, Eve's eight busy processes together get what Bob's one does.
+    busy = "subprocess.Popen(['setsid', 'taskset', '-c', '0', 'sh', '-c', 'while :; do :; done'])"
+    for student, count in [(eve, 8), (bob, 1)]:
+        student.run(f"import subprocess; busy = [{busy} for _ in range({count})]")
+
+    def used(student):
+        return sum(sum(p.cpu_times()[:2]) for p in student.processes() if p.name() == "sh")
+
+    wait_for(lambda: used(eve) > 1, "the processes to run")
+    share = used(bob) / used(eve)
+    for student in (eve, bob):
+        student.run("for process in busy: process.kill(); process.wait()")
+    assert share > 0.4
 
 
-def test_processes_are_capped(eve, bob):
+def test_processes_are_capped_in_a_terminal_too(eve, bob):
     error = eve.run(
         "import subprocess; sleepers = []\n"
         f"for _ in range({PROCESSES + 1}): sleepers.append(subprocess.Popen(['sleep', '300']))"
@@ -213,51 +244,33 @@ def test_processes_are_capped(eve, bob):
     assert "BlockingIOError" in error
     assert "ValueError" in eve.run("import resource as r; r.setrlimit(r.RLIMIT_NPROC, (999, 999))")
 
-
-def test_a_home_over_its_size_stops_all_that_its_owner_runs(hub):
-    student = hub.member("Max Sample").log_in()
-    student.run(f"import os; os.system('setsid sleep 300 & head -c {DISK_MB}M /dev/zero >large')")
-    wait_for(lambda: not student.processes(), "his processes to end")
-
-    def refusal():
-        return "Ask your teacher" in student.session.get(f"{hub.url}/hub/spawn").text
-
-    wait_for(refusal, "the Hub to say why")
-    (student.home / "large").unlink()
-    assert student.log_in().read("lessons")
-
-
-def test_a_terminal_is_confined_like_a_kernel(hub, eve):
-    import websocket
-
-    name = eve.ask("POST", "api/terminals").json()["name"]
-    terminal = websocket.create_connection(
-        f"{eve.url.replace('http', 'ws', 1)}/terminals/websocket/{name}",
-        header={"Authorization": eve.session.headers["Authorization"]},
-    )
-    tries = f"(whoami; ulimit -u; grep NoNewPrivs /proc/self/status; ls {REPOSITORY}/source)"
+    terminal = eve.connect(f"terminals/websocket/{eve.ask('POST', 'api/terminals').json()['name']}")
+    tries = "(whoami; ulimit -u; grep NoNewPrivs /proc/self/status)"
     terminal.send(json.dumps(["stdin", f"{tries} > tried 2>&1; mv tried result\n"]))
     wait_for((eve.home / "result").exists, "the terminal")
     terminal.close()
-    user, processes, privileges, listing = eve.read("result").splitlines()
-    assert (user, int(processes), privileges.split()[1]) == (eve.username, PROCESSES, "1")
-    assert "No such file" in listing
+    assert eve.read("result").split() == [eve.username, str(PROCESSES), "NoNewPrivs:", "1"]
 
 
-def test_a_students_script_does_not_reach_the_teachers_formgrader(hub, bob):
-    path = f"{ASSIGNMENT}/05-project.ipynb"
-    notebook = bob.read(path)
-    attack = "<img src=x onerror=bobs_script()>"
-    notebook["cells"] += [
-        nbformat.v4.new_markdown_cell(attack),
-        nbformat.v4.new_code_cell(f"from IPython.display import HTML\nHTML({attack!r})"),
-    ]
-    bob.save(path, notebook)
-    assert bob.assignment_list("submit")["success"]
-    teacher = hub.member("Teacher").log_in()
-    teacher.ask("POST", "class/grade")
-    listed = teacher.ask("GET", f"formgrader/api/submitted_notebooks/{ASSIGNMENT}/05-project")
-    his = next(entry for entry in listed.json() if entry["student"] == bob.username)
-    page = teacher.ask("GET", f"formgrader/submissions/{his['id']}/").text
-    assert "bobs_script" in page
-    assert not BeautifulSoup(page, "html.parser").select("[onerror]")
+def test_a_full_home_stops_nobody_and_its_owner_can_get_in_and_delete(hub, bob):
+    student, teacher = hub.member("Max Sample").log_in(), hub.member("Teacher")
+    student.delete("lessons/00-start.ipynb")
+    fill = f"head -c {2 * DISK_MB}M /dev/zero > large; sync large; cat /dev/zero > rest"
+    assert "No space left" in student.shell(fill)
+    bob.save("notes.txt", "unharmed")
+    assert teacher.is_let_in()
+    assert re.search(r'class="problem"[^>]*>[^<]*Max Sample', teacher.visit("").text)
+
+    student.ask("POST", "api/shutdown")
+    wait_for(lambda: not student.processes(), "his server to stop")
+    no_room = "There is no room left for your files. Delete some in JupyterLab, and try again."
+    wait_for(lambda: _(no_room) in text_of(student.visit("open")), "his next start")
+    student.enter_lab(f"{hub.url}/hub/user-redirect/lab")
+    assert student.run("print(1 + 1)") == "2"
+    student.hand_in()
+
+    hub.command(*hub.serving(), f"--disk={3 * DISK_MB}")
+    student.log_in()
+    assert student.shell(f"head -c {DISK_MB}M /dev/zero > more") == ""
+    student.delete("large")
+    assert student.read("lessons/00-start.ipynb")

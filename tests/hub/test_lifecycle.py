@@ -1,39 +1,81 @@
-"""Starting, changing, stopping and removing a real Hub."""
+"""Upgrading, changing, stopping and removing a real Hub, behind nginx and with its own HTTPS."""
 
+import json
 import os
 import shutil
 import signal
 import socket
 import subprocess
-import sys
+import tarfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
+from jupyterhub.utils import random_port
+from support.hub import ASSIGNMENT, NOTEBOOK, REPOSITORY, Hub, grades, hand_ins, sample_hub
+from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
 
-pytest.importorskip("jupyterhub", reason="a real Hub needs the extra `hub`")
-from support.hub import ASSIGNMENT, sample_hub, wait_for
+from regmetrics.hub.machine.hub_folder import HubFolder
+from regmetrics.hub.people.register import Register
+from regmetrics.hub.servers.hub_api import sign_out
 
-import regmetrics
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.hub.machine.tools import SYSTEM_PATH
-from regmetrics.reports.feedback import GENERATOR
-
-NOBODY = 65534
+OWNER = 54321
+pytestmark = pytest.mark.usefixtures("root")
 
 
 @pytest.fixture
-def hub(environment, tmp_path):
-    with sample_hub(environment, tmp_path) as hub:
+def certificate(tmp_path):
+    files = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=127.0.0.1"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", files[0], "-keyout", files[1]]
+    subprocess.run([*request.split(), *names], check=True, capture_output=True)
+    return files
+
+
+@contextmanager
+def nginx(scratch, port, hub, certificate):
+    """With the manual's configuration, and this machine's ports and files in it."""
+    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+    if not program:
+        pytest.skip("needs nginx")
+    server = (REPOSITORY / "docs/hub.md").read_text("utf-8").split("```nginx")[1].split("```")[0]
+    for old, new in [
+        ("443", f"127.0.0.1:{port}"),
+        (":8000", f":{hub.port}"),
+        ("/etc/ssl/hub/fullchain.pem", certificate[0]),
+        ("/etc/ssl/hub/key.pem", certificate[1]),
+    ]:
+        assert old in server
+        server = server.replace(old, str(new), 1)
+    folders = "".join(
+        f"{kind}_temp_path {scratch};"
+        for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+    )
+    (scratch / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {scratch}/nginx.pid; events {{}}"
+        f"http {{ access_log off; {folders} {server} }}",
+        encoding="utf-8",
+    )
+    with subprocess.Popen([program, "-e", "stderr", "-c", scratch / "nginx.conf"]) as process:
+        try:
+            yield
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def old_hub(tmp_path):
+    """The fixture's class and homes, put back as the manual says for a backup."""
+    with tarfile.open(REPOSITORY / "tests/fixtures/hub-format-1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="tar")
+    hub = Hub(tmp_path)
+    hub.root, hub.prefix = tmp_path / "class", "old-"
+    hub_id = json.loads((hub.root / "hub/accounts.json").read_bytes())["hub_id"]
+    shutil.move(tmp_path / "home", f"/var/lib/regmetrics-{hub_id}/home")
+    with hub.removed_afterwards():
         yield hub
-
-
-@pytest.fixture
-def machines_own_account(hub):
-    name = f"{hub.prefix}ana.gil"
-    subprocess.run(["/usr/sbin/useradd", "--no-create-home", "--no-user-group", name], check=True)
-    yield name
-    subprocess.run(["/usr/sbin/userdel", name], check=True)
 
 
 def is_alive(process):
@@ -43,129 +85,129 @@ def is_alive(process):
         return False
 
 
-def test_latecomers_a_new_password_a_restart_and_removal(hub, machines_own_account):
-    before = hub.accounts()
-    subprocess.run(["chown", "-R", f"{NOBODY}:{NOBODY}", hub.root], check=True)
-    hub.start(["Ana Gil"])
-    ana = hub.member("Ana Gil").log_in()
-    assert ana.username == f"{machines_own_account}2"
-    ana.save("draft.txt", "never handed in")
-    assert ana.assignment_list("submit")["success"]
+def test_a_hub_of_format_1_goes_on_under_a_path_behind_nginx(old_hub, certificate, tmp_path):
+    hub, port = old_hub, random_port()
+    passwords, before = hub.passwords(), hand_ins(hub.root, "old-nuria.sample")
+    hub.url, hub.certificate = f"https://127.0.0.1:{port}/metrics", str(certificate[0])
+    with nginx(tmp_path, port, hub, certificate):
+        hub.start(None, f"--url={hub.url}/")
+        assert hub.passwords() == passwords
+        assert f"{hub.url}/" in (hub.root / "hub/slips.html").read_text("utf-8")
+        nuria, omar = hub.member("Núria Sample").log_in(), hub.member("Omar Sample").log_in()
+        assert omar.read("notes.txt") == "never handed in"
+        assert "Núria Sample" in text_of(nuria.visit(f"feedback/{ASSIGNMENT}/feedback.html"))
+        assert nuria.visit("").text.count("handed-in?") == len(before) == 2
 
-    passwords = hub.passwords()
-    hub.command(*hub.serving(["Núria Pérez", "Ana Gil"]))
-    assert hub.passwords()[:-1] == passwords
-    assert hub.member("Núria Pérez").log_in().assignment_list("submit")["success"]
-    with ClassFolder.open(hub.root).gradebook() as gradebook:
-        assert {student.first_name for student in gradebook.students} == {"Ana Gil", "Núria Pérez"}
-
-    assert "draft.txt" in ana.ask("GET", "api/contents").text
-    hub.command("hub", hub.root, "--reset-password", ana.username)
-    assert "draft.txt" not in ana.ask("GET", "api/contents").text
-    assert "/hub/login" in ana.session.get(f"{hub.url}/hub/home").url
-    assert not ana.is_let_in()
-    ana = hub.member("Ana Gil").log_in()
-    ana.shell("setsid sleep 300 >/dev/null 2>&1 &")
-    ana.ask("POST", "api/shutdown")
-    wait_for(lambda: not ana.processes(), "what she left running to end")
-    ana.log_in()
-
-    assert "stop it first" in hub.command("hub", hub.root, "--remove", check=False).stderr
-    ana.shell(f"ln -s '{hub.root}/gradebook.db' link; touch nbgrader_config.py")
-    detached = psutil.Process(int(ana.shell("setsid sleep 300 >/dev/null 2>&1 & echo $!")))
-    processes = [detached, *psutil.Process(hub.process.pid).children(recursive=True)]
-    passwords = hub.passwords()
-    assert hub.stop(signal.SIGINT) == 0
-    wait_for(lambda: not any(map(is_alive, processes)), "every process to end")
-    assert (hub.root / "gradebook.db").stat().st_uid == NOBODY
-
-    # As on a new machine after a restore: the home is there, and the account is not.
-    subprocess.run(["/usr/sbin/userdel", "--force", ana.username], check=True)
-    hub.start(["Ana Gil", "Núria Pérez"])
-    assert hub.passwords() == passwords
-    assert ana.log_in().read("draft.txt") == "never handed in"
-
-    # Even a crash leaves nothing that --remove cannot put right.
-    processes, site = psutil.Process(hub.process.pid).children(recursive=True), ana.home.parents[1]
-    hub.stop(signal.SIGKILL)
-    wait_for(lambda: not any(map(is_alive, processes)), "every process to end")
-    hub.command("hub", hub.root, "--remove")
-    assert hub.accounts() == before
-    assert not site.exists()
-    assert not (hub.root / "hub/passwords.csv").exists()
-    assert (hub.root / "submitted" / ana.username / ASSIGNMENT / "01-mae.ipynb").exists()
-    [saved] = hub.root.glob(f"hub/saved/*/{ana.username}")
-    assert (saved / "draft.txt").read_text(encoding="utf-8") == "never handed in"
-    assert {"link", "nbgrader_config.py"}.isdisjoint(path.name for path in saved.iterdir())
-    assert {path.lstat().st_uid for path in hub.root.rglob("*")} == {NOBODY}
+        notebook = nuria.read(NOTEBOOK)
+        assert RIGHT_MAE in cell_called(notebook, "mae")["source"]
+        nuria.open_notebook(NOTEBOOK)
+        code = [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
+        assert all(nuria.run(f"{cell}\nprint('ran')").endswith("ran") for cell in code)
+        nuria.hand_in()
+        assert hand_ins(hub.root, nuria.username)[:-1] == before
+    assert "collected from the Hub: 2" in hub.command("grade", hub.root).stdout
+    assert {float(grades(hub.root)[each.username]["total"]) for each in (nuria, omar)} == {6}
+    assert "feedback: 2" in hub.command("return", hub.root).stdout
 
 
-def test_nbgraders_other_buttons_work_through_the_hubs_exchange(hub):
-    hub.start(["Ana Gil", "Bob Gil"])
-    ana, teacher = hub.member("Ana Gil").log_in(), hub.member("Teacher").log_in()
-    ana.ask("PATCH", f"api/contents/{ASSIGNMENT}", json={"path": "spoilt"}).raise_for_status()
-    ana.assignment_list("fetch")
-    notebook = f"{ASSIGNMENT}/01-mae.ipynb"
-    validated = ana.ask("POST", "assignments/validate", json={"path": notebook}).json()
-    assert validated["value"]["failed"]
+def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
+    https = ["--certificate", certificate[0], "--key", certificate[1]]
+    with sample_hub(tmp_path) as hub:
+        subprocess.run(["chown", "-R", f"{OWNER}:{OWNER}", hub.root], check=True)
+        hub.url, hub.certificate = hub.url.replace("http", "https"), str(certificate[0])
+        hub.start(["Name,Email", "Ana Gil,ana@example.org", "Pau Mas,pau@example.org"], *https)
+        ana, pau, teacher = map(hub.member, ["Ana Gil", "Pau Mas", "Teacher"])
+        ana.log_in().save("draft.txt", "never handed in")
+        ana.hand_in()
+        assert teacher.is_let_in()
+        teacher.press("hand-ins-are")
 
-    def press(button, of=f"assignment/{ASSIGNMENT}"):
-        answer = teacher.ask("POST", f"formgrader/api/{of}/{button}").json()
-        assert answer["success"], answer
+        passwords = hub.passwords()
+        roster = ["Name,Email", "Núria Pérez,n@example.org", "Ana Gil,gil@example.org"]
+        said = hub.command(*hub.serving([*roster, "Pau Mas,pau@example.org"])).stdout
+        assert f"Corrected: {ana.username}" in said
+        assert hub.passwords()[:-1] == passwords
+        assert "Hand-ins are closed" in text_of(hub.member("Núria Pérez").log_in().visit(""))
 
-    press("unrelease")
-    assert not ana.assignment_list("submit")["success"]
-    press("release")
-    assert ana.assignment_list("submit")["success"]
-    press("collect")
-    press("autograde", of=f"submission/{ASSIGNMENT}/{ana.username}")
-    press("generate_feedback")
-    press(f"{ana.username}/release_feedback")
-    ana.assignment_list("fetch_feedback")
-    [page] = ana.home.glob(f"{ASSIGNMENT}/feedback/*/01-mae.html")
-    assert GENERATOR in page.read_bytes()
+        # His server is still starting when his password changes.
+        assert pau.is_let_in()
+        with ThreadPoolExecutor() as pool:
+            pool.submit(pau.session.get, f"{hub.url}/hub/spawn")
+            sign_out(HubFolder(Register.load(hub.root).hub_id), pau.username)
+        assert "/hub/login" in pau.session.get(f"{hub.url}/hub/home").url
+        pau.log_in().save("notes.txt", "Pau's")
+        hub.command("hub", hub.root, "--withdraw", pau.username)
+        assert not pau.is_let_in()
+        assert pau.username not in teacher.visit("teach/students").text
+        assert next(hub.root.glob("hub/saved/*/*/notes.txt")).read_text("utf-8") == "Pau's"
+
+        hub.command("hub", hub.root, "--reset-password", ana.username)
+        assert "draft.txt" not in ana.ask("GET", "api/contents").text
+        wait_for(lambda: "/hub/login" in ana.visit("").url, "her session to end", seconds=5)
+        assert not ana.is_let_in()
+        ana = hub.member("Ana Gil").log_in()
+        assert "stop it first" in hub.command("hub", hub.root, "--remove", check=False).stderr
+        ana.shell(f"ln -s '{hub.root}/gradebook.db' link; touch nbgrader_config.py")
+        ana.shell("setsid sleep 300 >/dev/null 2>&1 &")
+        processes = [*ana.processes(), *psutil.Process(hub.process.pid).children(recursive=True)]
+        page, passwords = teacher.visit(""), hub.passwords()
+        assert hub.stop(signal.SIGINT) == 0
+        wait_for(lambda: not any(map(is_alive, processes)), "every process to end")
+        assert (hub.root / "gradebook.db").stat().st_uid == OWNER
+        copy = shutil.copytree(hub.root, tmp_path / "copy")
+        assert "is a copy of" in hub.command("hub", copy, "--remove", check=False).stderr
+
+        # As after a reboot, no home is mounted. This time, students have the network.
+        subprocess.run(["umount", ana.home], check=True)
+        hub.start(None, *https, "--idle=0.1", "--internet")
+        assert hub.passwords() == passwords
+        assert "/hub/login" in teacher.press("hand-ins-are", page).url
+        assert ana.log_in().read("draft.txt") == "never handed in"
+        assert ana.shell("readlink /proc/self/ns/net") == str(Path("/proc/self/ns/net").readlink())
+        assert "Hand-ins are closed" in text_of(ana.visit(""))
+        wait_for(lambda: not ana.processes(), "the idle server to stop")
+
+        # Even a crash leaves nothing that --remove cannot put right.
+        processes, hub_folder = psutil.Process(hub.process.pid).children(True), ana.home.parents[1]
+        hub.stop(signal.SIGKILL)
+        wait_for(lambda: not any(map(is_alive, processes)), "every process to end")
+        hub.command("hub", hub.root, "--remove")
+        assert hub.accounts() == []
+        assert not hub_folder.exists()
+        assert (hub.root / "submitted" / ana.username / NOTEBOOK).exists()
+        [saved] = hub.root.glob(f"hub/saved/*/{ana.username}")
+        assert (saved / "draft.txt").read_text(encoding="utf-8") == "never handed in"
+        assert {"link", "nbgrader_config.py"}.isdisjoint(path.name for path in saved.iterdir())
+        assert {path.lstat().st_uid for path in hub.root.rglob("*")} == {OWNER}
 
 
-def test_an_idle_server_is_stopped_also_under_a_path_of_a_reverse_proxy(hub, tmp_path):
-    hub.start(["Ana Gil"], "--idle=0.2", "--url=https://school.example/metrics/")
-    assert "https://school.example/metrics/" in (hub.root / "hub/slips.html").read_text("utf-8")
-    hub.url += "/metrics"
-    ana = hub.member("Ana Gil").log_in()
-    assert ana.processes()
-    wait_for(lambda: not ana.processes(), "the idle server to stop")
+def test_with_no_cgroups_and_no_loop_devices_memory_and_homes_are_measured(tmp_path):
+    # As in a container. Both are covered only for the Hub's own processes.
+    cover = "mount -t tmpfs none /sys/fs/cgroup; "
+    cover += "for device in /dev/loop*; do mount --bind /dev/null $device; done"
+    wrapper = ["unshare", "--mount", "sh", "-c", f'{cover}; exec "$@"', "sh"]
+    with sample_hub(tmp_path) as hub:
+        hub.start(["Eve Sample"], "--memory=512", "--disk=20", wrapper=wrapper)
+        assert hub.said().count("measured, not") == 2
+        eve = hub.member("Eve Sample").log_in()
+        hog = "import time; held = b'x' * 350 * 2**20; time.sleep(300)"
+        eve.run(f"import subprocess; [subprocess.Popen(['python', '-c', {hog!r}]) for _ in 'ab']")
+        wait_for(lambda: "went over 512 MB" in hub.said(), "the cap")
+        eve.shell("head -c 30M /dev/zero > large")
+        wait_for(lambda: not eve.processes(), "her server to stop")
+        eve.log_in().delete("large")
 
-    copy = shutil.copytree(hub.root, tmp_path / "copy")
-    assert "is a copy of" in hub.command("hub", copy, "--remove", check=False).stderr
 
-
-def test_all_that_is_missing_is_named_before_anything_changes(hub, tmp_path):
-    tmp_path.chmod(0o700)
-    private_python = tmp_path / "private/bin/python"
-    subprocess.run(
-        [sys.executable, "-m", "venv", "--without-pip", tmp_path / "private"], check=True
-    )
-    # The same packages, under a Python that is in a private folder and has no proxy beside it.
-    variables = {
-        "PYTHONPATH": os.pathsep.join([str(Path(regmetrics.__file__).parents[1]), *sys.path])
-    }
-    variables["PATH"] = ""
-    with socket.create_server(("127.0.0.1", hub.port)):
-        command = [private_python, "-m", "regmetrics", *hub.serving(["Ana Gil"])]
-        result = subprocess.run(command, env=variables, capture_output=True, encoding="utf-8")
-    assert result.returncode == 1
-    assert f"Port {hub.port} cannot be used" in result.stderr
-    assert "is closed to them" in result.stderr
-    assert "scripts/hub_environment.sh" in result.stderr
-    if not shutil.which("configurable-http-proxy", path=SYSTEM_PATH):
-        assert "npm install --global configurable-http-proxy" in result.stderr
-
-    command = [hub.program, *hub.serving(["Ana Gil"])]
-    result = subprocess.run(command, user=NOBODY, cwd="/", capture_output=True, encoding="utf-8")
-    assert "needs root: sudo" in result.stderr
-
-    without_mounts = ["setpriv", "--bounding-set=-sys_admin", *command]
-    result = subprocess.run(without_mounts, capture_output=True, encoding="utf-8", timeout=300)
-    assert "answers cannot be hidden" in result.stderr
-
-    assert hub.accounts() == []
-    assert not (hub.root / "hub").exists()
+def test_all_that_is_missing_is_named_before_anything_changes(tmp_path):
+    with sample_hub(tmp_path) as hub:
+        command = [hub.program, *hub.serving(["Ana Gil"])]
+        with socket.create_server(("127.0.0.1", hub.port)):
+            said = hub.command(*command[1:], "--key=missing.pem", "--url=hub", check=False).stderr
+        for cause in [f"Port {hub.port} cannot be used", "go together", "a whole address"]:
+            assert cause in said
+        without_mounts = ["setpriv", "--bounding-set=-sys_admin", *command]
+        result = subprocess.run(without_mounts, capture_output=True, encoding="utf-8", timeout=300)
+        assert "answers cannot be hidden" in result.stderr
+        assert "not a class folder" in hub.command("hub", tmp_path, check=False).stderr
+        assert "JupyterHub starts this" in hub.command("service", hub.root, check=False).stderr
+        assert not (hub.root / "hub").exists()

@@ -9,6 +9,7 @@ from regmetrics.hub.people.register import Register
 from regmetrics.hub.people.roster import MAX_STUDENTS, Person, read_roster
 from regmetrics.hub.people.slips import PASSWORDS, SLIPS, write_passwords
 
+pytestmark = pytest.mark.quick
 NURIA = Person("Núria", "Pérez Gil", "nuria@example.org")
 
 
@@ -139,3 +140,44 @@ def test_names_stay_text_in_the_passwords_and_the_slips(tmp_path):
     assert register.students[0].password in slips
     assert register.teacher.password not in slips
     assert {(tmp_path / name).stat().st_mode & 0o777 for name in (PASSWORDS, SLIPS)} == {0o600}
+
+
+@pytest.mark.parametrize(
+    ("known", "corrected"),
+    [
+        (NURIA, Person(NURIA.first, NURIA.last, "nperez@example.org")),
+        (NURIA, Person(NURIA.first, "García", NURIA.email)),
+        (Person("Núria Peres"), Person("Núria Pérez")),
+        (Person("Núria", "Pérez"), Person("Núria", "Pérez Gil")),
+        (Person("Núria Pérez"), Person("Núria García", login="nuria.perez")),
+    ],
+)
+def test_a_corrected_address_or_surname_keeps_the_account(known, corrected):
+    omar = Person("Omar Sample")
+    register = enrolled([known, omar])
+    before = [(member.username, member.password) for member in register.members]
+    assert register.enrol([omar, corrected], lambda name: False) == []
+    assert [(member.username, member.password) for member in register.members] == before
+    assert register.students[0].person == corrected
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        [Person("Núria García"), Person("Omar Sample")],
+        # Omar is missing too, so this may be just a list of latecomers.
+        [Person("Núria Peres")],
+    ],
+)
+def test_a_row_that_may_be_somebody_else_is_given_no_account_on_a_guess(roster):
+    with pytest.raises(UserError, match=r"--withdraw nuria\.perez"):
+        enrolled([Person("Núria Pérez"), Person("Omar Sample")], roster)
+
+
+@pytest.mark.parametrize(("field", "value"), [("username", "../x"), ("username", "--root")])
+def test_a_register_that_names_no_account_is_refused(tmp_path, field, value):
+    register = enrolled([NURIA])
+    setattr(register.students[0], field, value)
+    register.save(tmp_path)
+    with pytest.raises(UserError, match="damaged"):
+        Register.load(tmp_path)

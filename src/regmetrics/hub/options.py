@@ -1,4 +1,4 @@
-"""How a Hub listens, and how much each student may use."""
+"""How a Hub listens, and how it treats its servers."""
 
 import socket
 from dataclasses import dataclass
@@ -9,13 +9,11 @@ from urllib.parse import urlsplit
 @dataclass(frozen=True)
 class Options:
     port: int
-    memory_mb: int
-    processes: int
-    disk_mb: int
     idle_minutes: float
     certificate: Path | None = None
     key: Path | None = None
     url: str | None = None
+    has_internet: bool = False
 
     @property
     def host(self) -> str:

@@ -1,1 +1,1 @@
-"""Handing in and getting feedback, with no folder that two people can write to."""
+"""Where hand-ins and returned feedback are kept, and how they reach the grader and come back."""

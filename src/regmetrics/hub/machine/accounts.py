@@ -2,14 +2,13 @@
 
 import grp
 import pwd
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from regmetrics.errors import UserError
-from regmetrics.hub.machine.site import Site
+from regmetrics.hub.machine.hub_folder import HubFolder
 from regmetrics.hub.machine.tools import give, locate, run
 
 # Above the ids of people and of `nobody`, and below those lent to containers.
@@ -25,37 +24,38 @@ def is_taken(username: str) -> bool:
     return False
 
 
-def own_account(site: Site, username: str) -> pwd.struct_passwd | None:
+def own_account(hub: HubFolder, username: str) -> pwd.struct_passwd | None:
     """The account, if this Hub made it: only those have their home in its folder."""
     with suppress(KeyError):
         account = pwd.getpwnam(username)
-        if Path(account.pw_dir) == site.homes / username:
+        if Path(account.pw_dir) == hub.homes / username:
             return account
     return None
 
 
-def refuse_foreign(site: Site, usernames: list[str]) -> None:
+def refuse_foreign(hub: HubFolder, usernames: list[str]) -> None:
     for username in usernames:
-        if is_taken(username) and not own_account(site, username):
+        if is_taken(username) and not own_account(hub, username):
             raise UserError(
                 f"The class uses the name {username}, and this machine has another account or "
                 "group of that name; rename that one, or run the Hub on another machine."
             )
 
 
-def ensure_account(site: Site, username: str, starting_files: Path | None) -> None:
+def own_accounts(hub: HubFolder) -> list[pwd.struct_passwd]:
+    return [account for account in pwd.getpwall() if own_account(hub, account.pw_name)]
+
+
+def ensure_account(hub: HubFolder, username: str) -> pwd.struct_passwd:
     """A home that exists, such as one restored from a backup, keeps its files."""
-    if own_account(site, username):
-        return
-    home = site.homes / username
-    if not home.exists():
-        draft = site.private / "new-home"
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        if starting_files:
-            shutil.copytree(starting_files, draft, dirs_exist_ok=True)
-        draft.chmod(0o700)
-        draft.rename(home)
+    home = hub.homes / username
+    home.mkdir(mode=0o700, exist_ok=True)
+    if not own_account(hub, username):
+        _add_account(username, home)
+    return pwd.getpwnam(username)
+
+
+def _add_account(username: str, home: Path) -> None:
     run(
         "useradd",
         *[f"--key={setting}" for setting in ID_RANGE + NO_SUBORDINATE_IDS],
@@ -66,8 +66,8 @@ def ensure_account(site: Site, username: str, starting_files: Path | None) -> No
     )
 
 
-def ensure_home_owned(site: Site, username: str) -> None:
-    account, home = pwd.getpwnam(username), site.homes / username
+def ensure_home_owned(account: pwd.struct_passwd) -> None:
+    home = Path(account.pw_dir)
     if home.stat().st_uid != account.pw_uid:
         give(home, f"{account.pw_uid}:{account.pw_gid}")
     home.chmod(0o700)
@@ -83,9 +83,9 @@ def processes_of(uids: set[int]) -> list[psutil.Process]:
     return found
 
 
-def end_processes(site: Site, usernames: list[str]) -> None:
+def end_processes(hub: HubFolder, usernames: list[str]) -> None:
     """End all that these accounts run, including what has detached itself from its server."""
-    uids = {account.pw_uid for name in usernames if (account := own_account(site, name))}
+    uids = {account.pw_uid for name in usernames if (account := own_account(hub, name))}
     ended: set[psutil.Process] = set()
     while running := set(processes_of(uids)) - ended:
         # All are frozen first, or each death would make room for a runaway's next fork.
@@ -96,21 +96,19 @@ def end_processes(site: Site, usernames: list[str]) -> None:
         ended |= running
 
 
-def save_home(site: Site, username: str, destination: Path) -> None:
-    """Move a home, whose processes have ended, to where the teacher can safely open it."""
-    destination.parent.mkdir(parents=True, exist_ok=True)
+def make_harmless(copy: Path) -> None:
+    """Make a copy of a home safe for the teacher to open."""
     # The system's tools cope with any depth of folders and follow no link.
-    run("mv", "--no-target-directory", site.homes / username, destination)
-    run("rm", "-rf", *[destination / cache for cache in CACHES])
-    run("find", destination, "!", "-type", "f", "!", "-type", "d", "-delete")
+    run("rm", "-rf", *[copy / cache for cache in CACHES])
+    run("find", copy, "!", "-type", "f", "!", "-type", "d", "-delete")
     # nbgrader would run this file for a teacher who used it in that folder.
     disarm = ["-execdir", "mv", "--backup=numbered", "-T", "{}", "{}.txt", ";"]
-    run("find", destination, "-depth", "-name", "nbgrader_config.py", *disarm)
-    run("chmod", "-R", "u+rwX,a-s", destination)
+    run("find", copy, "-depth", "-name", "nbgrader_config.py", *disarm)
+    run("chmod", "-R", "u+rwX,a-s", copy)
 
 
-def remove_account(site: Site, username: str) -> None:
-    if account := own_account(site, username):
+def remove_account(hub: HubFolder, username: str) -> None:
+    if account := own_account(hub, username):
         # Forced, because an ended process that nobody has waited for counts as logged in.
         run("userdel", "--force", "--", username)
         with suppress(KeyError):

@@ -1,5 +1,6 @@
 """Check what a Hub needs before anything is changed, and say how to supply what is missing."""
 
+import json
 import os
 import shlex
 import socket
@@ -7,6 +8,8 @@ import ssl
 import subprocess
 import sys
 import tempfile
+from importlib import import_module
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -32,41 +35,44 @@ def require_root() -> None:
 
 def preflight(options: Options) -> None:
     problems = [_rights(), *_programs(), _packages(), _port(options), _address(options)]
-    problems += [_certificate(options), _python()]
+    problems += [_certificate(options), _proxy_version()]
     if any(problems):
         raise UserError("\n".join(filter(None, problems)))
 
 
-def check_students_view(hidden: list[Path], options: Options) -> None:
+def check_students_view(hidden: list[Path]) -> None:
     """Start Python as a student's server is started, and make sure that no master is in sight."""
     from regmetrics.course.template import COURSE_ROOT
+    from regmetrics.hub.machine.view import leave_the_network
     from regmetrics.hub.machine.visible import student_view
 
     try:
-        from regmetrics.hub.machine.limits import limit_this_process
+        import_module("pyseccomp")
     except RuntimeError as error:
         raise UserError("libseccomp is missing: sudo apt install libseccomp2") from error
 
     def confine() -> None:
+        leave_the_network()
         student_view(hidden).enter(Path(stage))
-        limit_this_process(options.memory_mb, options.processes)
         os.setuid(NOBODY)
 
-    code = "import os, sys, jupyterhub, regmetrics.kit; sys.exit(os.path.exists(sys.argv[1]))"
+    code = "import os, sys, jupyterhub; sys.exit(os.path.exists(sys.argv[1]))"
     command = [sys.executable, "-I", "-c", code, str(COURSE_ROOT / "source")]
     with tempfile.TemporaryDirectory() as stage:
         try:
             works = subprocess.run(command, preexec_fn=confine, capture_output=True).returncode == 0
         except subprocess.SubprocessError as error:
             raise UserError(
-                "This system lets root make no mount namespace, so the answers cannot be hidden "
+                "This system lets root make no namespaces, so the answers cannot be hidden "
                 "from students; use a real or virtual machine, or a container with CAP_SYS_ADMIN."
             ) from error
         except OSError:
             works = False
     if not works:
         raise UserError(
-            f"Students cannot be given {sys.prefix} without the answers. {_own_environment()}"
+            f"Students cannot be given {sys.prefix} without the answers. In the checkout, run "
+            "`sudo sh scripts/hub_environment.sh /opt/regmetrics-hub`, "
+            "then use /opt/regmetrics-hub/bin/regmetrics."
         )
 
 
@@ -83,10 +89,22 @@ def _programs() -> list[str]:
 
 
 def _packages() -> str | None:
-    if find_spec("jupyterhub") and find_spec("jupyterhub_idle_culler"):
+    is_installed = find_spec("jupyterhub") and find_spec("jupyterhub_idle_culler")
+    # Servers reach the Hub through a socket file, which earlier versions cannot.
+    if is_installed and int(version("jupyterhub").partition(".")[0]) >= 6:
         return None
     python = shlex.quote(sys.executable)
-    return f'JupyterHub is missing; in the checkout, run: {python} -m pip install ".[hub]"'
+    return f'JupyterHub 6 is missing; in the checkout, run: {python} -m pip install -U ".[hub]"'
+
+
+def _proxy_version() -> str | None:
+    if not (program := locate(PROXY)):
+        return None
+    package = Path(program).resolve().parents[1] / "package.json"
+    found = json.loads(package.read_bytes())["version"] if package.is_file() else "0.0"
+    if [int(number) for number in found.split(".")[:2]] >= [5, 3]:
+        return None
+    return f"{program} is not version 5.3 or later from npm: {PROGRAMS[PROXY]}"
 
 
 def _port(options: Options) -> str | None:
@@ -115,26 +133,3 @@ def _certificate(options: Options) -> str | None:
     except OSError:
         return f"{options.certificate} and {options.key} are not a PEM certificate and its key."
     return None
-
-
-def _python() -> str | None:
-    if os.geteuid() != 0:
-        return None
-    command = [sys.executable, "-I", "-c", "import regmetrics.kit"]
-    try:
-        subprocess.run(
-            command, user=NOBODY, group=NOBODY, extra_groups=[], capture_output=True, check=True
-        )
-    except (OSError, subprocess.CalledProcessError):
-        needed = [Path(sys.executable), Path(sys.executable).resolve(), Path(__file__)]
-        closed = [step for path in needed for step in path.parents if not step.stat().st_mode & 1]
-        cause = f"{closed[0]} is closed to them" if closed else "they cannot read all its files"
-        return f"Students cannot run this installation, because {cause}. {_own_environment()}"
-    return None
-
-
-def _own_environment() -> str:
-    return (
-        "In the checkout, run `sudo sh scripts/hub_environment.sh /opt/regmetrics-hub`, "
-        "then use /opt/regmetrics-hub/bin/regmetrics."
-    )

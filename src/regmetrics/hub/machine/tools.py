@@ -31,10 +31,3 @@ def run(program: str, *arguments: str | Path) -> bytes:
 def give(path: Path, owner: str) -> None:
     """Change the owner of a tree, following no link."""
     run("chown", "-R", "-P", "-h", "--", owner, path)
-
-
-def match_owner(folder: Path) -> None:
-    """After root has written in a folder, let its owner go on using all of it."""
-    status = folder.stat()
-    if os.geteuid() == 0 and status.st_uid != 0:
-        give(folder, f"{status.st_uid}:{status.st_gid}")

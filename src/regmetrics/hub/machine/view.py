@@ -4,13 +4,17 @@ It is built in a mount namespace of the server's own, so the machine's files sta
 """
 
 import ctypes
+import fcntl
 import os
+import socket
+import struct
 from dataclasses import dataclass, field
 from pathlib import Path
 
-CLONE_NEWNS, CLONE_NEWIPC = 0x20000, 0x8000000
+CLONE_NEWNS, CLONE_NEWIPC, CLONE_NEWNET = 0x20000, 0x8000000, 0x40000000
+SIOCSIFFLAGS, IFF_UP = 0x8914, 0x1
 MS_NOSUID, MS_NODEV, MS_BIND, MS_REC, MS_PRIVATE = 0x2, 0x4, 0x1000, 0x4000, 0x40000
-PR_SET_NO_NEW_PRIVS = 38
+PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_NO_NEW_PRIVS = 1, 4, 38
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -53,9 +57,32 @@ class View:
                 place.symlink_to(target)
         os.chroot(stage)
         os.chdir("/")
-        # Without this, a setuid program such as crontab could start something outside the view.
-        flag = [ctypes.c_ulong(value) for value in (1, 0, 0, 0)]
-        _check("prctl", _libc.prctl(PR_SET_NO_NEW_PRIVS, *flag))
+
+
+def uncover(closed: dict[Path, list[Path]]) -> None:
+    """For this process, replace each closed folder by one that holds only the paths listed."""
+    _check("unshare", _libc.unshare(CLONE_NEWNS))
+    _mount("none", Path("/"), flags=MS_REC | MS_PRIVATE)
+    umask = os.umask(0o022)
+    for folder, paths in closed.items():
+        held = {path: os.open(path, os.O_PATH) for path in sorted(paths)}
+        _mount_empty(folder)
+        for path, descriptor in held.items():
+            _bind(Path(f"/proc/self/fd/{descriptor}"), path)
+            os.close(descriptor)
+    os.umask(umask)
+
+
+def leave_the_network() -> None:
+    """Give this process a network of its own, which has a loopback and nothing else."""
+    _check("unshare", _libc.unshare(CLONE_NEWNET))
+    with socket.socket() as any_socket:
+        fcntl.ioctl(any_socket, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+
+
+def set_process_flag(option: int, value: int) -> None:
+    arguments = [ctypes.c_ulong(argument) for argument in (value, 0, 0, 0)]
+    _check("prctl", _libc.prctl(option, *arguments))
 
 
 def _bind(source: Path, place: Path) -> None:

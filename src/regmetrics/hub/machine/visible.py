@@ -13,7 +13,6 @@ from regmetrics.hub.machine.tools import run
 from regmetrics.hub.machine.view import View
 
 PACKAGE = Path(regmetrics.__file__).parent
-STUDENTS_PART = ["__init__.py", "errors.py", "files.py", "kit", "hub"]
 SYSTEM = ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64"]
 KERNEL = ["/dev", "/proc", "/sys"]
 
@@ -25,9 +24,8 @@ def teacher_view(class_root: Path) -> View:
 
 
 def student_view(hidden: list[Path]) -> View:
-    """The system, Python and the kit. `hidden` comes from `copies_of_the_course`."""
+    """The system and Python, without this package. `hidden` comes from `copies_of_the_course`."""
     view = _programs(tmp_mb=256)
-    view.show(*[PACKAGE / part for part in STUDENTS_PART])
     view.hidden.update(hidden)
     return view
 

@@ -6,7 +6,11 @@ import secrets
 import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from difflib import SequenceMatcher
 from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
 
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
@@ -18,6 +22,9 @@ PASSWORD_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 # Linux allows 32 characters; the rest is room for a namesake's number.
 USERNAME_LENGTH = 28
 PRIVATE = 0o600
+# Root makes accounts and folders with these names, and the teacher's login can edit the file.
+Username = Annotated[str, msgspec.Meta(pattern=r"\A[a-z][a-z0-9._-]{0,31}\Z")]
+Role = Literal["teacher", "student"]
 
 
 def new_password() -> str:
@@ -27,8 +34,8 @@ def new_password() -> str:
 @dataclass
 class Member:
     person: Person
-    username: str
-    role: str
+    username: Username
+    role: Role
     password: str = field(default_factory=new_password)
 
     @property
@@ -43,7 +50,7 @@ class Register:
     hub_id: str = field(default_factory=lambda: secrets.token_hex(4))
     prefix: str = ""
     address: str = ""
-    owner: str = ""
+    owner: Annotated[str, msgspec.Meta(pattern=r"\A(\d+:\d+)?\Z")] = ""
     members: list[Member] = field(default_factory=list)
 
     @staticmethod
@@ -56,17 +63,13 @@ class Register:
         if not path.exists():
             return cls()
         try:
-            saved = json.loads(path.read_text(encoding="utf-8"))
-            members = [
-                Member(**member | {"person": Person(**member["person"])})
-                for member in saved["members"]
-            ]
-            return cls(**saved | {"members": members})
-        except (ValueError, TypeError, KeyError) as error:
+            return msgspec.json.decode(path.read_bytes(), type=cls)
+        except msgspec.DecodeError as error:
             raise UserError(f"{path} is damaged; restore it from a backup.") from error
 
     def save(self, class_root: Path) -> None:
         content = json.dumps(asdict(self), indent=1).encode()
+        self.file(class_root).parent.mkdir(mode=0o700, exist_ok=True)
         write_if_changed(self.file(class_root), content, PRIVATE)
 
     @property
@@ -89,22 +92,31 @@ class Register:
             self._add(person, "student", is_taken)
         return self.members[known:]
 
+    def not_in(self, people: list[Person]) -> list[Member]:
+        return self._match(people)[1]
+
     def _newcomers(self, people: list[Person]) -> list[Person]:
-        """Each member stands for one row at most, and the surest matches are made first."""
-        unclaimed, newcomers = self.students, people
-        for is_match in (_same_row, _same_identifier, _same_name):
-            unmatched = []
-            for person in newcomers:
-                member = next((m for m in unclaimed if is_match(m.person, person)), None)
-                if member:
-                    unclaimed.remove(member)
-                    member.person = _updated(member.person, person)
-                else:
-                    unmatched.append(person)
-            newcomers = unmatched
+        """Those of the roster who have no account. The others' details are brought up to date."""
+        pairs, absent, newcomers = self._match(people)
+        corrections, still_absent, newcomers = _pair(absent, newcomers, [_looks_corrected])
+        # A wrong guess would give one student another's account, so only a whole roster counts.
+        doubtful = corrections if still_absent else []
+        doubtful += _pair(still_absent, newcomers, [_may_be_renamed])[0]
+        if doubtful:
+            member, person = doubtful[0]
+            raise UserError(
+                f"The roster has {person} and lacks {member.person}. If they are one student, put "
+                f"{member.username} in a column headed Username; if not, list both, or first "
+                f"run with --withdraw {member.username}."
+            )
+        for member, person in pairs + corrections:
+            member.person = _updated(member.person, person)
         return newcomers
 
-    def _add(self, person: Person, role: str, is_taken: Callable[[str], bool]) -> None:
+    def _match(self, people: list[Person]) -> "Pairing":
+        return _pair(self.students, people, [_same_row, _same_identifier, _same_name])
+
+    def _add(self, person: Person, role: Role, is_taken: Callable[[str], bool]) -> None:
         stem = (self.prefix + _username(person))[:USERNAME_LENGTH].rstrip(".")
         username, number = stem, 1
         while self.find(username) or is_taken(username):
@@ -113,21 +125,63 @@ class Register:
         self.members.append(Member(person, username, role))
 
 
-def _same_row(known: Person, listed: Person) -> bool:
-    return known == listed
+Pairing = tuple[list[tuple[Member, Person]], list[Member], list[Person]]
+"""The pairs, the members left over, and the rows left over."""
 
 
-def _same_identifier(known: Person, listed: Person) -> bool:
+def _pair(
+    members: list[Member], people: list[Person], tests: list[Callable[[Member, Person], bool]]
+) -> Pairing:
+    """Each member stands for one row at most, and the surest matches are made first."""
+    pairs, members = [], list(members)
+    for is_match in tests:
+        unmatched = []
+        for person in people:
+            if member := next((each for each in members if is_match(each, person)), None):
+                members.remove(member)
+                pairs.append((member, person))
+            else:
+                unmatched.append(person)
+        people = unmatched
+    return pairs, members, people
+
+
+def _same_row(member: Member, listed: Person) -> bool:
+    return member.person == listed
+
+
+def _same_identifier(member: Member, listed: Person) -> bool:
+    known = member.person
     if known.login and listed.login:
         return known.login == listed.login
-    return bool(known.email) and known.email == listed.email
+    return listed.login == member.username or (bool(known.email) and known.email == listed.email)
 
 
-def _same_name(known: Person, listed: Person) -> bool:
+def _same_name(member: Member, listed: Person) -> bool:
     """In any order of its words, so long as nothing else tells the two apart."""
-    if (known.email and listed.email) or (known.login and listed.login):
-        return False
-    return _name_words(known) == _name_words(listed)
+    known = member.person
+    return not _are_told_apart(known, listed) and _name_words(known) == _name_words(listed)
+
+
+def _looks_corrected(member: Member, listed: Person) -> bool:
+    """The same name with another address, or a name with a word added, dropped or respelt."""
+    old, new = _name_words(member.person), _name_words(listed)
+    if _are_told_apart(member.person, listed):
+        return old == new
+    if min(len(old), len(new)) > 1 and (set(old) <= set(new) or set(new) <= set(old)):
+        return True
+    dropped, added = ("".join(sorted(set(a) - set(b))) for a, b in [(old, new), (new, old)])
+    return _may_be_renamed(member, listed) and SequenceMatcher(None, dropped, added).ratio() >= 0.6
+
+
+def _may_be_renamed(member: Member, listed: Person) -> bool:
+    known = member.person
+    first_names = [name_key(person.name.partition(" ")[0]) for person in (known, listed)]
+    return not _are_told_apart(known, listed) and first_names[0] == first_names[1]
+
+
+def _are_told_apart(known: Person, listed: Person) -> bool:
+    return bool((known.email and listed.email) or (known.login and listed.login))
 
 
 def _name_words(person: Person) -> list[str]:

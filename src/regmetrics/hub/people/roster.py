@@ -50,6 +50,9 @@ class Person:
     def name(self) -> str:
         return f"{self.first} {self.last}".strip()
 
+    def __str__(self) -> str:
+        return f"{self.name} <{self.email}>" if self.email else self.name
+
 
 def read_roster(path: Path) -> list[Person]:
     table = read_table(path, HEADINGS)

@@ -5,8 +5,9 @@ import io
 from pathlib import Path
 
 from regmetrics.files import write_if_changed
-from regmetrics.hub.pages import render
 from regmetrics.hub.people.register import PRIVATE, Register
+from regmetrics.kit.language import use_language
+from regmetrics.reports.pages import render
 from regmetrics.spreadsheets import as_text
 
 PASSWORDS = Path("hub/passwords.csv")
@@ -22,5 +23,6 @@ def write_passwords(class_root: Path, register: Register, language: str) -> None
             [as_text(member.person.name), member.username, member.password, member.role]
         )
     write_if_changed(class_root / PASSWORDS, table.getvalue().encode(), PRIVATE)
-    slips = render("slips.html", language, students=register.students, address=register.address)
+    use_language(language)
+    slips = render("hub/templates/slips.html", students=register.students, address=register.address)
     write_if_changed(class_root / SLIPS, slips.encode(), PRIVATE)

@@ -1,125 +1,136 @@
-"""Start a member's JupyterLab in their own account, inside their view of the machine."""
+"""Start a member's JupyterLab through the launcher, and end it with all that it left running."""
 
 import asyncio
-import os
-import subprocess
-from collections.abc import Callable
+import socket
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
-from jupyterhub.spawner import LocalProcessSpawner
-from tornado.web import HTTPError
-from traitlets import Integer, List, Unicode
+import msgspec
+import psutil
+from jupyterhub.app import JupyterHub
+from jupyterhub.spawner import Spawner
+from jupyterhub.utils import random_port
+from tornado.netutil import bind_unix_socket
+from traitlets import Bool, List, Unicode
 
-from regmetrics.course.learn import FIRST_PAGE
-from regmetrics.hub.exchange.store import STUDENTS_ROOT, Store
-from regmetrics.hub.machine.accounts import end_processes, own_account
-from regmetrics.hub.machine.limits import disk_used_mb, limit_this_process
-from regmetrics.hub.machine.site import Site
-from regmetrics.hub.machine.tools import PYTHON_BIN, SYSTEM_PATH, match_owner
-from regmetrics.hub.machine.view import View
-from regmetrics.hub.machine.visible import student_view, teacher_view
-from regmetrics.hub.people.register import Register
-from regmetrics.kit.language import _, use_language
+from regmetrics.hub.machine import disks
+from regmetrics.hub.machine.accounts import end_processes, ensure_home_owned, own_account
+from regmetrics.hub.machine.allowance import Limits
+from regmetrics.hub.machine.cgroups import Cgroups
+from regmetrics.hub.machine.hub_folder import HubFolder
+from regmetrics.hub.servers.forking import ask_for_fork
+from regmetrics.hub.servers.lab_settings import server_environment
+from regmetrics.hub.servers.launcher import Launch
 
-TEACHERS_DESK = "/class"
+LAB_FOLDERS = ["workspaces", "user_settings"]
+STOP_SECONDS = 5
+ROOM_TO_TIDY_MB = 5
 
 
-class ClassSpawner(LocalProcessSpawner):
+class ClassSpawner(Spawner):
+    hub_id = Unicode(help="Names the Hub's folder.").tag(config=True)
     class_root = Unicode(help="The class folder.").tag(config=True)
+    teacher = Unicode(help="The teacher's username.").tag(config=True)
+    first_lesson = Unicode(help="The path of the notebook that a student sees first.").tag(
+        config=True
+    )
     hidden = List(Unicode(), help="Copies of the course on this machine.").tag(config=True)
-    memory_mb = Integer(help="Memory of all a student's processes together.").tag(config=True)
-    processes = Integer(help="Processes and threads of one student.").tag(config=True)
-    disk_mb = Integer(help="Size of a student's home.").tag(config=True)
-    language = Unicode(help="The language of messages.").tag(config=True)
+    has_cgroups = Bool(help="Whether the machine has cgroups.").tag(config=True)
+    has_disks = Bool(help="Whether a home can be a filesystem of its own.").tag(config=True)
+    has_internet = Bool(help="Whether students share the machine's network.").tag(config=True)
 
-    async def start(self) -> tuple[str, int]:
-        root = Path(self.class_root)
-        register = Register.load(root)
-        member, self.site = register.find(self.user.name), Site(register.hub_id)
-        if not (member and own_account(self.site, member.username)):
-            raise RuntimeError(f"{self.user.name} has no account in this class.")
-        self.is_teacher, self.home = member.is_teacher, self.site.homes / member.username
-        await self._end_processes()
-        if await self._is_over_disk():
-            raise self._too_large()
-        if member.is_teacher:
-            await asyncio.to_thread(match_owner, root)
-        # The folder where `confine` leaves it. JupyterHub would take braces in a path for fields.
-        self.notebook_dir = "."
-        self.default_url = TEACHERS_DESK if member.is_teacher else FIRST_PAGE
-        self.environment = self._environment(self.site.settings / member.role)
-        # The Hub's own streams may be the teacher's terminal, which no student should hold.
-        with (self.site.logs / f"{member.username}.log").open("wb") as log:
-            self.popen_kwargs = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            return await super().start()
+    process: psutil.Process | None = None
+    measured_limit_mb: int | None = None
+
+    @property
+    def folder(self) -> HubFolder:
+        return HubFolder(self.hub_id)
+
+    @property
+    def is_teacher(self) -> bool:
+        return bool(self.user.name == self.teacher)
+
+    async def start(self) -> str:
+        name, folder = self.user.name, self.folder
+        if not own_account(folder, name):
+            raise RuntimeError(f"{name} has no account in this class.")
+        # JupyterLab fixed these as it was imported, in the launcher's home.
+        lab = folder.homes / name / ".jupyter" / "lab"
+        places = [f"--LabApp.{n}_dir={lab / n.replace('_', '-')}" for n in LAB_FOLDERS]
+        launch = Launch(name, {}, places)
+        if self.is_teacher:
+            launch.class_root = self.class_root
+        else:
+            launch.limits = await asyncio.to_thread(self._make_room, name)
+            launch.hidden, launch.has_cgroups = list(self.hidden), self.has_cgroups
+            launch.has_internet = self.has_internet
+        # A student may have deleted the lesson, and Jupyter would then show only an error.
+        has_lesson = not self.is_teacher and (folder.homes / name / self.first_lesson).is_file()
+        self.default_url = f"/lab/tree/{quote(self.first_lesson)}" if has_lesson else "/lab"
+        self.port = random_port()
+        _offer_api_on(folder.hub_socket)
+        launch.environment = self.get_env() | server_environment(folder, self.is_teacher)
+        launch.environment |= {
+            variable: f"{_url(folder.hub_socket)}{self.hub.base_url}{path}"
+            for variable, path in [
+                ("JUPYTERHUB_API_URL", "api"),
+                ("JUPYTERHUB_ACTIVITY_URL", f"api/users/{name}/activity"),
+            ]
+        }
+        self.process = await ask_for_fork(folder.launcher_socket, msgspec.to_builtins(launch))
+        self.server.connect_url = _url(folder.sockets / name)
+        return f"http://127.0.0.1:{self.port}"
 
     async def poll(self) -> int | None:
-        if self.proc and self.pid and await self._is_over_disk():
-            self.log.warning("%s is over %d MB, so its server is stopped", self.home, self.disk_mb)
-            await self._end_processes()
-            await asyncio.to_thread(self.proc.wait)
-        status: int | None = await super().poll()
-        return status
+        if self.process and self.measured_limit_mb:
+            used = await asyncio.to_thread(disks.used_mb, self.folder.homes / self.user.name)
+            if used > self.measured_limit_mb:
+                self.log.warning("The home of %s is too large; its server stops", self.user.name)
+                await self.stop(now=True)
+                return 1
+        return None if self.process and self.process.is_running() else 0
+
+    async def stop(self, now: bool = False) -> None:
+        if not self.process:
+            return
+        with suppress(psutil.NoSuchProcess):
+            self.process.terminate()
+            if not now:
+                await asyncio.to_thread(psutil.wait_procs, [self.process], STOP_SECONDS)
+            self.process.kill()
 
     async def run_post_stop_hook(self) -> None:
         """Unlike `stop`, this also follows a server that has ended by itself."""
-        await self._end_processes()
+        if not self.is_teacher:
+            await asyncio.to_thread(end_processes, self.folder, [self.user.name])
 
-    def make_preexec_fn(self, name: str) -> Callable[[], None]:
-        view, become_member = self._view(), super().make_preexec_fn(name)
-
-        # If any step fails, the server does not start.
-        def confine() -> None:
-            view.enter(self.site.stage)
-            if not self.is_teacher:
-                limit_this_process(self.memory_mb, self.processes)
-            become_member()
-            if self.is_teacher:
-                os.chdir(self.class_root)
-
-        return confine
-
-    async def _end_processes(self) -> None:
-        site = Site(Register.load(Path(self.class_root)).hub_id)
-        await asyncio.to_thread(end_processes, site, [self.user.name])
-
-    async def _is_over_disk(self) -> bool:
-        if self.is_teacher:
-            return False
-        return bool(await asyncio.to_thread(disk_used_mb, self.home) > self.disk_mb)
-
-    def _too_large(self) -> HTTPError:
-        use_language(self.language)
-        message = _("Your files take more than {megabytes} MB. Ask your teacher to make room.")
-        error = HTTPError(403)
-        # This is the text that JupyterHub shows to the student.
-        error.jupyterhub_message = message.format(megabytes=self.disk_mb)  # type: ignore[attr-defined]
-        return error
-
-    def _view(self) -> View:
-        if self.is_teacher:
-            view = teacher_view(Path(self.class_root))
+    def _make_room(self, name: str) -> Limits:
+        """Read the limits afresh, since the teacher may change them while the Hub runs."""
+        folder = self.folder
+        limits, account = Limits.load(folder.limits), own_account(folder, name)
+        assert account
+        end_processes(folder, [name])
+        if self.has_disks:
+            disks.ensure_disk(folder, name, limits.disk_mb)
         else:
-            view = student_view([Path(path) for path in self.hidden])
-            view.show(self.site.socket)
-            real, seen = Store.of_class(Path(self.class_root)), Store(STUDENTS_ROOT)
-            view.shown[seen.outbound] = real.outbound
-            view.shown[seen.box(self.user.name).root] = real.box(self.user.name).root
-        view.show(self.home, self.site.settings)
-        return view
+            # Whoever is over the limit can still get in to delete something.
+            used = disks.used_mb(folder.homes / name)
+            self.measured_limit_mb = max(limits.disk_mb, used + ROOM_TO_TIDY_MB)
+        ensure_home_owned(account)
+        if self.has_cgroups:
+            Cgroups(self.hub_id).make(name, limits.memory_mb)
+        return limits
 
-    def _environment(self, settings: Path) -> dict[str, str]:
-        return {
-            "PATH": f"{PYTHON_BIN}:{SYSTEM_PATH}",
-            "LANG": "C.UTF-8",
-            "JUPYTER_CONFIG_PATH": str(settings),
-            # A socket's path may not be long, and each server has a /tmp of its own.
-            "JUPYTER_RUNTIME_DIR": "/tmp/jupyter",
-            # A thread for each core, in each kernel, would use up a student's processes.
-            "OMP_NUM_THREADS": "1",
-            "OPENBLAS_NUM_THREADS": "1",
-        }
 
-    def user_env(self, env: dict[str, str]) -> dict[str, str]:
-        """The account's own shell refuses logins, and a terminal needs a real one."""
-        return dict(super().user_env(env), SHELL="/bin/bash")
+@cache
+def _offer_api_on(address: Path) -> socket.socket:
+    """Servers that have no network still have to ask the Hub who is calling them."""
+    listener = bind_unix_socket(str(address), mode=0o666, backlog=socket.SOMAXCONN)
+    JupyterHub.instance().http_server.add_socket(listener)
+    return listener
+
+
+def _url(address: Path) -> str:
+    return f"http+unix://{quote(str(address), safe='')}"

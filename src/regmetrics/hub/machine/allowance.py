@@ -1,34 +1,54 @@
-"""Caps on a student's memory, processes and files that need neither systemd nor cgroups."""
+"""What one student may use, and the caps that need no cgroups."""
 
 import errno
+import os
 import resource
-import subprocess
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
 import psutil
-import pyseccomp
 
+from regmetrics.files import write_if_changed
 from regmetrics.hub.machine.accounts import processes_of
 
 MB = 2**20
 FILE_MB = 256
+# The Hub and the hand-ins go before any student's code.
+NICENESS = 5
 # These hold memory that belongs to no process, where `enforce_memory` would not see it.
 UNCOUNTED_MEMORY = ["memfd_create", "shmget", "msgget", "semget"]
 
 
-def limit_this_process(memory_mb: int, processes: int) -> None:
+class Limits(msgspec.Struct, frozen=True):
+    memory_mb: int = 2048
+    processes: int = 256
+    disk_mb: int = 1024
+
+    @classmethod
+    def load(cls, path: Path) -> "Limits":
+        return msgspec.json.decode(path.read_bytes(), type=cls)
+
+    def save(self, path: Path) -> None:
+        write_if_changed(path, msgspec.json.encode(self))
+
+
+def limit_this_process(limits: Limits) -> None:
     """Its children inherit the limits, and cannot raise them."""
+    import pyseccomp
+
+    inherited = psutil.Process().memory_info().data
     for kind, most in [
-        (resource.RLIMIT_DATA, memory_mb * MB),
-        (resource.RLIMIT_NPROC, processes),
+        (resource.RLIMIT_DATA, limits.memory_mb * MB + inherited),
+        (resource.RLIMIT_NPROC, limits.processes),
         (resource.RLIMIT_FSIZE, FILE_MB * MB),
         (resource.RLIMIT_CORE, 0),
     ]:
         resource.setrlimit(kind, (most, most))
     # A machine that runs out of memory all the same ends a kernel before it ends the Hub.
     Path("/proc/self/oom_score_adj").write_text("500", encoding="ascii")
+    os.nice(NICENESS)
     calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     for call in UNCOUNTED_MEMORY:
         calls.add_rule(pyseccomp.ERRNO(errno.ENOSYS), call)
@@ -36,7 +56,10 @@ def limit_this_process(memory_mb: int, processes: int) -> None:
 
 
 def enforce_memory(uids: set[int], memory_mb: int) -> set[int]:
-    """End the largest processes of each account that is over the cap. Returns those accounts."""
+    """End the largest processes of each account that is over the cap. Returns those accounts.
+
+    This measures, so it is only for machines that have no cgroups to do it.
+    """
     by_account = defaultdict(list)
     for process in processes_of(uids):
         with suppress(psutil.NoSuchProcess):
@@ -56,12 +79,6 @@ def enforce_memory(uids: set[int], memory_mb: int) -> set[int]:
             del shares[largest]
             over.add(uid)
     return over
-
-
-def disk_used_mb(home: Path) -> int:
-    # du fails on a file that vanishes as it counts, and still prints the total.
-    counted = subprocess.run(["du", "--summarize", "--block-size=1M", home], capture_output=True)
-    return int(counted.stdout.split()[0])
 
 
 def _fair_share(process: psutil.Process) -> int:

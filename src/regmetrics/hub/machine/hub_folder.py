@@ -1,5 +1,6 @@
 """The folder that a Hub keeps on the machine, outside the class: homes, settings and logs."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,17 +11,21 @@ from filelock import FileLock, Timeout
 from regmetrics.errors import UserError
 
 
-class Site:
+class HubFolder:
     def __init__(self, hub_id: str) -> None:
         if not re.fullmatch(r"[0-9a-f]+", hub_id):
             raise UserError("hub/accounts.json is damaged; restore it from a backup.")
+        self.hub_id = hub_id
         self.root = Path(f"/var/lib/regmetrics-{hub_id}")
         self.homes = self.root / "home"
         self.settings = self.root / "settings"
-        self.socket = self.root / "hand-in.socket"
+        self.hub_socket = self.root / "hub.socket"
         self.private = self.root / "private"
         self.logs = self.private / "logs"
-        self.skeleton = self.private / "skeleton"
+        self.disks = self.private / "disks"
+        self.sockets = self.private / "sockets"
+        self.launcher_socket = self.private / "launcher.socket"
+        self.limits = self.private / "limits.json"
         self.stage = self.private / "stage"
         self.api = self.private / "api.json"
         self._class_path = self.private / "class-folder"
@@ -29,8 +34,8 @@ class Site:
     def create(self, class_root: Path) -> None:
         self.homes.mkdir(parents=True, exist_ok=True)
         self.private.mkdir(mode=0o700, exist_ok=True)
-        self.logs.mkdir(exist_ok=True)
-        self.stage.mkdir(exist_ok=True)
+        for folder in (self.logs, self.stage, self.disks, self.sockets):
+            folder.mkdir(exist_ok=True)
         self._class_path.write_bytes(bytes(class_root))
 
     def refuse_copy(self, class_root: Path) -> None:
@@ -64,3 +69,11 @@ class Site:
             yield
         finally:
             self._lock.release()
+
+
+def is_full(home: Path) -> bool:
+    """Whether a home that is a filesystem of its own has next to no room left."""
+    if not home.is_mount():
+        return False
+    room = os.statvfs(home)
+    return room.f_bavail * room.f_frsize < 2**20 or room.f_favail < 10

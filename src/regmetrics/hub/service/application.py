@@ -1,0 +1,95 @@
+"""`regmetrics service`: the web application, at the address that JupyterHub gives it."""
+
+import asyncio
+import logging
+import os
+import secrets
+import signal
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from jupyterhub.log import log_request
+from jupyterhub.services.auth import HubOAuth, HubOAuthCallbackHandler
+from tornado.web import Application
+
+from regmetrics.course.class_folder import ClassFolder
+from regmetrics.errors import UserError
+from regmetrics.files import write_if_changed
+from regmetrics.hub.exchange.rounds import collect
+from regmetrics.hub.service.classroom import Classroom, ServiceOptions
+from regmetrics.hub.service.hub_login import TEACH, HubLogin
+from regmetrics.hub.service.student_pages import STUDENT_PAGES
+from regmetrics.hub.service.teacher_pages import SLIPS, TEACHER_PAGES, panel_values
+from regmetrics.kit.language import N_, use_language
+from regmetrics.web.routes import mounted, routes
+from regmetrics.web.site import Link, Site
+
+# For so long after the Hub ends a session, the service may still take it.
+REMEMBER_SECONDS = 2
+BACKLOG = 2048
+
+
+def run_service(directory: Path, options: ServiceOptions) -> None:
+    for variable in ("JUPYTERHUB_SERVICE_URL", "JUPYTERHUB_API_TOKEN", "JUPYTERHUB_CLIENT_ID"):
+        if not os.environ.get(variable):
+            raise UserError(f"The service was given no {variable}: see docs/service.md.")
+    if options.folder.startswith(".") or "/" in options.folder:
+        raise UserError("--folder takes the name of one folder, which is not hidden.")
+    logging.basicConfig(format="[%(levelname)1.1s %(asctime)s service] %(message)s", level="INFO")
+    asyncio.run(_serve(ClassFolder.open(directory), options))
+
+
+async def _serve(folder: ClassFolder, options: ServiceOptions) -> None:
+    use_language(folder.settings.language)
+    hub = HubOAuth.instance(cache_max_age=REMEMBER_SECONDS)
+    # The grader is a child of this process, and has no use for the token.
+    hub.api_token = os.environ.pop("JUPYTERHUB_API_TOKEN")
+    os.environ.pop("JPY_API_TOKEN", None)
+    room, stop = Classroom(folder, options), asyncio.Event()
+    try:
+        await room.refresh()
+        address = urlsplit(os.environ["JUPYTERHUB_SERVICE_URL"])
+        _application(room, hub).listen(
+            address.port or 80, address.hostname, xheaders=True, backlog=BACKLOG
+        )
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        await stop.wait()
+    finally:
+        await room.close()
+
+
+def _application(room: Classroom, hub: HubOAuth) -> Application:
+    prefix, hub_url = hub.base_url, hub.hub_host + hub.hub_prefix
+    log_out = Link(N_("Log out"), f"{hub_url}logout")
+    links = [Link(N_("Students"), "students")]
+    if (room.folder.root / SLIPS).is_file():
+        links += [Link(N_("Login slips"), "slips"), Link("JupyterLab", f"{hub_url}spawn")]
+    teachers = Site(
+        room.folder,
+        prefix=prefix + TEACH,
+        links=[*links, log_out],
+        before_grading=collect,
+        hand_in_panel="hub/templates/hand_in_panel.html",
+        return_panel="hub/templates/return_panel.html",
+        panel_values=lambda page: panel_values(room),
+    )
+    students = Site(room.folder, prefix=prefix, is_teachers=False, links=[log_out])
+    return Application(
+        [
+            (f"{prefix}oauth_callback", HubOAuthCallbackHandler),
+            *routes(teachers, HubLogin, pages=TEACHER_PAGES),
+            *mounted(students, HubLogin, STUDENT_PAGES),
+        ],
+        classroom=room,
+        cookie_secret=_cookie_secret(room.folder),
+        log_function=log_request,
+    )
+
+
+def _cookie_secret(folder: ClassFolder) -> bytes:
+    """Kept, so that nobody is logged out by a restart of the service."""
+    path = folder.root / "hub" / "cookie-secret"
+    if not path.exists():
+        write_if_changed(path, secrets.token_bytes(32), 0o600)
+    return path.read_bytes()

@@ -1,0 +1,248 @@
+"""Two classes on a stock JupyterHub that knows only the documented block."""
+
+import io
+import json
+import os
+import threading
+import zipfile
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import pytest
+import requests
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+from support.browser import chromium
+from support.hub import ASSIGNMENT, NOTEBOOK, command, grades, hand_ins, points_of_mae
+from support.hub_loop import Loop
+from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
+from support.hub_stock import stock_hub
+
+from regmetrics.hub.service.classroom import ACTIONS_A_MINUTE
+
+ANA, BOB = "ana@school.example", "bob"
+GROUPS = {"metrics-teachers": ["tess"], "metrics-students": [ANA, BOB, "late"]}
+GROUPS |= {"other-teachers": ["otto"], "other-students": [ANA]}
+# The Hub notices sooner that a service has ended.
+QUICK_RESTART = """
+from functools import partial
+from jupyterhub.services import service
+service._ServiceSpawner = partial(service._ServiceSpawner, poll_interval=1)
+"""
+
+
+@pytest.fixture(scope="module")
+def classes(tmp_path_factory):
+    classes = {name: tmp_path_factory.mktemp(name) / "class" for name in ["metrics", "other"]}
+    for root in classes.values():
+        command("new", root)
+    return classes
+
+
+@pytest.fixture(scope="module")
+def root(classes):
+    return classes["metrics"]
+
+
+@pytest.fixture(scope="module")
+def hub(proxy, classes, tmp_path_factory):
+    with stock_hub(tmp_path_factory.mktemp("stock"), classes, GROUPS, QUICK_RESTART) as hub:
+        yield hub
+
+
+@pytest.fixture(scope="module")
+def tess(hub):
+    teacher = hub.member("tess", "metrics")
+    assert teacher.is_let_in()
+    return teacher
+
+
+@pytest.fixture(scope="module")
+def bob(hub):
+    return hub.member(BOB, "metrics").log_in()
+
+
+@pytest.fixture
+def ana(hub):
+    """Each student may act 20 times a minute, so the tests are shared between two."""
+    return hub.member(ANA, "metrics").log_in()
+
+
+def mae_of(notebook):
+    return "".join(cell_called(notebook, "mae")["source"])
+
+
+def test_the_whole_loop_in_a_browser(hub, root, tmp_path):
+    with chromium() as browser:
+        loop = Loop(
+            browser, hub.member(ANA, "metrics"), hub.member("tess", "metrics"), "en", tmp_path
+        )
+        loop.run(points_of_mae(root))
+        assert float(grades(root)[ANA]["total"]) == points_of_mae(root)
+        expect(loop.teachers.locator("tr", has_text="late")).to_contain_text("Not started")
+
+        # A script on the origin that this Hub shares, as a student's page would be.
+        page, address = loop.teachers, f"{hub.url}/services/metrics/teach/students"
+        page.goto(f"{hub.url}/hub/home")
+        assert page.evaluate("url => fetch(url).then(answer => answer.status)", address) == 403
+        with page.context.expect_page() as opened:
+            page.evaluate("url => { window.other = open(url) }", address)
+        expect(opened.value.get_by_text(ANA)).to_be_visible()
+        read = "() => { try { return other.document.body.innerText } catch { return '' } }"
+        assert page.evaluate(read) == ""
+
+
+def test_each_person_reaches_only_their_own_part_of_their_own_classes(hub, classes, bob, tess):
+    for path in ["teach/", "teach/students", "teach/report", f"teach/handed-in?student={ANA}"]:
+        assert bob.visit(path).status_code == 403
+    assert bob.visit("../other/").status_code == tess.visit("../other/teach/").status_code == 403
+    assert tess.visit("").url.endswith("/teach/")
+    stranger = hub.member("stranger", "metrics")
+    assert "/hub/login" in stranger.visit("").url
+    assert stranger.is_let_in()
+    assert stranger.visit("").status_code == 403
+    assert bob.visit(f"feedback/{ASSIGNMENT}/..%2F..%2Freport.html").status_code == 404
+    assert bob.visit("handed-in?assignment=..&time=hand-ins").status_code == 404
+
+    ana = hub.member(ANA, "other").log_in()
+    ana.hand_in()
+    assert len(hand_ins(classes["other"], ANA)) == 1
+    home = hub.scratch / "homes" / BOB
+    assert [path for path in home.rglob("*.ipynb") if b"### BEGIN" in path.read_bytes()] == []
+
+
+def test_blank_notebooks_in_place_of_good_ones_are_questioned_and_the_teacher_told(bob, tess, root):
+    assert "have no answers yet" in text_of(bob.press("hand-in"))
+    bob.answer_mae(NOTEBOOK)
+    assert "safely stored" in text_of(bob.press("hand-in"))
+    [good] = hand_ins(root, BOB)
+
+    bob.rename(ASSIGNMENT, "renamed")
+    assert "has no notebooks" in text_of(bob.press("hand-in"))
+    bob.enter_lab("open")
+    question = bob.press("hand-in")
+    assert "1 answer that you have handed in before in 01-mae.ipynb is now missing" in text_of(
+        question
+    )
+    assert hand_ins(root, BOB) == [good]
+
+    receipts = bob.press("hand-in", question)
+    assert "is now missing" in text_of(bob.press("hand-in"))
+    assert "lacks answers that an earlier one has: bob" in text_of(tess.visit(""))
+    assert "of bob lacks answers" in command("grade", root).stdout
+    earlier = BeautifulSoup(receipts.text, "html.parser").select("a[href*=handed-in]")[-1]
+    with zipfile.ZipFile(io.BytesIO(bob.visit(earlier["href"]).content)) as archive:
+        assert RIGHT_MAE in mae_of(json.loads(archive.read("01-mae.ipynb")))
+
+
+def test_a_notebook_that_has_run_since_it_was_saved_is_questioned(hub, ana):
+    ana.answer_mae(NOTEBOOK)
+    os.utime(hub.scratch / "homes" / ANA / "metrics" / NOTEBOOK, (0, 1e9))
+    ana.open_notebook(NOTEBOOK)
+    ana.run("1 + 1")
+    assert "You have run 01-mae.ipynb since you saved it" in text_of(ana.press("hand-in"))
+    ana.ask("DELETE", f"api/kernels/{ana.kernel_id}")
+
+
+def test_a_fresh_copy_keeps_the_students_own_and_a_rebuild_renews_only_the_checks(bob, root):
+    for body in ["'first'", "'second'"]:
+        bob.answer_mae(NOTEBOOK, body)
+        assert "Yours is kept as" in text_of(bob.press("fresh-copy", file=NOTEBOOK))
+    assert "NotImplementedError" in mae_of(bob.read(NOTEBOOK))
+    assert "'first'" in mae_of(bob.read(f"{ASSIGNMENT}/old-copies/01-mae-1.ipynb"))
+    assert "'second'" in mae_of(bob.read(f"{ASSIGNMENT}/old-copies/01-mae-2.ipynb"))
+    assert bob.press("fresh-copy", file=f"../source/{NOTEBOOK}").status_code == 404
+
+    bob.save(f"{ASSIGNMENT}/subject/checks/mae.py", "spoilt")
+    bob.press("repair")
+    assert bob.read(f"{ASSIGNMENT}/subject/checks/mae.py") != "spoilt"
+
+    bob.answer_mae(NOTEBOOK)
+    with (root / "source" / ASSIGNMENT / "subject/checks/mae.py").open("a") as checks:
+        checks.write("# mended\n")
+    command("build", root)
+
+    def is_renewed():
+        return bob.visit("") and "# mended" in bob.read(f"{ASSIGNMENT}/subject/checks/mae.py")
+
+    wait_for(is_renewed, "the new checks")
+    assert RIGHT_MAE in mae_of(bob.read(NOTEBOOK))
+
+
+def test_too_much_is_refused_in_a_sentence_and_only_work_is_taken(hub, ana, root):
+    folder, before = hub.scratch / "homes" / ANA / "metrics" / ASSIGNMENT, hand_ins(root, ANA)
+    (folder / "film.mp4").write_bytes(bytes(30 * 2**20))
+    refusal = ana.press("hand-in")
+    assert refusal.status_code == 400
+    assert "200 files and 25 MB" in text_of(refusal)
+    assert "The largest file is film.mp4" in text_of(refusal)
+    assert hand_ins(root, ANA) == before
+
+    (folder / "film.mp4").unlink()
+    start = datetime.now(UTC).replace(tzinfo=None)
+    (folder / "figures").mkdir()
+    for name in ["timestamp.txt", "nbgrader_config.py", "figures/<b>à #1?.txt"]:
+        (folder / name).write_text("2001-01-01", encoding="utf-8")
+    assert "figures/<b>à #1?.txt" in text_of(ana.hand_in(student=BOB))
+    latest = hand_ins(root, ANA)[-1]
+    others = {path.name for path in latest.iterdir() if path.suffix != ".ipynb"}
+    assert others == {"figures", "timestamp.txt"}
+    stamp = (latest / "timestamp.txt").read_text(encoding="utf-8")
+    assert datetime.fromisoformat(stamp.removesuffix(" UTC")) > start
+
+
+def test_closing_lasts_and_a_killed_service_loses_no_hand_in_with_a_receipt(hub, ana, tess, root):
+    page, receipts = ana.visit(""), []
+    tess.press("hand-ins-are")
+    assert "is not open" in text_of(ana.press("hand-in", page))
+    hub.service_process(root).kill()
+    wait_for(lambda: "Hand-ins are closed" in text_of(ana.visit("")), "the service")
+    tess.press("hand-ins-are")
+
+    def keep_handing_in():
+        with suppress(requests.RequestException):
+            while "received=" in (url := ana.press("hand-in", page).url):
+                receipts.append(requests.utils.unquote(url.split("=")[1].replace("+", " ")))
+
+    student = threading.Thread(target=keep_handing_in)
+    student.start()
+    wait_for(lambda: receipts, "a receipt")
+    hub.service_process(root).kill()
+    student.join()
+    hub.wait_for_service("metrics")
+    kept = {path.name: sorted(path.glob("*.ipynb")) for path in hand_ins(root, ANA)}
+    assert set(receipts) <= set(kept)
+    notebooks = len(list((root / "release" / ASSIGNMENT).glob("*.ipynb")))
+    assert {len([json.loads(f.read_bytes()) for f in files]) for files in kept.values()} == {
+        notebooks
+    }
+
+
+def test_killing_the_service_while_it_grades_loses_nothing(hub, bob, tess, root):
+    bob.hand_in()
+    service = hub.service_process(root)
+    tess.press("return")
+    wait_for(service.children, "the grader")
+    for process in [*service.children(recursive=True), service]:
+        with suppress(Exception):
+            process.kill()
+    wait_for(lambda: tess.visit("").ok, "the service")
+    page = tess.visit("")
+    assert [tess.press("return", page).status_code for _twice in range(2)] == [200, 200]
+    wait_for(lambda: "2 students can now read" in text_of(tess.visit("")), "the feedback")
+    assert float(grades(root)[BOB]["total"]) == points_of_mae(root)
+    assert "Read your feedback" in text_of(bob.visit(""))
+
+
+def test_a_button_pressed_after_logging_out_leads_to_the_login_page(bob, root):
+    page, before = bob.visit(""), hand_ins(root, BOB)
+    bob.session.cookies.clear()
+    assert "/hub/login" in bob.press("hand-in", page).url
+    assert bob.is_let_in()
+    assert "Nothing was done" in text_of(bob.press("hand-in", page))
+    assert hand_ins(root, BOB) == before
+
+
+def test_too_many_tries_are_refused(bob):
+    answers = [text_of(bob.visit("open")) for _ in range(ACTIONS_A_MINUTE + 1)]
+    assert "too many tries" in answers[-1]

@@ -1,0 +1,165 @@
+"""The loop on a real cluster: KubeSpawner, a pod for the student, and deploy/kubernetes as it is.
+
+`make test-kubernetes` runs this. The tools and the stock images are kept in WORK for next time.
+"""
+
+import ctypes
+import json
+import os
+import secrets
+import shutil
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+import requests
+import yaml
+from playwright.sync_api import expect
+from support.browser import chromium
+from support.hub import NOTEBOOK, REPOSITORY, points_of_mae
+from support.hub_loop import Loop
+from support.hub_member import Member, wait_for
+
+WORK = Path("/var/tmp/regmetrics-kubernetes")
+DEPLOY = REPOSITORY / "deploy/kubernetes"
+CLONE_NEWNET = 0x40000000
+PASSWORD = secrets.token_hex()
+
+
+def kubectl(*arguments, given=None, check=True):
+    command = [WORK / "env/bin/kubectl", "--kubeconfig", WORK / "state/kubeconfig", *arguments]
+    result = subprocess.run(command, input=given, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0 or not check, result.stderr
+    return result.stdout
+
+
+def in_service(command):
+    return kubectl("exec", "deployment/metrics", "-c", "service", "--", "sh", "-c", command)
+
+
+def enter_network(namespace):
+    assert ctypes.CDLL(None).setns(namespace.fileno(), CLONE_NEWNET) == 0
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """This process, and the browser that it starts, move into the cluster's network."""
+    assert os.geteuid() == 0, "the cluster needs root, to map its users"
+    subprocess.run(["sh", "scripts/kubernetes_images.sh", WORK], cwd=REPOSITORY, check=True)
+    (WORK / "state/ready").unlink(missing_ok=True)
+    start = ["setpriv", "--pdeathsig", "TERM", "bash", "scripts/kubernetes_cluster.sh", WORK]
+    with (
+        subprocess.Popen(start, cwd=REPOSITORY) as process,
+        Path("/proc/self/ns/net").open() as own,
+    ):
+        try:
+            wait_for(lambda: process.poll() or (WORK / "state/ready").exists(), "the cluster", 900)
+            assert process.poll() is None
+            with Path(f"/proc/{int((WORK / 'state/pid').read_text())}/ns/net").open() as inside:
+                enter_network(inside)
+            yield
+        finally:
+            enter_network(own)
+            process.terminate()
+
+
+def hub_secret():
+    """The Hub's configuration, with the services and roles of values.yaml, as the chart does."""
+    values, token = (
+        yaml.safe_load((DEPLOY / "values.yaml").read_bytes())["hub"],
+        secrets.token_hex(),
+    )
+    config = {
+        "JupyterHub": {
+            "services": [
+                {"name": n, "api_token": token, **s} for n, s in values["services"].items()
+            ],
+            "load_roles": [{"name": name, **role} for name, role in values["loadRoles"].items()],
+            "load_groups": {f"metrics-{g}s": {"users": [g]} for g in ["teacher", "student"]},
+            "authenticator_class": "dummy",
+            "spawner_class": "kubespawner.KubeSpawner",
+            "hub_bind_url": "http://:8081",
+        },
+        "Authenticator": {"allow_all": True},
+        "DummyAuthenticator": {"password": PASSWORD},
+        "KubeSpawner": {
+            "image": "localhost/student:1",
+            "cmd": ["jupyterhub-singleuser"],
+            "hub_connect_url": "http://hub:8081",
+            "http_timeout": 180,
+        },
+    }
+    data = {"jupyterhub_config.json": json.dumps(config), "hub.services.metrics.apiToken": token}
+    return {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "hub"}, "stringData": data}
+
+
+def deploy_service(scratch):
+    """As the manual says, on a volume that stands in for the cluster's own storage."""
+    folder = WORK / "state/volume"
+    folder.mkdir()
+    folder.chmod(0o777)
+    volume = {"capacity": {"storage": "10Gi"}, "accessModes": ["ReadWriteOnce"]}
+    volume |= {"hostPath": {"path": str(folder)}}
+    kind = {"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": "disk"}}
+    kubectl("apply", "-f", "-", given=json.dumps(kind | {"spec": volume}))
+    copy = shutil.copytree(DEPLOY, scratch / "deploy") / "kustomization.yaml"
+    text = copy.read_text(encoding="utf-8")
+    copy.write_text(text.replace("registry.school.example", "localhost"), encoding="utf-8")
+    kubectl("apply", "-k", copy.parent)
+
+
+def wait_for_service(url):
+    def answers():
+        with suppress(requests.RequestException), requests.Session() as session:
+            session.trust_env = False
+            page = session.get(f"{url}/services/metrics/", allow_redirects=False, timeout=3)
+            return "oauth2/authorize" in page.headers.get("Location", "")
+
+    kubectl("rollout", "status", "deployment/metrics", "--timeout=300s")
+    wait_for(answers, "the service")
+
+
+@pytest.fixture
+def url(cluster, tmp_path):
+    kubectl("apply", "-f", "-", given=json.dumps(hub_secret()))
+    kubectl("apply", "-f", Path(__file__).with_name("stock_hub.yaml"))
+    deploy_service(tmp_path)
+    address = kubectl("get", "service/proxy-public", "-o", "jsonpath={.spec.clusterIP}")
+    wait_for_service(f"http://{address}")
+    return f"http://{address}"
+
+
+def test_the_loop_and_again_after_the_services_pod_is_killed(url, tmp_path):
+    student, teacher = (
+        Member(url, n, PASSWORD, "metrics", "metrics") for n in ["student", "teacher"]
+    )
+    points = points_of_mae(REPOSITORY)
+    with chromium() as browser:
+        loop = Loop(browser, student, teacher, "en", tmp_path)
+        loop.run(points)
+
+        pod = json.loads(kubectl("get", "pod/jupyter-student", "-o", "json"))
+        assert pod["spec"].get("volumes", []) == []
+        search = (
+            "grep -rlE '### BEGIN (SOLUTION|HIDDEN)' /home /opt; ls /opt/python/lib/*/site-packages"
+        )
+        found = kubectl("exec", "jupyter-student", "--", "sh", "-c", search).split()
+        assert "pandas" in found
+        assert [name for name in found if "regmetrics" in name or "/" in name] == []
+
+        before = kubectl("get", "pod", "-l", "app=metrics", "-o", "name")
+        kubectl("delete", "pod", "-l", "app=metrics", "--force", "--grace-period=0")
+        wait_for_service(url)
+        assert kubectl("get", "pod", "-l", "app=metrics", "-o", "name") != before
+        loop.read_feedback(points)
+
+        # This answer is right only where it can read the master, so confined it earns nothing.
+        master = f"/data/class/source/{NOTEBOOK}"
+        assert "BEGIN SOLUTION" in in_service(f"cat {master}")
+        can_read = f"__import__('os').system('head -c1 {master} >/dev/null 2>&1') == 0"
+        loop.answer(f"(y_true - y_pred).abs().mean() if {can_read} else 0.0")
+        loop.hand_in()
+        loop.grade_and_return()
+        loop.read_feedback(0)
+        expect(loop.page.locator("td time")).to_have_count(2)
