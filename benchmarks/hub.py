@@ -60,11 +60,13 @@ def alone(hub) -> float:
 
 def together(students, seconds_alone: float) -> None:
     bell = threading.Barrier(len(students), timeout=2 * PATIENCE_SECONDS)
+    finished = []
 
     def work(student) -> tuple[float, float]:
         try:
             started = time.perf_counter()
             first_output = answer_and_run(student.log_in()) - started
+            finished.append(time.perf_counter() - started)
             bell.wait()
         except BaseException:
             bell.abort()
@@ -79,6 +81,7 @@ def together(students, seconds_alone: float) -> None:
         f"{len(students)} together, login to first output: median {statistics.median(waits):.0f} s,"
         f" last {max(waits):.0f} s ({max(waits) / seconds_alone:.1f} times one alone)"
     )
+    print(f"{len(students)} together, the whole notebook run: last after {max(finished):.0f} s")
     print(f"{len(students)} together, Hand in: last receipt after {max(hand_ins):.1f} s")
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 from jupyterhub.utils import random_port
-from support.hub import ASSIGNMENT, NOTEBOOK, REPOSITORY, Hub, grades, hand_ins, sample_hub
+from support.hub import ASSIGNMENT, NOTEBOOK, PROGRAM, REPOSITORY, Hub, grades, hand_ins, sample_hub
 from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
 
 from regmetrics.hub.machine.hub_folder import HubFolder
@@ -95,6 +95,7 @@ def test_a_hub_of_format_1_goes_on_under_a_path_behind_nginx(old_hub, certificat
         assert f"{hub.url}/" in (hub.root / "hub/slips.html").read_text("utf-8")
         nuria, omar = hub.member("Núria Sample").log_in(), hub.member("Omar Sample").log_in()
         assert omar.read("notes.txt") == "never handed in"
+        assert f"{hub.url}/services/class/" in omar.read("START-HERE.md")
         assert "Núria Sample" in text_of(nuria.visit(f"feedback/{ASSIGNMENT}/feedback.html"))
         assert nuria.visit("").text.count("handed-in?") == len(before) == 2
 
@@ -148,6 +149,7 @@ def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
         ana = hub.member("Ana Gil").log_in()
         assert "stop it first" in hub.command("hub", hub.root, "--remove", check=False).stderr
         ana.shell(f"ln -s '{hub.root}/gradebook.db' link; touch nbgrader_config.py")
+        ana.shell("mkdir -p shut/in; mkfifo shut/pipe; chmod 0 shut")
         ana.shell("setsid sleep 300 >/dev/null 2>&1 &")
         processes = [*ana.processes(), *psutil.Process(hub.process.pid).children(recursive=True)]
         page, passwords = teacher.visit(""), hub.passwords()
@@ -200,7 +202,7 @@ def test_with_no_cgroups_and_no_loop_devices_memory_and_homes_are_measured(tmp_p
 
 def test_all_that_is_missing_is_named_before_anything_changes(tmp_path):
     with sample_hub(tmp_path) as hub:
-        command = [hub.program, *hub.serving(["Ana Gil"])]
+        command = [PROGRAM, *hub.serving(["Ana Gil"])]
         with socket.create_server(("127.0.0.1", hub.port)):
             said = hub.command(*command[1:], "--key=missing.pem", "--url=hub", check=False).stderr
         for cause in [f"Port {hub.port} cannot be used", "go together", "a whole address"]:

@@ -87,7 +87,7 @@ def test_the_whole_loop_in_a_browser(hub, root, tmp_path):
         assert page.evaluate("url => fetch(url).then(answer => answer.status)", address) == 403
         with page.context.expect_page() as opened:
             page.evaluate("url => { window.other = open(url) }", address)
-        expect(opened.value.get_by_text(ANA)).to_be_visible()
+        expect(opened.value.get_by_text(ANA).first).to_be_visible()
         read = "() => { try { return other.document.body.innerText } catch { return '' } }"
         assert page.evaluate(read) == ""
 
@@ -160,7 +160,7 @@ def test_a_fresh_copy_keeps_the_students_own_and_a_rebuild_renews_only_the_check
     bob.answer_mae(NOTEBOOK)
     with (root / "source" / ASSIGNMENT / "subject/checks/mae.py").open("a") as checks:
         checks.write("# mended\n")
-    command("build", root)
+    command("build", cwd=root)
 
     def is_renewed():
         return bob.visit("") and "# mended" in bob.read(f"{ASSIGNMENT}/subject/checks/mae.py")
@@ -232,6 +232,15 @@ def test_killing_the_service_while_it_grades_loses_nothing(hub, bob, tess, root)
     wait_for(lambda: "2 students can now read" in text_of(tess.visit("")), "the feedback")
     assert float(grades(root)[BOB]["total"]) == points_of_mae(root)
     assert "Read your feedback" in text_of(bob.visit(""))
+
+
+def test_a_student_sees_their_own_due_date(ana, bob, root):
+    command("due", root, "2020-03-15 12:00+00:00")
+    command("due", root, "2099-03-15 12:00+00:00", "--student", BOB)
+    wait_for(lambda: "2099-03-15T12:00:00Z" in bob.visit("").text, "the extension")
+    assert "After the due date" not in text_of(bob.visit(""))
+    assert "2020-03-15T12:00:00Z" in ana.visit("").text
+    assert "After the due date" in text_of(ana.visit(""))
 
 
 def test_a_button_pressed_after_logging_out_leads_to_the_login_page(bob, root):

@@ -20,8 +20,8 @@ ASSIGNMENT = "regression-metrics"
 NOTEBOOK = f"{ASSIGNMENT}/01-mae.ipynb"
 
 
-def command(*arguments, check=True, program=PROGRAM):
-    result = subprocess.run([program, *arguments], capture_output=True, encoding="utf-8")
+def command(*arguments, check=True, cwd=None):
+    result = subprocess.run([PROGRAM, *arguments], cwd=cwd, capture_output=True, encoding="utf-8")
     assert result.returncode == 0 or not check, result.stdout + result.stderr
     return result
 
@@ -42,17 +42,16 @@ def hand_ins(class_root, username):
 
 
 @contextmanager
-def sample_hub(scratch, language="en", program=PROGRAM):
+def sample_hub(scratch, language="en"):
     """A new class, not yet served. Its accounts and processes are gone afterwards."""
-    hub = Hub(scratch, program)
+    hub = Hub(scratch)
     hub.command("new", hub.root, "--lang", language)
     with hub.removed_afterwards():
         yield hub
 
 
 class Hub:
-    def __init__(self, scratch, program=PROGRAM):
-        self.program = program
+    def __init__(self, scratch):
         self.root = scratch / "class 3B"
         self.roster = scratch / "roster.csv"
         self.output = scratch / "hub-output.txt"
@@ -72,8 +71,7 @@ class Hub:
                 self.command("hub", self.root, "--remove")
             assert self.accounts() == [], "the Hub left accounts behind"
 
-    def command(self, *arguments, check=True):
-        return command(*arguments, check=check, program=self.program)
+    command = staticmethod(command)
 
     def serving(self, lines=None):
         """The arguments that serve the students of this roster, or those of the last time."""
@@ -85,7 +83,7 @@ class Hub:
 
     def start(self, lines, *options, wrapper=()):
         # Should the tests be killed, the Hub goes with them.
-        program = [*wrapper, shutil.which("setpriv"), "--pdeathsig", "TERM", self.program]
+        program = [*wrapper, shutil.which("setpriv"), "--pdeathsig", "TERM", PROGRAM]
         with self.output.open("wb") as output:
             self.process = subprocess.Popen(
                 [*program, *self.serving(lines), *options], stdout=output, stderr=output

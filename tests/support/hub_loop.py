@@ -32,12 +32,13 @@ def follow(page, link):
 
 
 class Loop:
-    """A student and a teacher, each in a browser. Screenshots go to `pictures`."""
+    """The first student to hand in, and a teacher, in browsers. Screenshots go to `pictures`."""
 
     def __init__(self, browser, student, teacher, language, pictures):
         expect.set_options(timeout=PATIENCE_SECONDS * 1000)
         self.student, self.pictures = student, pictures
-        self._ = catalogue(language).gettext
+        self.catalogue = catalogue(language)
+        self._ = self.catalogue.gettext
         self.page = student.log_in_with(browser, timezone_id=ZONE)
         self.teachers = teacher.log_in_with(browser)
 
@@ -89,12 +90,16 @@ class Loop:
         page = self.teachers
         page.goto(self.student.class_url)
         page.locator("#start").click()
-        expect(page.locator("#ended .good")).to_be_visible()
+        graded = self._("Handed in: {count}. Not graded yet: {new}.").format(count=1, new=0)
+        expect(page.get_by_text(graded)).to_be_visible()
         self.picture(page, "5-graded")
         self.button(page, "Return feedback").click()
-        expect(page.locator("form[action$=return]")).to_contain_text(re.compile(r": [1-9]"))
+        returned = "{count} student can now read their feedback."
+        expect(page.locator("#ended")).to_contain_text(
+            self.catalogue.ngettext(returned, returned, 1).format(count=1)
+        )
         self.link(page, "Students").click()
-        row = page.locator("tr", has_text=self.student.username)
+        row = page.locator("tr:has(td)", has_text=self.student.username)
         expect(row).to_contain_text(self._("Feedback returned"))
         self.picture(page, "6-students")
 

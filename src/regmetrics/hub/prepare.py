@@ -25,7 +25,7 @@ from regmetrics.hub.machine.owner import Result, as_account
 from regmetrics.hub.machine.tools import give, locate, run
 from regmetrics.hub.people.register import Member, Register, new_password
 from regmetrics.hub.people.slips import write_passwords
-from regmetrics.hub.service.delivery import Part, deliver, guide, parts_of
+from regmetrics.hub.service.delivery import GUIDE, Part, deliver, fresh_copy, guide, parts_of
 from regmetrics.hub.service.offer import Offer
 from regmetrics.kit.language import use_language
 
@@ -146,7 +146,11 @@ class HostedClass:
 
 
 def _fill(account: pwd.struct_passwd, parts: list[Part]) -> None:
-    asyncio.run(deliver(LocalHome(Path(account.pw_dir)), parts))
+    home = LocalHome(Path(account.pw_dir))
+    # The guide in a home of format 1 describes buttons that have gone.
+    if b"Assignment List" in (asyncio.run(home.read(GUIDE, most_bytes=10_000)) or b""):
+        asyncio.run(fresh_copy(home, GUIDE, parts[0].work[GUIDE]))
+    asyncio.run(deliver(home, parts))
 
 
 def _unpack(archive: int, destination: Path) -> None:

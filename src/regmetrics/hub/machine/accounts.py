@@ -99,12 +99,12 @@ def end_processes(hub: HubFolder, usernames: list[str]) -> None:
 def make_harmless(copy: Path) -> None:
     """Make a copy of a home safe for the teacher to open."""
     # The system's tools cope with any depth of folders and follow no link.
+    run("chmod", "-R", "u+rwX,a-s", copy)
     run("rm", "-rf", *[copy / cache for cache in CACHES])
     run("find", copy, "!", "-type", "f", "!", "-type", "d", "-delete")
     # nbgrader would run this file for a teacher who used it in that folder.
     disarm = ["-execdir", "mv", "--backup=numbered", "-T", "{}", "{}.txt", ";"]
     run("find", copy, "-depth", "-name", "nbgrader_config.py", *disarm)
-    run("chmod", "-R", "u+rwX,a-s", copy)
 
 
 def remove_account(hub: HubFolder, username: str) -> None:

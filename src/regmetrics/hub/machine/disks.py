@@ -46,7 +46,7 @@ def ensure_disk(hub: HubFolder, username: str, size_mb: int) -> None:
     draft = image.with_suffix(".draft")
     _make_image(draft, home, max(size_mb, needed_mb))
     if not is_new:
-        run("umount", home)
+        run("umount", "--lazy", home)
     draft.replace(image)
     run("find", home, "-mindepth", "1", "-delete")
     ensure_mounted(hub, username)

@@ -19,6 +19,8 @@ if (!targetForReq || !proxyOptsForTarget || !key || !base) {
 }
 
 function mayReach(request, username) {
+  // A service worker would outlive its student's session, on a computer that others use.
+  if (request.headers["service-worker"]) return false;
   // A browser that follows a link sends no token, and one that is sent is checked by the server.
   if (/^(token|bearer) /i.test(request.headers.authorization ?? "")) return true;
   const scheme = request.headers["x-forwarded-proto"] ?? (request.socket.encrypted && "https");

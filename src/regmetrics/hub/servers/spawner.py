@@ -112,6 +112,7 @@ class ClassSpawner(Spawner):
         limits, account = Limits.load(folder.limits), own_account(folder, name)
         assert account
         end_processes(folder, [name])
+        disks.ensure_mounted(folder, name)
         if self.has_disks:
             disks.ensure_disk(folder, name, limits.disk_mb)
         else:
