@@ -86,12 +86,17 @@ def handout(
     assignment: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this one. Default: all.")
     ] = None,
+    standalone: Annotated[
+        bool, typer.Option("--standalone", help="Notebooks that each work alone, as in Colab.")
+    ] = False,
 ) -> None:
     """Write DIR/handout.zip: lessons, exercises and kit, with no answers."""
     from regmetrics.course.class_folder import ClassFolder
     from regmetrics.course.handout import write_handout
+    from regmetrics.course.standalone import write_standalone
 
-    typer.echo(f"Give your students {write_handout(ClassFolder.open(directory), assignment)}")
+    write = write_standalone if standalone else write_handout
+    typer.echo(f"Give your students {write(ClassFolder.open(directory), assignment)}")
 
 
 @app.command()

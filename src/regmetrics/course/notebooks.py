@@ -11,6 +11,9 @@ from regmetrics.errors import UserError
 Notebook = dict[str, Any]
 """A notebook, or one of its cells, as its file has it."""
 
+# What the folded first cell of a standalone notebook defines, and then calls.
+SET_UP_FUNCTION = "_unpack_regmetrics"
+
 _HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 
 
@@ -35,6 +38,15 @@ def to_bytes(notebook: Notebook) -> bytes:
 
 def text_of(cell: Notebook) -> str:
     return "".join(cell["source"])
+
+
+def without_set_up(source: str) -> str:
+    """A cell less the set-up of a standalone notebook, which the grader has no use for."""
+    before, definition, rest = source.partition(f"def {SET_UP_FUNCTION}(")
+    if not definition:
+        return source
+    after = rest.partition(f"\n{SET_UP_FUNCTION}(")[2].partition("\n")[2]
+    return re.sub(r"(?m)^# ?@title.*\n", "", before) + after
 
 
 def headings(markdown: str) -> list[str]:

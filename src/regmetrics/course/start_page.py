@@ -7,10 +7,12 @@ from urllib.parse import quote
 from jinja2 import Template
 from mistune import create_markdown
 
+from regmetrics.course.jupyter import SETTINGS
 from regmetrics.course.outline import Page
 from regmetrics.course.template import COURSE_ROOT, LAB_LOCALES, PACKAGE, START_TEXT
 from regmetrics.course.translation.compiled import translator
 from regmetrics.course.translation.prose import translate_code, translate_markdown
+from regmetrics.files import under
 from regmetrics.kit.language import _
 
 START_PAGE = "START-HERE.html"
@@ -36,12 +38,24 @@ def start_files(text: str, pages: list[Page], language: str) -> dict[str, bytes]
     script = translate_code(_read("start.py"), translator(language))
     pack = f"jupyterlab-language-pack-{LAB_LOCALES[language].replace('_', '-')}\n"
     return {
+        **under(SETTINGS, _lesson_tabs()),
         START_PAGE: page.encode(),
         "start.py": script.replace('"FIRST_NOTEBOOK"', json.dumps(quote(first))).encode(),
         "requirements.txt": (
             _read("requirements.txt") + ("" if language == "en" else pack)
         ).encode(),
     }
+
+
+def _lesson_tabs() -> dict[str, bytes]:
+    """Settings that mark the tab of a lesson, which has the same file name as its exercises."""
+    word = json.dumps(_("Lesson") + ": ", ensure_ascii=False)
+    style = f'.lm-TabBar-tab[title*="lessons/"] .lm-TabBar-tabLabel::before {{ content: {word} }}'
+    settings = {
+        "LabApp": {"custom_css": True},
+        "ServerApp": {"tornado_settings": {"static_custom_path": [SETTINGS]}},
+    }
+    return {"custom.css": style.encode(), "jupyter_config.json": json.dumps(settings).encode()}
 
 
 def _contents(pages: list[Page]) -> str:

@@ -43,7 +43,9 @@ class Explorer:
         )
         view = ipywidgets.HTML(first.html())
         slider.observe(lambda change: setattr(view, "value", self.draw(change.new).html()), "value")
-        return ipywidgets.VBox([slider, view])
+        note = _("If the picture does not follow the slider, run this cell again.")
+        # Running a cell scrolls to the next one, which on a small screen hides the output's top.
+        return ipywidgets.VBox([view, slider, ipywidgets.HTML(f"<em>{escape(note)}</em>")])
 
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
         # One output in several forms: each viewer shows the richest that it can.
@@ -55,5 +57,6 @@ class Explorer:
         bundle: dict[str, Any] = first._repr_mimebundle_()
         bundle["text/html"] += f"<p><em>{escape(note)}</em></p>"
         with suppress(ModuleNotFoundError):  # Without ipywidgets the picture stands alone.
-            bundle[WIDGET_VIEW] = self.widget(first)._repr_mimebundle_()[WIDGET_VIEW]
+            model_id = self.widget(first).model_id
+            bundle[WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": model_id}
         return bundle

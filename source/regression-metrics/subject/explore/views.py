@@ -80,7 +80,7 @@ def shift_and_r2(shift: int) -> tuple[Figure, str]:
     places = drawing.delivery_axis(left, len(actual))
     drawing.draw_actual(left, places, actual)
     drawing.draw_predicted(left, places, predicted)
-    drawing.draw_residuals(left, places, actual, predicted)
+    drawing.draw_residuals(left, places, actual, predicted, beside=True)
     drawing.draw_baseline(left, actual)
     left.set(ylim=(28, 110), yticks=[40, 60, 80, 100])
     baseline, model = ((actual - actual.mean()) ** 2).sum(), ((actual - predicted) ** 2).sum()

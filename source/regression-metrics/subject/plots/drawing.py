@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
@@ -51,12 +52,14 @@ def draw_baseline(axes: Axes, y_true: np.ndarray) -> None:
     axes.axhline(y_true.mean(), color=GREY, linestyle="--", label=_("Mean of the actual values"))
 
 
-def draw_residuals(axes: Axes, places: np.ndarray, y_true: np.ndarray, y_pred: np.ndarray) -> None:
-    """A labelled line from each prediction to its actual value."""
+def draw_residuals(
+    axes: Axes, places: np.ndarray, y_true: np.ndarray, y_pred: np.ndarray, beside: bool = False
+) -> None:
+    """A line from each prediction to its actual value, labelled beyond the dot or beside it."""
     axes.vlines(places, y_pred, y_true, color=RED, linewidth=2.5, zorder=1, label=_("Residual"))
     for place, actual, predicted in zip(places, y_true, y_pred, strict=True):
         label = ("+" if actual > predicted else "") + number(actual - predicted)
-        away = (0, 10 if actual >= predicted else -11)  # Beyond the dot, clear of its line.
+        away = (22, 0) if beside else (0, 10 if actual >= predicted else -11)
         text = axes.annotate(label, (place, actual), away, textcoords="offset points", **CENTRED)
         text.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 0.5})
     axes.set_xlim(-0.5, len(places) - 0.5)
@@ -67,14 +70,16 @@ def draw_square(
 ) -> None:
     """A square to the right of x: above y, or below it when the side is negative."""
     axes.add_patch(
-        Rectangle((x, y), abs(side), side, facecolor=(colour, 0.25), edgecolor=colour, label=label)
+        Rectangle(
+            (x, y), abs(side), side, facecolor=to_rgba(colour, 0.25), edgecolor=colour, label=label
+        )
     )
     axes.set_aspect("equal")
 
 
 def draw_error_bars(axes: Axes, errors: np.ndarray, tallest: float) -> None:
     """A bar for each delivery's error, with its value inside if there is room."""
-    bars = axes.bar(delivery_axis(axes, len(errors)), errors, width=0.8, color=(RED, 0.45))
+    bars = axes.bar(delivery_axis(axes, len(errors)), errors, width=0.8, color=to_rgba(RED, 0.45))
     labels = [number(error) if abs(error) > tallest / 7 else "" for error in errors]
     axes.bar_label(bars, labels, padding=-14)
 

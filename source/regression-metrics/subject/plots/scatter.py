@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from regmetrics.kit.language import _
@@ -28,7 +29,9 @@ def penguins(table: pd.DataFrame, band: float | None = None) -> tuple[Figure, st
         inside = ((line["mass_g"] - predicted).abs() <= band).mean()
         values = {"band": number(band, 0), "share": f"{inside:.0%}"}
         label = f"± {values['band']} g"
-        axes.fill_between(flipper, predicted - band, predicted + band, fc=(SKY, 0.35), label=label)
+        axes.fill_between(
+            flipper, predicted - band, predicted + band, fc=to_rgba(SKY, 0.35), label=label
+        )
         axes.set_title(_("{share} of the penguins are within {band} g").format(**values))
         alt = _(
             "Body mass against flipper length. A band of {band} grams on each side of the line "

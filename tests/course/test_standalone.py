@@ -1,0 +1,124 @@
+"""Standalone notebooks, each alone in a folder, with older packages such as Colab has."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from support.commands import ASSIGNMENT, marks, record, run
+from support.course import refusal
+
+from regmetrics.course.notebooks import load, to_bytes, without_set_up
+from regmetrics.demo.sample_work import sample_notebooks
+from regmetrics.files import write_files
+
+OLDER = ["pandas==2.0.3", "numpy==1.26.4", "scikit-learn==1.4.2", "matplotlib==3.7.5"]
+OLDER += ["ipywidgets==7.7.1", "ipython==7.34.0", "ipykernel==6.17.1", "nbclient==0.10.0"]
+WIDGET = "application/vnd.jupyter.widget-view+json"
+RUN = """
+import sys, nbclient, nbformat
+notebook = nbformat.read(sys.argv[1], 4)
+nbclient.execute(notebook)
+nbformat.write(notebook, sys.argv[1])
+"""
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("standalone") / "class"
+    run("regmetrics", "new", root, "--lang", "ca", "--seed", "practice")
+    (root / "source" / ASSIGNMENT / "houses.csv").write_text("price\n77\n")
+    run("regmetrics", "build", cwd=root)
+    run("regmetrics", "handout", root, "--standalone")
+    return root
+
+
+@pytest.fixture(scope="module")
+def run_alone(tmp_path_factory):
+    """Runs a notebook in an empty folder, with a Python that has no regmetrics."""
+    if sys.version_info >= (3, 12) or sys.platform != "linux":
+        pytest.skip("the older packages are tried on Linux, with Python 3.11")
+    venv = tmp_path_factory.mktemp("older")
+    python = venv / "bin/python"
+    run("venv", "--without-pip", venv)
+    run("uv", "pip", "install", "--python", python, "--only-binary", ":all:", *OLDER)
+
+    def run_alone(notebook):
+        path = tmp_path_factory.mktemp("alone") / "Copy of it.ipynb"
+        path.write_bytes(to_bytes(notebook))
+        env = {"PATH": str(python.parent), "HOME": str(venv), "TMPDIR": str(venv)}
+        subprocess.run([python, "-c", RUN, path], cwd=path.parent, env=env, check=True)
+        return nbformat.read(path, 4)
+
+    return run_alone
+
+
+def outputs(notebook):
+    return [each for cell in notebook.cells for each in cell.get("outputs", [])]
+
+
+def as_colab_saves(notebook):
+    """Colab writes format 4.0, with each cell's id in its metadata."""
+    notebook = json.loads(to_bytes(notebook))
+    for place, cell in enumerate(notebook["cells"]):
+        del cell["id"]
+        cell["metadata"]["id"] = f"xK{place}-Qa"
+    metadata = {"colab": {"provenance": []}, "kernelspec": {"name": "python3"}}
+    return notebook | {"nbformat_minor": 0, "metadata": metadata}
+
+
+@pytest.mark.parametrize(
+    "name", ["00-start", "01-mae", "02-mse", "03-rmse", "04-r2", "05-choosing"]
+)
+def test_a_lesson_draws_and_explores(root, run_alone, name):
+    [path] = root.glob(f"standalone/lessons/{name}*")
+    lesson = load(path)
+    assert lesson["cells"][0]["metadata"]["jupyter"]["source_hidden"]
+    shown = outputs(run_alone(lesson))
+    assert not [each for each in shown if each.get("name") == "stderr"]
+    assert any("image/png" in each.get("data", {}) for each in shown)
+    assert any(WIDGET in each.get("data", {}) for each in shown) == (
+        b"explore." in path.read_bytes()
+    )
+
+
+def test_exercises_check_themselves_and_grade_like_any_other(root, run_alone):
+    for name, answered in sample_notebooks("Ana Sample", ["mse.sum"], language="ca").items():
+        notebook = load(root / f"standalone/{ASSIGNMENT}/{name}.ipynb")
+        notebook["cells"][1:] = answered["cells"]
+        done = run_alone(notebook)
+        assert ("Encara no" in str(outputs(done))) == (name == "02-mse")
+        for student, work in {"alone": as_colab_saves(done), "usual": answered}.items():
+            write_files(
+                root / "submitted" / student / ASSIGNMENT, {f"{name}.ipynb": to_bytes(work)}
+            )
+    run("regmetrics", "grade", root)
+    assert marks(root)["alone"] == marks(root)["usual"]
+    assert sum(filter(None, marks(root)["alone"].values())) == 80
+    assert not [each.notes for each in record(root, "alone").notebooks.values() if each.notes]
+
+
+def test_the_teachers_data_comes_too(root, run_alone):
+    notebook = load(root / f"standalone/{ASSIGNMENT}/01-mae.ipynb")
+    notebook["cells"][1:] = [nbformat.v4.new_code_cell("print(open('houses.csv').read())")]
+    assert "77" in outputs(run_alone(notebook))[0].text
+
+
+def test_an_answer_typed_into_the_set_up_is_kept(root):
+    set_up = load(root / f"standalone/{ASSIGNMENT}/01-mae.ipynb")["cells"][0]["source"]
+    assert without_set_up(f"a = 1\n{set_up}\nb = 2") == "a = 1\nb = 2"
+
+
+def test_it_follows_the_class_up_to_a_size(root, tmp_path):
+    root = shutil.copytree(root, tmp_path / "class")
+    (root / "lessons/02-mse.ipynb").unlink()
+    (root / "standalone/notes.txt").write_text("mine")
+    run("regmetrics", "build", cwd=root)
+    run("regmetrics", "handout", root, "--standalone")
+    assert not (root / "standalone/lessons/02-mse.ipynb").exists()
+    assert (root / "standalone/notes.txt").exists()
+    (root / "lessons/film.bin").write_bytes(random.Random(0).randbytes(6 * 2**20))
+    assert "film.bin" in refusal("handout", root, "--standalone")
