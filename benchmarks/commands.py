@@ -1,26 +1,18 @@
 """The other things that a user waits for, each with its ratio to a floor from the same run."""
 
 import os
-import random
 import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import psutil
 from measuring import measure, show
 from playwright.sync_api import sync_playwright
-from regmetrics.grading.grader import Grader
-from sample_class import submission
 
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.template import COURSE_ROOT
-from regmetrics.lms.importing import import_from_moodle
-from regmetrics.reports.feedback import write_feedback
-from regmetrics.reports.report import write_report
 
 
 def commands(scratch: Path) -> None:
@@ -31,6 +23,12 @@ def commands(scratch: Path) -> None:
         "new": measure("regmetrics", "new", scratch / "class"),
         "new --lang ca": measure("regmetrics", "new", scratch / "classe", "--lang", "ca"),
         "handout": measure("regmetrics", "handout", scratch / "class"),
+        "handout --standalone": measure("regmetrics", "handout", scratch / "class", "--standalone"),
+        "solutions": measure(
+            "regmetrics", "solutions", scratch / "class", scratch / "out", "--name", "A B"
+        ),
+        "due": measure("regmetrics", "due", scratch / "class", "2031-03-15"),
+        "add --exam": measure("regmetrics", "add", scratch / "classe", "resit", "--exam"),
         "build, in a class": measure("regmetrics", "build", cwd=scratch / "class"),
         "build --check, in the repository": measure(
             "regmetrics", "build", "--check", cwd=COURSE_ROOT
@@ -39,36 +37,6 @@ def commands(scratch: Path) -> None:
     }
     for label, cost in costs.items():
         show(label, cost, f"{cost.wall / floor.wall:.2f}x nbgrader --version")
-
-
-def moodle_and_report(scratch: Path, students: int) -> None:
-    root, download = scratch / f"moodle-{students}", scratch / f"download-{students}.zip"
-    seed = random.randrange(10**6)
-    with ZipFile(download, "w", ZIP_DEFLATED) as archive:
-        for number in range(1, students + 1):
-            for name, content in submission(number, seed).items():
-                archive.writestr(f"Sample_{number}_assignsubmission_file/{name}", content)
-    measure("regmetrics", "new", root)
-    folder = ClassFolder.open(root)
-    clock = [time.perf_counter()]
-
-    def lap() -> float:
-        clock.append(time.perf_counter())
-        return clock[-1] - clock[-2]
-
-    import_from_moodle(folder, download, None)
-    steps = {"Moodle import": lap()}
-    with Grader(folder) as grader:
-        grader.grade()
-        (results,) = grader.results()
-    grading = lap()
-    write_feedback(folder, results)
-    steps["feedback"] = lap()
-    write_report(folder, [results])
-    steps["report"] = lap()
-    for label, seconds in steps.items():
-        label = f"{label}, {students} students"
-        print(f"{label:46}{seconds:8.2f} s  {seconds / grading:.3f} of grading")
 
 
 def learn(scratch: Path) -> None:
@@ -108,8 +76,6 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         commands(Path(scratch))
         learn(Path(scratch))
-        for students in (30, 300):
-            moodle_and_report(Path(scratch), students)
 
 
 if __name__ == "__main__":

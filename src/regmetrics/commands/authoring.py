@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from regmetrics.commands import ClassDir, Language
+from regmetrics.commands import ClassDir, Language, as_its_owner
 
 app = typer.Typer()
 
@@ -92,11 +92,15 @@ def handout(
 ) -> None:
     """Write DIR/handout.zip: lessons, exercises and kit, with no answers."""
     from regmetrics.course.class_folder import ClassFolder
+    from regmetrics.course.exam import is_exam
     from regmetrics.course.handout import write_handout
     from regmetrics.course.standalone import write_standalone
 
-    write = write_standalone if standalone else write_handout
-    typer.echo(f"Give your students {write(ClassFolder.open(directory), assignment)}")
+    folder, write = ClassFolder.open(directory), write_standalone if standalone else write_handout
+    typer.echo(f"Give your students {write(folder, assignment)}")
+    exams = [name for name in folder.assignments() if is_exam(folder.subject(name))]
+    if exams and not assignment and len(folder.assignments()) > 1:
+        typer.echo(f"It holds the exam {', '.join(exams)} too. --assignment NAME gives only one.")
 
 
 @app.command()
@@ -122,4 +126,4 @@ def build(
     """Prove the course in this folder, and regenerate release/ from source/."""
     from regmetrics.authoring.build import build
 
-    build(Path.cwd(), check=check)
+    build(as_its_owner(Path.cwd()), check=check)
