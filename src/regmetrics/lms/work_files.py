@@ -14,7 +14,7 @@ from regmetrics.lms.archive import MB, Archive, Entry
 from regmetrics.submissions.identify import is_notebook
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
-_ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".rar", ".7z")
+_ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".rar", ".7z")
 
 
 @dataclass(frozen=True)
