@@ -11,7 +11,10 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-byteco
 # Stock nbgrader, which the tests and benchmarks run, looks for its helper programs on PATH.
 ACTIVATE := . $(BIN)/activate &&
 
-.PHONY: demo test quick test-kubernetes lint bench hub constraints
+# The last versions of these for Python 3.11 would have to be compiled for 3.15.
+WITH_WHEELS_FOR_3_15 := "contourpy>=1.4" "numpy>=2.6" "scipy>=1.18"
+
+.PHONY: demo test quick test-windows test-kubernetes wheels installs lint bench hub constraints
 
 demo: .venv/installed
 	$(BIN)/regmetrics demo
@@ -21,6 +24,17 @@ test: .venv/installed-for-tests
 
 quick: .venv/installed-for-tests
 	$(ACTIVATE) pytest --numprocesses auto --maxprocesses 4 -m quick
+
+# Needs Wine and micromamba; see scripts/wine.sh. It is slow beside other work, so it runs alone.
+test-windows: .venv/installed-for-tests
+	sh scripts/wine.sh install
+	$(ACTIVATE) pytest -ra tests/windows/test_on_windows.py
+
+wheels: $(BIN)/uv
+	$(BIN)/python scripts/check_wheels.py
+
+installs: $(BIN)/uv
+	sh scripts/check_installs.sh
 
 # Needs root and micromamba. It starts a real cluster; see docs/kubernetes.md.
 test-kubernetes: .venv/installed-for-tests
@@ -40,12 +54,14 @@ hub:
 	test -d "$(HUB_CLASS)" || "$(HUB_ENV)/bin/regmetrics" new "$(HUB_CLASS)"
 	exec "$(HUB_ENV)/bin/regmetrics" hub "$(HUB_CLASS)" --roster docs/sample-roster.csv --port $(HUB_PORT)
 
-# After a change to the dependencies in pyproject.toml. It keeps the pins that still fit and,
-# where versions of Python need different ones, the oldest.
+# After a change to the dependencies in pyproject.toml. It keeps the pins that still fit. A pin
+# keeps its condition only where computers need different versions.
 constraints: $(BIN)/uv
-	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
+	printf '%s; python_version >= "3.15"\n' $(WITH_WHEELS_FOR_3_15) | \
+		$(BIN)/uv pip compile --quiet pyproject.toml - --all-extras --universal --python-version 3.11 \
 		--fork-strategy fewest --no-header --no-annotate --output-file constraints.txt
-	awk '{ split($$1, pin, "==") } !seen[pin[1]]++ { print $$1 }' constraints.txt > .venv/pins
+	awk -F == 'NR == FNR { pins[$$1]++; next } pins[$$1] == 1 { sub(/ ;.*/, "") } { print }' \
+		constraints.txt constraints.txt > .venv/pins
 	mv .venv/pins constraints.txt
 
 $(BIN)/uv:

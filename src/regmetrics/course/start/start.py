@@ -16,7 +16,8 @@ START_AT = "FIRST_NOTEBOOK"
 def install() -> None:
     print("Installing the libraries. This takes a few minutes, only the first time.", flush=True)
     if not PYTHON.exists():
-        venv.create(ENVIRONMENT)
+        # Some Pythons, such as uv's on a Mac, do not start from a copy.
+        venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt")
     subprocess.run([PYTHON, "-m", "ensurepip"], check=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "-r", HERE / "requirements.txt"], check=True)
     INSTALLED.touch()
