@@ -1,12 +1,24 @@
 """Reading folders, and writing files so that an interruption never leaves half of one."""
 
 import os
+import shutil
+import stat
+import sys
+import time
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
+from regmetrics.errors import UserError
+from regmetrics.kit.language import N_
+from regmetrics.sentences import Sentence
+
 Files = Mapping[str, bytes]
 """The content of some files, by relative path."""
+
+# On Windows a virus scanner, or the teacher's page, holds a file for the moment that it reads it.
+_PAUSES = [0.01, 0.05, 0.2, 1] if sys.platform == "win32" else []
 
 
 def write_if_changed(path: Path, content: bytes, mode: int | None = None) -> None:
@@ -19,7 +31,50 @@ def write_if_changed(path: Path, content: bytes, mode: int | None = None) -> Non
     if mode is not None:
         draft.chmod(mode)
     draft.write_bytes(content)
-    draft.replace(path)
+    with unless_open_elsewhere(path):
+        _replace(path, draft)
+
+
+def _replace(path: Path, draft: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        _allow_removal(path)
+        time.sleep(pause)
+    try:
+        draft.replace(path)
+    except OSError:
+        draft.unlink()
+        raise
+
+
+@contextmanager
+def unless_open_elsewhere(path: Path) -> Iterator[None]:
+    """Windows lets nobody replace or delete a file that Excel has open."""
+    try:
+        yield
+    except PermissionError as error:
+        cause = N_(
+            "{file} cannot be written: if it is open in a spreadsheet or another program, close "
+            "it and try again."
+        )
+        raise UserError(Sentence(cause, file=str(path))) from error
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove as much of a folder as can be, read-only files included."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if sys.platform == "win32" and folder.exists():
+        for path in folder.rglob("*"):
+            _allow_removal(path)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _allow_removal(path: Path) -> None:
+    """Windows neither deletes nor replaces a read-only file, and nbgrader leaves many."""
+    with suppress(OSError):
+        path.chmod(stat.S_IREAD | stat.S_IWRITE)
 
 
 def read_files(folder: Path) -> dict[str, bytes]:
