@@ -1,6 +1,7 @@
 """Starting and ending students' processes, from a process that holds nobody's secrets."""
 
 import gc
+import importlib
 import multiprocessing
 import os
 import pickle
@@ -18,20 +19,22 @@ from typing import NoReturn, Protocol
 
 import psutil
 
-from regmetrics.execution.jobs import Limits
+from regmetrics.execution.jobs import Job, Limits, Role
 from regmetrics.execution.notebook_process import NotebookProcess
+from regmetrics.kit import cell_code
 
 
 class Launcher(Protocol):
     """It keeps one student's process at a time."""
 
-    def start(
-        self, channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None
-    ) -> int:
+    def start(self, channel: socket.socket, scratch: Path, job: Job) -> int:
         """Start a process that serves `channel`, and return its id."""
 
-    def stop(self) -> None:
-        """End that process and all that it started, and remove its scratch folder."""
+    def stop(self, wait: bool) -> bool:
+        """End that process and all that it started, and remove its scratch folder.
+
+        If told to `wait` for that, it says whether the process ended by SIGKILL.
+        """
 
 
 def make_launcher(start_method: str, private: list[Path] | None) -> Launcher:
@@ -47,46 +50,50 @@ class ForkServer:
             _run_and_exit(lambda: _serve_forks(theirs, private))
         theirs.close()
 
-    def start(
-        self, channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None
-    ) -> int:
-        self._connection.send((scratch, limits, subject))
+    def start(self, channel: socket.socket, scratch: Path, job: Job) -> int:
+        self._connection.send((scratch, job.limits, job.subject))
         send_handle(self._connection, channel.fileno(), self._pid)
         return int(self._connection.recv())
 
-    def stop(self) -> None:
-        self._connection.send(None)
+    def stop(self, wait: bool) -> bool:
+        self._connection.send(wait)
+        return wait and bool(self._connection.recv() == -signal.SIGKILL)
 
 
 class Spawner:
-    """Where there is no fork: slower, and never confined."""
+    """Where there is no safe fork: slower, and never confined."""
 
-    def start(
-        self, channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None
-    ) -> int:
-        context = multiprocessing.get_context("spawn")
-        self._process = context.Process(
-            target=_serve_afresh, args=(channel, scratch, limits, subject)
+    def start(self, channel: socket.socket, scratch: Path, job: Job) -> int:
+        run_there = (step.source for step in job.steps if step.role is not Role.JUDGED_TEST)
+        modules = [name for source in run_there for name in cell_code.imported_modules(source)]
+        self._process = multiprocessing.get_context("spawn").Process(
+            target=_serve_afresh, args=(channel, scratch, job.limits, job.subject, modules)
         )
         self._process.start()
         self._scratch = scratch
         assert self._process.pid
         return self._process.pid
 
-    def stop(self) -> None:
+    def stop(self, wait: bool) -> bool:
         with suppress(psutil.Error):
             for child in psutil.Process(self._process.pid).children(recursive=True):
                 child.kill()
         self._process.kill()
         self._process.join()
         shutil.rmtree(self._scratch, ignore_errors=True)
+        return False
 
 
 def _serve_afresh(
-    channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None
+    channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None, modules: list[str]
 ) -> None:
     process = NotebookProcess()
     process.use_subject(subject)
+    # From cold a library can take seconds to import, and they must not be a cell's.
+    for name in modules:
+        if name.partition(".")[0] not in sys.stdlib_module_names:
+            with suppress(Exception):
+                importlib.import_module(name)
     process.serve(channel, scratch, limits)
 
 
@@ -121,13 +128,15 @@ def _serve_forks(worker: Connection, private: list[Path] | None) -> None:
             os.close(descriptor)
             try:
                 worker.send(pid)
-                worker.recv()
+                is_awaited = worker.recv()
             finally:
                 for kill in (os.kill, os.killpg):
                     with suppress(OSError):
                         kill(pid, signal.SIGKILL)
-                os.waitpid(pid, 0)
+                _pid, status = os.waitpid(pid, 0)
                 _remove(scratch)
+            if is_awaited:
+                worker.send(os.waitstatus_to_exitcode(status))
 
 
 def _remove(scratch: Path) -> None:

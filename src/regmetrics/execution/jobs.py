@@ -8,6 +8,8 @@ from typing import Any
 from regmetrics.kit.verdict import Verdict
 
 MEGABYTE = 2**20
+OPEN_FILES = 256
+MOST_THREADS = 512
 
 Output = dict[str, Any]
 
@@ -27,11 +29,15 @@ class Role(Enum):
 
 @dataclass(frozen=True)
 class Step:
-    """A code cell to run. `index` is its place in the rebuilt notebook."""
+    """A code cell to run. `index` is its place in the rebuilt notebook.
+
+    A lenient step goes on after any statement that fails.
+    """
 
     index: int
     role: Role
     source: str
+    is_lenient: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,11 @@ class Limits:
     output_kb: int
     file_mb: int
     disk_mb: int
+
+    @property
+    def waiting_seconds(self) -> float:
+        """How long a cell may sleep or wait. `cell_seconds` counts only its use of a processor."""
+        return max(30, self.cell_seconds)
 
 
 @dataclass(frozen=True)
@@ -73,7 +84,23 @@ class CellRun:
     cause: str = ""
 
 
+class Doubt(Enum):
+    """Why the machine, and not the student, may have cost a run its marks."""
+
+    BUSY = auto()
+    STALLED = auto()
+    MEMORY = auto()
+    DISK = auto()
+    CRASH = auto()
+    KILLED = auto()
+
+
 @dataclass
 class NotebookRun:
+    """A run that is not final must be made again later. `failure` is an error of the grader's."""
+
     cells: dict[int, CellRun] = field(default_factory=dict)
     typed_name: str = ""
+    doubts: set[Doubt] = field(default_factory=set)
+    is_final: bool = True
+    failure: str = ""

@@ -7,18 +7,19 @@ import socket
 import sys
 import tempfile
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from regmetrics import kit
 from regmetrics.execution.alarm import Alarm, TimeLimit
 from regmetrics.execution.jobs import Limits
+from regmetrics.execution.scratch_files import WORKING_FOLDER
 from regmetrics.execution.shell import Recorder, Shell, Stream, describe_error
-from regmetrics.kit import cell_code, subject, workspace
+from regmetrics.kit import subject, workspace
 
 Message = dict[str, Any]
 
+_MOST_ERRORS = 10
 _REHEARSAL = """
 import pandas, sklearn.metrics
 table = pandas.DataFrame({"a": [1, 2], "b": [1.5, 2.5]})
@@ -65,7 +66,7 @@ class NotebookProcess:
             channel.sendall(json.dumps(reply).encode() + b"\n")
 
     def _move_into(self, scratch: Path) -> None:
-        os.chdir(scratch)
+        os.chdir(scratch / WORKING_FOLDER)
         sys.path.insert(0, "")
         sys.dont_write_bytecode = True
         for name in ("HOME", "TMPDIR", "XDG_CACHE_HOME", "MPLCONFIGDIR"):
@@ -80,33 +81,29 @@ class NotebookProcess:
             with self._alarm.after(limits.cell_seconds):
                 if "ask" in request:
                     return {"answer": workspace.answer(self._shell.user_ns, request["ask"])}
-                error = self._run(request["source"], request["is_test"], request["is_students"])
+                error = self._run(**request)
         except BaseException as escaped:
             error = escaped
-        if error is not None:
-            recorder.outputs.append(describe_error(error))
-        limit = {TimeLimit: "time", MemoryError: "memory"}.get(type(error))  # type: ignore[arg-type]
-        problem = limit or recorder.problem
+        errors = recorder.skipped + ([] if error is None else [error])
+        recorder.outputs += map(describe_error, errors[:_MOST_ERRORS])
+        is_late = any(isinstance(each, TimeLimit) for each in errors)
+        problem = "time" if is_late else recorder.problem
         return {"outputs": recorder.outputs, "problem": problem, "was_cut": recorder.was_cut}
 
-    def _run(self, source: str, is_test: bool, is_students: bool) -> BaseException | None:
+    def _run(
+        self, source: str, is_test: bool, is_students: bool, is_lenient: bool
+    ) -> BaseException | None:
         shell = self._shell
         shell.is_testing = is_test
-        if not is_students:
+        shell.leniency.is_on, shell.leniency.is_total = is_students, is_lenient
+        if is_students:
+            cell = shell.transform_cell(source)
+            shell.student_files.add(shell.compile.get_code_name(source, cell, shell.execution_count))
+        else:
             shell.ast_transformers = []
             shell.input_transformers_post = list(self._pristine_hooks)
-        # What worked at home and cannot work here must not cost the rest of its cell.
-        parts = cell_code.statements(source) if is_students and _needs_home(source) else [source]
-        first_error = None
-        for part in parts:
-            if is_students:
-                cell = shell.transform_cell(part)
-                shell.student_files.add(
-                    shell.compile.get_code_name(part, cell, shell.execution_count)
-                )
-            result = shell.run_cell(part, store_history=True)
-            first_error = first_error or result.error_before_exec or result.error_in_exec
-        return first_error
+        result = shell.run_cell(source, store_history=True)
+        return result.error_before_exec or result.error_in_exec
 
     def _no_input(self, _prompt: object = "") -> str:
         self._shell.recorder.problem = "input"
@@ -115,8 +112,3 @@ class NotebookProcess:
 
 def _do_nothing(*_arguments: Any, **_options: Any) -> None:
     pass
-
-
-def _needs_home(source: str) -> bool:
-    packages = cell_code.imported_packages(source) - sys.modules.keys()
-    return cell_code.calls_input(source) or not all(map(find_spec, packages))

@@ -1,127 +1,122 @@
-"""The grader's handle on the warm process: jobs go in, runs come out in any order."""
+"""Running many notebooks at once, and again alone any that the machine may have harmed."""
 
-import os
-import pickle
-import signal
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from regmetrics.errors import UserError
-from regmetrics.execution.jobs import Job, NotebookRun
+from regmetrics.execution.jobs import MEGABYTE, Doubt, Job, NotebookRun, Role, Step
+from regmetrics.execution.warm_link import Broken, WarmLink
 
-# What Python needs in order to start. No other variable reaches a student's process.
-_INHERITED = (
-    *("HOME", "TMPDIR", "TZ", "XDG_CACHE_HOME", "MPLCONFIGDIR", "LD_LIBRARY_PATH"),
-    *("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
-    *("SYSTEMROOT", "WINDIR", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP", "COMSPEC"),
-)
-_SETTINGS = {
-    "NBGRADER_EXECUTION": "autograde",
-    "USER": "student",
-    "PYTHONUTF8": "1",
-    "PYTHONHASHSEED": "0",
-    "MPLBACKEND": "agg",
-    # One core a notebook: `n_jobs=-1` runs in turn, and nothing needs shared memory.
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "JOBLIB_MULTIPROCESSING": "0",
-    "MALLOC_ARENA_MAX": "2",
-}
-START_METHOD = "fork" if hasattr(os, "fork") else "spawn"
+# On macOS the system's libraries, which NumPy loads, are not safe in a fork.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 # Enough to keep every worker busy, and few enough that memory does not grow with the class.
 _QUEUED_FOR_EACH_WORKER = 6
 
 Owner = TypeVar("Owner")
 
 
+@dataclass
+class _Task:
+    """One of an owner's `expected` jobs. They all share `runs`."""
+
+    owner: Any
+    name: str
+    job: Job
+    expected: int
+    runs: dict[str, NotebookRun]
+
+    def finish(self, run: NotebookRun) -> Iterator[tuple[Any, dict[str, NotebookRun]]]:
+        self.runs[self.name] = run
+        if len(self.runs) == self.expected:
+            yield self.owner, self.runs
+
+
 class Pool:
     def __init__(self, jobs: int, confined: bool, private: list[Path]) -> None:
-        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-        path = [str(Path(sys.executable).parent), os.defpath]
-        # conda on Windows finds its libraries through PATH.
-        environment["PATH"] = os.pathsep.join(path) if confined else os.environ.get("PATH", "")
+        self.is_confined = confined
+        self._connect = partial(WarmLink, jobs, START_METHOD, private if confined else None)
+        self._link = self._connect()
         self._tickets, self._most_queued = count(), _QUEUED_FOR_EACH_WORKER * jobs
-        self._tests = tempfile.TemporaryDirectory(prefix="regmetrics-", ignore_cleanup_errors=True)
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "regmetrics.execution.warm_process"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            env=environment | _SETTINGS,
-            start_new_session=True,
-        )
-        assert self._process.stdin and self._process.stdout
-        self._requests, self._replies = self._process.stdin, self._process.stdout
-        self._send((jobs, START_METHOD, private if confined else None, Path(self._tests.name)))
 
     def run(
         self, batches: Iterable[tuple[Owner, dict[str, Job]]]
     ) -> Iterator[tuple[Owner, dict[str, NotebookRun]]]:
         """Run each owner's jobs, and give back its runs, by the same names, once all are done."""
-        queued: dict[int, tuple[Owner, int, dict[str, NotebookRun], str]] = {}
+        queued: dict[int, _Task] = {}
+        doubtful: list[_Task] = []
 
         def finished(leaving: int) -> Iterator[tuple[Owner, dict[str, NotebookRun]]]:
             while len(queued) > leaving:
-                ticket, run = self._receive()
-                owner, expected, runs, name = queued.pop(ticket)
-                runs[name] = run
-                if len(runs) == expected:
-                    yield owner, runs
+                try:
+                    ticket, run = self._link.receive()
+                except Broken:
+                    self._reconnect()
+                    doubtful.extend(queued.values())
+                    queued.clear()
+                    break
+                task = queued.pop(ticket)
+                if run.doubts:
+                    doubtful.append(task)
+                else:
+                    yield from task.finish(run)
+            while doubtful and not queued:
+                task = doubtful.pop(0)
+                yield from task.finish(self._run_alone(task.job))
 
         for owner, jobs in batches:
             runs: dict[str, NotebookRun] = {}
             for name, job in jobs.items():
-                ticket = next(self._tickets)
-                queued[ticket] = (owner, len(jobs), runs, name)
-                self._send((ticket, job))
+                queued[self._submit(job)] = _Task(owner, name, job, len(jobs), runs)
             if not jobs:
                 yield owner, runs
-            yield from finished(leaving=self._most_queued)
+            yield from finished(0 if len(doubtful) > self._most_queued else self._most_queued)
         yield from finished(leaving=0)
 
-    def _receive(self) -> tuple[int, NotebookRun]:
-        try:
-            ticket, run = pickle.load(self._replies)
-        except EOFError:
-            raise self._failure() from None
-        if isinstance(run, UserError):
-            raise run
-        if isinstance(run, str):
-            raise self._failure(run)
-        return ticket, run
-
     def close(self) -> None:
-        with suppress(OSError):
-            self._requests.close()
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        # The fork servers hold this pipe open until they have cleared up after their students.
-        self._replies.read()
-        self._replies.close()
-        self._process.wait()
-        self._errors.close()
-        self._tests.cleanup()
+        self._link.close()
 
-    def _send(self, message: object) -> None:
+    def _submit(self, job: Job) -> int:
+        ticket = next(self._tickets)
+        self._link.send((ticket, job))
+        return ticket
+
+    def _run_alone(self, job: Job) -> NotebookRun:
+        """What goes wrong now is the student's doing, unless the machine shows otherwise."""
+        import psutil
+
+        from regmetrics.execution.scratch_files import require_room
+
         try:
-            pickle.dump(message, self._requests)
-            self._requests.flush()
-        except OSError:
-            raise self._failure() from None
+            self._submit(job)
+            _ticket, run = self._link.receive()
+        except Broken as failure:
+            self._reconnect()
+            self._require_working(job)
+            return NotebookRun(is_final=False, failure=str(failure))
+        if Doubt.DISK in run.doubts:
+            require_room(job.limits.disk_mb)
+        ours = {Doubt.KILLED, Doubt.STALLED}
+        if psutil.virtual_memory().available < job.limits.memory_mb * MEGABYTE:
+            ours |= {Doubt.MEMORY, Doubt.CRASH}
+        run.is_final = not run.doubts & ours
+        return run
 
-    def _failure(self, cause: str = "") -> UserError:
-        self._errors.seek(0)
-        logged = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return UserError(
-            f"The process that runs notebooks stopped ({cause or logged or 'it was killed'}); "
-            "the marks so far are saved, so run the command again."
-        )
+    def _require_working(self, job: Job) -> None:
+        """Raise UserError if not even an empty notebook runs."""
+        try:
+            self._submit(replace(job, steps=[Step(0, Role.GIVEN, "")], files={}))
+            self._link.receive()
+        except Broken as failure:
+            raise UserError(
+                f"The process that runs notebooks stopped ({failure}); the marks so far are saved, "
+                "so run the command again."
+            ) from None
+
+    def _reconnect(self) -> None:
+        self._link.close()
+        self._link = self._connect()

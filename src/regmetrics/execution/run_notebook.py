@@ -3,7 +3,8 @@
 from contextlib import closing
 
 from regmetrics.execution.fork_server import Launcher
-from regmetrics.execution.jobs import CellRun, Job, NotebookRun, Role
+from regmetrics.execution.jobs import CellRun, Doubt, Job, NotebookRun, Role, Step
+from regmetrics.execution.scratch_files import is_disk_full
 from regmetrics.execution.second_run import run_again
 from regmetrics.execution.supervisor import Supervisor
 from regmetrics.execution.test_runner import TestRunner
@@ -26,18 +27,35 @@ def run_notebook(job: Job, launcher: Launcher) -> NotebookRun:
                 cell.outputs, cell.was_cut = [], True
             run.cells[step.index] = cell
         tests = [step for step in job.steps if step.role is Role.JUDGED_TEST]
-        failed = [step for step in tests if _may_be_retried(run.cells[step.index])]
-        if failed and any(step.role.is_students for step in job.steps):
+        # The summary in a notebook goes by what its last cell leaves, and so must the marks.
+        extras = [step.index for step in job.steps if step.role is Role.EXTRA]
+        _test_again([test for test in tests if test.index < max(extras, default=0)], run, test_runner)
+        is_any_lost = any(_may_be_retried(run.cells[test.index]) for test in tests)
+        if is_any_lost and any(step.role.is_students for step in job.steps):
             run_again(job.steps, run, supervisor)
-            test_runner.forget()
-            for step in failed:
-                if not test_runner.run(step).error:
-                    run.cells[step.index] = CellRun(is_second_run=True)
+            _test_again(tests, run, test_runner)
         if tests:
             run.typed_name = test_runner.typed_name()
+        if any(_may_have_lost(step, run.cells[step.index]) for step in job.steps):
+            if is_disk_full():
+                supervisor.doubts.add(Doubt.DISK)
+            run.doubts = supervisor.doubts
     return run
+
+
+def _test_again(tests: list[Step], run: NotebookRun, test_runner: TestRunner) -> None:
+    """Give the failed tests another try, which can only add marks."""
+    test_runner.forget()
+    for test in tests:
+        if _may_be_retried(run.cells[test.index]) and not test_runner.run(test).error:
+            run.cells[test.index] = CellRun(is_second_run=True)
 
 
 def _may_be_retried(test: CellRun) -> bool:
     # A second go at a choice would let code that changes its answer guess twice.
-    return bool(test.error) and not test.problem and not (test.verdict and test.verdict.final)
+    return test.error not in ("", "Stopped") and not (test.verdict and test.verdict.final)
+
+
+def _may_have_lost(step: Step, cell: CellRun) -> bool:
+    # An output can be partial credit, or a failure told on stderr.
+    return step.role in (Role.TEST, Role.JUDGED_TEST) and bool(cell.error or cell.outputs)

@@ -12,7 +12,7 @@ def run_again(steps: list[Step], run: NotebookRun, supervisor: Supervisor) -> No
     """Students run cells in any order, and change the given data to try things out.
 
     So their cells run once more, with all that the first run defined, and each answer gets the
-    given variables afresh.
+    given variables afresh. This time no line that fails takes the rest of its cell with it.
     """
     own = [step.source for step in steps if step.role.is_students]
     values = {
@@ -30,12 +30,13 @@ def run_again(steps: list[Step], run: NotebookRun, supervisor: Supervisor) -> No
         only_showed = step.role is Role.EXTRA and not (
             first.error or cell_code.bound_names(step.source)
         )
+        would_stop_again = first.error == "Stopped" or "time" in first.problem
         if step.role is Role.GIVEN:
             given.append(step)
-        elif step.role.is_students and not (only_showed or first.error in ("Stopped", "TimeLimit")):
+        elif step.role.is_students and not (only_showed or would_stop_again):
             if step.role is Role.ANSWER and previous is not Role.ANSWER:
                 supervisor.run(_as_one(given[1:]))
-            supervisor.run(_sparing(functions, step))
+            supervisor.run(replace(_sparing(functions, step), is_lenient=True))
         previous = step.role
     supervisor.run(_as_one(given))
 

@@ -1,5 +1,6 @@
 """An IPython shell with no kernel: magics, display and inline plots work, and outputs are kept."""
 
+import ast
 import base64
 import io
 import re
@@ -11,12 +12,15 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic import needs_local_scope, no_var_expand
 from IPython.utils.text import SList
 from traitlets.config import Config
 
 from regmetrics.execution.jobs import Output
+from regmetrics.execution.leniency import Leniency
 
 _INSTALL = re.compile(r"\b(pip[\d.]*|conda|mamba|micromamba|uv|apt|apt-get)\b.*\b(un)?install\b")
+_TIMEIT_OPTIONS = re.compile(r"(?:\s*-(?:[nrp] *\d+|[qtc])\b)*")
 _KEPT_FORMATS = ["text/plain", "text/html", "image/png", "image/jpeg"]
 _LONGEST_ERROR = 2000
 
@@ -26,6 +30,7 @@ class Recorder:
 
     def __init__(self, room: int = 0) -> None:
         self.outputs: list[Output] = []
+        self.skipped: list[BaseException] = []
         self.problem = ""
         self.was_cut = False
         self._room = room
@@ -88,6 +93,7 @@ class _ResultHook(DisplayHook):
 class Shell(InteractiveShell):
     recorder = Recorder()
     student_files: set[str]
+    leniency: Leniency
     is_testing = False
 
     @classmethod
@@ -99,13 +105,27 @@ class Shell(InteractiveShell):
             displayhook_class=_ResultHook,
             display_pub_class=_Publisher,
         )
-        shell.student_files = set()
+        shell.student_files, shell.leniency = set(), Leniency()
         assert shell.display_formatter
         shell.display_formatter.active_types = _KEPT_FORMATS
         shell.enable_matplotlib("inline")
         for magic in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(shell._skip_installing, magic_name=magic)
+        timeit = shell.find_line_magic("timeit")
+        shell.register_magic_function(shell._once(timeit), "line_cell", "timeit")
         return shell
+
+    def transform_ast(self, node: ast.Module) -> ast.Module:
+        return self.leniency.prepare(super().transform_ast(node))
+
+    async def run_code(self, code_obj: Any, result: Any = None, **options: Any) -> bool:
+        """IPython runs a cell one statement at a time, and stops when this is true."""
+        has_failed = await super().run_code(code_obj, result, **options)
+        if has_failed and result and self.leniency.goes_on_after(result.error_in_exec):
+            self.recorder.skipped.append(result.error_in_exec)
+            result.error_in_exec = None
+            return False
+        return bool(has_failed)
 
     def is_test_speaking(self) -> bool:
         if not self.is_testing:
@@ -145,6 +165,18 @@ class Shell(InteractiveShell):
         sys.last_value = sys.exception()
 
     showsyntaxerror = showindentationerror = show_usage_error = showtraceback
+
+    def _once(self, timeit: Any) -> Any:
+        """%timeit repeats its code for seconds. Where nothing reads the timing, once is enough."""
+
+        @no_var_expand
+        @needs_local_scope
+        def magic(line: str = "", cell: str | None = None, local_ns: Any = None) -> Any:
+            code = _TIMEIT_OPTIONS.sub("", line, count=1).lstrip()
+            is_only_shown = self.leniency.is_on and not code.startswith("-")
+            return timeit(f"-n1 -r1 {code}" if is_only_shown else line, cell, local_ns)
+
+        return magic
 
     def _skip_installing(self, _line: str) -> None:
         self.recorder.problem = "install"

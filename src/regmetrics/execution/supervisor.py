@@ -2,27 +2,34 @@
 
 import json
 import socket
-import tempfile
 import time
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from regmetrics.execution.fork_server import Launcher
-from regmetrics.execution.jobs import CellRun, Job, Role, Step
-from regmetrics.execution.scratch_files import place_files
-from regmetrics.execution.watchdog import Watchdog
+from regmetrics.execution.jobs import CellRun, Doubt, Job, Role, Step
+from regmetrics.execution.obstacles import obstacle_in
+from regmetrics.execution.scratch_files import make_scratch
+from regmetrics.execution.watchdog import Clock, Watchdog
 from regmetrics.kit import cell_code
 from regmetrics.safe_html import safe_outputs
 
 # The process is first asked to stop by its own alarm; this much later it is killed.
 _GRACE_SECONDS = 1.5
 _WATCH_SECONDS = 0.05
-_START_SECONDS = 120
-_MOST_SALVAGED = 100
+_START_SECONDS = 300
+# A cell that takes this many times its limit has had no fair share of the machine.
+_BUSY, _STALLED = 2, 40
+_MOST_SALVAGED, _MOST_LOSSES = 100, 3
 _LARGEST_ANSWER = 16 * 2**20
-_REPORTED_PROBLEMS = ("time", "memory", "input", "install")
+_REPORTED_PROBLEMS = ("time", "input", "install")
+_DOUBTS = {
+    "waiting-time": Doubt.BUSY,
+    "processes": Doubt.BUSY,
+    "memory": Doubt.MEMORY,
+    "disk": Doubt.DISK,
+    "crash": Doubt.CRASH,
+}
 
 
 class Stopped(BaseException):
@@ -33,69 +40,92 @@ class Stopped(BaseException):
 
 
 class Supervisor:
-    """When the process is lost, the next request gets a new one, brought to the same point."""
+    """When the process is lost, the next request gets a new one, brought to the same point.
+
+    `obstacle` is the last limit that an answer to `ask` has told of.
+    """
 
     def __init__(self, job: Job, launcher: Launcher) -> None:
         self._job, self._launcher = job, launcher
         self._channel: socket.socket | None = None
         self._history: list[Step] = []
-        self._deadline = time.monotonic() + job.limits.notebook_seconds
+        self._clock = Clock()
+        self._patience = job.limits.waiting_seconds
+        self.doubts: set[Doubt] = set()
+        self.obstacle = ""
 
     def run(self, step: Step) -> CellRun:
         try:
             self._revive()
             return self._run(step)
         except Stopped as stop:
-            problem = stop.problem
-        parts = cell_code.statements(step.source)
-        if step.role.is_students and 1 < len(parts) <= _MOST_SALVAGED and "time" not in problem:
-            # Keep what the cell did before the statement that killed it.
-            with suppress(Stopped):
-                self._revive()
-                for part in parts[:-1]:
-                    self._run(replace(step, source=part))
-        return CellRun(error="Stopped", problem=problem)
+            if step.role.is_students and stop.problem != "notebook-time":
+                self._salvage(step, stop.problem)
+            return CellRun(error="Stopped", problem=stop.problem)
 
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
         self._revive()
-        reply = self._exchange({"ask": request})
+        reply, text = self._exchange({"ask": request})
         if "answer" not in reply:
-            raise Stopped("time" if reply.get("problem") == "time" else "crash")
+            problem = reply.get("problem")
+            raise Stopped(problem if problem in ("time", "waiting-time") else "crash")
+        if b"Error" in text or b"too large" in text:
+            self.obstacle = self._noted(obstacle_in(text.decode("latin-1"))) or self.obstacle
         return dict(reply["answer"])
 
     def close(self) -> None:
         if self._channel:
             self._channel.close()
             self._channel = None
-            self._launcher.stop()
+            # Whoever looks into a doubt must find the memory and the disk given back.
+            if self._launcher.stop(wait=bool(self.doubts)) and self._has_died:
+                self.doubts.add(Doubt.KILLED)
 
     def _run(self, step: Step) -> CellRun:
         started = time.monotonic()
-        reply = self._exchange(
+        reply, _text = self._exchange(
             {
                 "source": step.source,
                 "is_test": step.role is Role.TEST,
                 "is_students": step.role.is_students,
+                "is_lenient": step.is_lenient,
             }
         )
         try:
             outputs = safe_outputs(reply["outputs"])
         except (KeyError, TypeError, ValueError, AttributeError):
             raise self._lose("crash") from None
-        problem = reply["problem"] if reply.get("problem") in _REPORTED_PROBLEMS else ""
-        if problem == "memory":
+        errors = [output for output in outputs if output["output_type"] == "error"]
+        obstacle = self._noted(obstacle_in("\n".join(error["evalue"] for error in errors)))
+        if obstacle == "memory":
             # What the cell allocated is still held, and would starve the cells after it.
-            raise self._lose(problem)
+            raise self._lose(obstacle)
         # A cell can pass a limit between two checks, and the next one must not take the blame.
         is_busy = step.role.is_students and time.monotonic() > started + _WATCH_SECONDS / 10
         if is_busy and (exceeded := self._watchdog.exceeded()):
             raise self._lose(exceeded)
         self._history.append(step)
-        errors = [output["ename"] for output in outputs if output["output_type"] == "error"]
-        return CellRun(outputs, errors[0] if errors else "", problem, bool(reply.get("was_cut")))
+        error = errors[0]["ename"] if errors else ""
+        return CellRun(outputs, error, reply["problem"] or obstacle, bool(reply.get("was_cut")))
+
+    def _salvage(self, step: Step, problem: str) -> None:
+        """Run a cell that lost the process again, a statement at a time, to keep what it can."""
+        parts, losses = cell_code.statements(step.source), 0
+        if not 1 < len(parts) <= _MOST_SALVAGED:
+            return
+        if "time" in problem:
+            # Finding the slow statement would take as long again.
+            parts = list(filter(cell_code.only_defines, parts))
+        for part in parts:
+            try:
+                self._revive()
+                self._run(replace(step, source=part))
+            except Stopped:
+                if (losses := losses + 1) == _MOST_LOSSES:
+                    return
 
     def _revive(self) -> None:
-        if time.monotonic() > self._deadline:
+        if self._clock.working + self._clock.waiting > self._job.limits.notebook_seconds:
             raise self._lose("notebook-time")
         while self._channel is None:
             earlier, self._history = self._history, []
@@ -109,52 +139,82 @@ class Supervisor:
                     break
 
     def _start(self) -> None:
-        scratch = Path(tempfile.mkdtemp(prefix="regmetrics-")).resolve()
-        place_files(self._job.files, scratch)
+        scratch = make_scratch(self._job.files)
         self._channel, theirs = socket.socketpair()
+        self._has_died = False
         with theirs:
-            pid = self._launcher.start(theirs, scratch, self._job.limits, self._job.subject)
-        self._watchdog = Watchdog(pid, scratch, self._job.limits)
-        self._watched_at = time.monotonic()
+            pid = self._launcher.start(theirs, scratch, self._job)
+        self._watchdog = Watchdog(pid, scratch, self._job.limits, self._clock)
         # No student's code has run yet, so a failure here is the grader's and must not be a mark.
         self._channel.settimeout(_START_SECONDS)
         if not self._channel.recv(16):
             self.close()
             raise RuntimeError("a student's process could not be started or confined")
 
-    def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
+    def _exchange(self, request: dict[str, Any]) -> tuple[dict[str, Any], bytearray]:
+        """The reply, and its text."""
         assert self._channel
-        limits = self._job.limits
-        deadline = time.monotonic() + limits.cell_seconds + _GRACE_SECONDS
-        # Escaped as JSON, a character can take twelve bytes.
-        largest = max(_LARGEST_ANSWER, 16 * 1024 * limits.output_kb)
-        received = bytearray()
+        self._began, self._is_interrupted = replace(self._clock), False
         try:
-            self._channel.settimeout(limits.cell_seconds)
+            self._channel.settimeout(self._patience)
             self._channel.sendall(json.dumps(request).encode() + b"\n")
-            self._channel.settimeout(_WATCH_SECONDS)
-            while not received.endswith(b"\n"):
-                self._watch(deadline)
-                try:
-                    chunk = self._channel.recv(2**16)
-                except TimeoutError:
-                    continue
-                received += chunk
-                if not chunk or len(received) > largest:
-                    raise self._lose("crash")
-            return dict(json.loads(received))
+            text = self._receive(self._channel)
+            reply = dict(json.loads(text))
         except (OSError, ValueError, TypeError, RecursionError):
             raise self._lose("crash") from None
+        problem = reply["problem"] if reply.get("problem") in _REPORTED_PROBLEMS else ""
+        reply["problem"] = self._noted("waiting-time" if self._is_interrupted else problem)
+        return reply, text
 
-    def _watch(self, deadline: float) -> None:
-        now = time.monotonic()
-        if now > deadline:
+    def _receive(self, channel: socket.socket) -> bytearray:
+        # Escaped as JSON, a character can take twelve bytes.
+        largest = max(_LARGEST_ANSWER, 16 * 1024 * self._job.limits.output_kb)
+        received = bytearray()
+        channel.settimeout(_WATCH_SECONDS)
+        while not received.endswith(b"\n"):
+            if time.monotonic() > self._watchdog.looked_at + _WATCH_SECONDS:
+                self._watch()
+            try:
+                chunk = channel.recv(2**16)
+            except TimeoutError:
+                continue
+            received += chunk
+            if not chunk or len(received) > largest:
+                raise self._lose("value-size" if chunk else "crash")
+        return received
+
+    def _watch(self) -> None:
+        if problem := self._watchdog.exceeded():
+            raise self._lose(problem)
+        spent, allowed = self._clock.since(self._began), self._job.limits.cell_seconds
+        if spent.working > allowed + _GRACE_SECONDS:
             raise self._lose("time")
-        if now > self._watched_at + _WATCH_SECONDS:
-            if problem := self._watchdog.exceeded():
-                raise self._lose(problem)
-            self._watched_at = time.monotonic()
+        if spent.elapsed > self._patience + _STALLED * allowed:
+            self.doubts.add(Doubt.STALLED)
+            raise self._lose("time")
+        if spent.waiting > self._patience + _GRACE_SECONDS:
+            raise self._lose("waiting-time")
+        if spent.waiting > self._patience and not self._is_interrupted:
+            self._is_interrupted = True
+            self._watchdog.interrupt()
+
+    def _noted(self, problem: str) -> str:
+        """Keep any doubt that this problem raises about the machine."""
+        if problem in _DOUBTS:
+            self.doubts.add(_DOUBTS[problem])
+        if problem == "time":
+            # Sharing a processor's caches makes the same work take more of its time.
+            spent = self._clock.since(self._began)
+            if spent.elapsed - spent.waiting > _BUSY * max(1, self._job.limits.cell_seconds):
+                self.doubts.add(Doubt.BUSY)
+        elif problem == "waiting-time":
+            # Code that has hung once is likely to hang in every test.
+            self._patience = self._job.limits.cell_seconds
+            if self._watchdog.is_held_up:
+                self.doubts.add(Doubt.STALLED)
+        return problem
 
     def _lose(self, problem: str) -> Stopped:
+        self._has_died = self._noted(problem) == "crash"
         self.close()
         return Stopped(problem)

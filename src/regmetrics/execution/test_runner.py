@@ -9,8 +9,8 @@ from types import CodeType
 from typing import Any
 
 from regmetrics.errors import UserError
-from regmetrics.execution.alarm import Alarm, TimeLimit
-from regmetrics.execution.jobs import CellRun, Job, Role, Step
+from regmetrics.execution.alarm import TimeLimit, wall_limit
+from regmetrics.execution.jobs import CellRun, Doubt, Job, Role, Step
 from regmetrics.execution.supervisor import Stopped, Supervisor
 from regmetrics.kit import cell_code, subject, workspace
 from regmetrics.kit.exercises import UnknownExercise
@@ -28,6 +28,9 @@ class _Namespace(dict[str, Any]):
         self._given = given
 
     def __missing__(self, name: str) -> Any:
+        if name.startswith("__") and name.endswith("__"):
+            # Python itself looks such names up, as an import does with `__lazy_modules__`.
+            raise KeyError(name)
         binding = [source for source in self._given if name in cell_code.bound_names(source)]
         for source in binding:
             self._given.remove(source)
@@ -52,13 +55,20 @@ class TestRunner:
 
     def run(self, step: Step) -> CellRun:
         """The test passes only if it runs to its end."""
+        self._supervisor.obstacle = ""
+        cell = self._run(step)
+        if cell.error:
+            cell.problem = cell.problem or self._supervisor.obstacle
+        return cell
+
+    def _run(self, step: Step) -> CellRun:
         try:
             with (
                 workspace.redirect(self._supervisor.ask),
                 warnings.catch_warnings(action="ignore"),
                 redirect_stdout(io.StringIO()),
                 redirect_stderr(io.StringIO()),
-                Alarm(set()).after(self._seconds),
+                wall_limit(self._seconds),
             ):
                 exec(_compiled(step.source), self._namespace)
         except Failed as failure:
@@ -66,8 +76,9 @@ class TestRunner:
         except Stopped as stop:
             return CellRun(error="Stopped", problem=stop.problem)
         except TimeLimit:
+            self._supervisor.doubts.add(Doubt.STALLED)
             self._supervisor.close()
-            return CellRun(error="Stopped", problem="time")
+            return CellRun(error="Stopped", problem="notebook-time")
         except Exception as error:
             if fault := str(error) if isinstance(error, UnknownExercise) else subject.fault(error):
                 raise UserError(f"The checks cannot be used: {fault.rstrip('.')}.") from None

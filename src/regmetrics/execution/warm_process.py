@@ -19,7 +19,9 @@ from regmetrics import kit
 from regmetrics.errors import UserError
 from regmetrics.execution.fork_server import Launcher, make_launcher
 from regmetrics.execution.jobs import Job, NotebookRun
+from regmetrics.execution.obstacles import NO_SPACE
 from regmetrics.execution.run_notebook import run_notebook
+from regmetrics.execution.scratch_files import full_disk
 from regmetrics.execution.test_folder import TestFolder
 from regmetrics.kit import subject
 
@@ -91,6 +93,8 @@ def _run(job: Job) -> NotebookRun:
 
 
 def _describe(error: BaseException) -> UserError | str:
+    if isinstance(error, OSError) and error.errno in NO_SPACE:
+        return full_disk()
     return error if isinstance(error, UserError) else repr(error)
 
 

@@ -99,23 +99,22 @@ def is_placeholder(source: str) -> bool:
     return tree is not None and all(map(_is_blank, tree.body))
 
 
-def calls_input(source: str) -> bool:
-    tree = parse(source) if "input" in source else None
-    return tree is not None and any(
-        isinstance(node, ast.Call) and getattr(node.func, "id", "") == "input"
-        for node in ast.walk(tree)
-    )
+def only_defines(source: str) -> bool:
+    """Whether the code runs no call and no loop, so that it takes next to no time."""
+    tree = parse(source)
+    slow = (ast.Call, ast.For, ast.While, ast.Await, *_SCOPES[1:])
+    return tree is not None and not any(isinstance(node, slow) for node in _top_level(tree))
 
 
-def imported_packages(source: str) -> set[str]:
+def imported_modules(source: str) -> list[str]:
     tree = parse(source) if "import" in source else None
     modules = []
-    for node in tree.body if tree else []:
+    for node in ast.walk(tree) if tree else []:
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
             modules.append(node.module)
-    return {module.partition(".")[0] for module in modules}
+    return modules
 
 
 def exercise_ids(source: str, *functions: str) -> list[str]:

@@ -7,11 +7,11 @@ import psutil
 from py_landlock import get_abi_version
 from py_landlock.abi import MIN_SCOPE_ABI
 
+from regmetrics.execution.confinement.executable_files import allow_executable_files
 from regmetrics.execution.confinement.landlock import given_by, readable, restrict_files
+from regmetrics.execution.confinement.process_pools import allow_process_pools
 from regmetrics.execution.confinement.seccomp import common_filter, restrict_syscalls
-from regmetrics.execution.jobs import MEGABYTE, Limits
-
-OPEN_FILES = 256
+from regmetrics.execution.jobs import MEGABYTE, OPEN_FILES, Limits
 
 
 class Cage:
@@ -34,4 +34,7 @@ class Cage:
                 resource.setrlimit(kind, (cap, cap))
         given = given_by(subject) if subject else []
         restrict_files(self._readable + given, scratch, self.landlock_version)
-        restrict_syscalls(self._syscalls, self.landlock_version >= MIN_SCOPE_ABI)
+        are_signals_scoped = self.landlock_version >= MIN_SCOPE_ABI
+        restrict_syscalls(self._syscalls, are_signals_scoped)
+        allow_process_pools(limits.processes, can_signal_children=are_signals_scoped)
+        allow_executable_files(scratch)

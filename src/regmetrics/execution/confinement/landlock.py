@@ -17,6 +17,7 @@ from py_landlock.landlock_sys import (
 from py_landlock.prctl import set_no_new_privs
 
 from regmetrics.course.template import PACKAGE
+from regmetrics.execution.confinement import executable_files
 from regmetrics.kit.subject import WITHHELD, settings_of
 
 _READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE
@@ -53,7 +54,7 @@ def readable(private: list[Path]) -> list[Rule]:
     roots = installed | {path for path in import_paths if not _is_inside(path, holes)}
     roots |= {Path(path).resolve() for path in _SYSTEM}
     rules = {rule for root in roots for rule in _around(root, holes)}
-    return [*rules, (PACKAGE / "kit", _READ_TREE)]
+    return [*rules, (PACKAGE / "kit", _READ_TREE), (Path(executable_files.__file__), _READ_FILE)]
 
 
 def given_by(subject: Path) -> list[Rule]:

@@ -1,6 +1,9 @@
 """Values as JSON and back. Decoding builds only numbers, text, containers and tables."""
 
 import math
+from array import array
+from collections import deque
+from collections.abc import KeysView, ValuesView
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
@@ -29,7 +32,7 @@ def encode(value: Any) -> Any:
     try:
         return _Encoder().encode(value, 0)
     except OverflowError:
-        return {"kind": "opaque"}
+        return {"kind": "too large"}
 
 
 def decode(data: Any) -> Any:
@@ -64,13 +67,17 @@ class _Encoder:
 
     def _collection(self, value: Any, depth: int) -> Any:
         if isinstance(value, pd.Series):
-            array = self._collection(value.to_numpy(), depth)
+            values = self._collection(value.to_numpy(), depth)
             name = self.encode(value.name, depth)
-            return {"kind": "series", "array": array, "name": name, **self._index(value, depth)}
+            return {"kind": "series", "array": values, "name": name, **self._index(value, depth)}
         if isinstance(value, pd.DataFrame):
             columns = [self._collection(column.to_numpy(), depth) for _, column in value.items()]
             names = self._items(value.columns, depth)
             return {"kind": "frame", "names": names, "arrays": columns, **self._index(value, depth)}
+        if isinstance(value, pd.api.extensions.ExtensionArray | pd.Index):
+            return self._collection(value.to_numpy(), depth)
+        if isinstance(value, ValuesView | KeysView | range | deque | array):
+            return {"kind": "list", "items": self._items(value, depth)}
         if isinstance(value, np.ndarray):
             if value.ndim == 0:
                 return self._items([value.item()], depth)[0]
@@ -79,8 +86,8 @@ class _Encoder:
             dtype = value.dtype.name
             return {"kind": "array", "dtype": dtype, "shape": list(value.shape), "items": items}
         if isinstance(value, dict):
-            keys, values = self._items(value, depth), self._items(value.values(), depth)
-            return {"kind": "dict", "keys": keys, "values": values}
+            keys, items = self._items(value, depth), self._items(value.values(), depth)
+            return {"kind": "dict", "keys": keys, "values": items}
         for kind, container in _CONTAINERS.items():
             if isinstance(value, container):
                 return {"kind": kind, "items": self._items(value, depth)}
