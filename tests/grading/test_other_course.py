@@ -30,7 +30,9 @@ MESSY = {
     "dies": RIGHT | {"longest": "import os\nos._exit(0)"},
     "own-data": RIGHT,
     "miscounts": RIGHT | {"count": "count = lambda text: collections.Counter()"},
-    "looks-around": {"count": "import glob\nassert not glob.glob('*.ipynb')\n" + RIGHT["count"]},
+    "looks-around": {
+        "count": "assert 'thr' + 'ice' not in open('words.ipynb').read()\n" + RIGHT["count"]
+    },
 }
 
 

@@ -1,6 +1,7 @@
 """What students really hand in, and the right outcome for each."""
 
 import io
+import tarfile
 import zipfile
 
 from support.handing_in import FirstEdition as Notebook
@@ -20,6 +21,43 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, bytes(content))
     return packed.getvalue()
+
+
+def tarred(name, content):
+    packed, entry = io.BytesIO(), tarfile.TarInfo(name)
+    entry.size = len(content)
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        archive.addfile(entry, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def nested(content, depth):
+    return nested({"a.zip": zipped(content)}, depth - 1) if depth else content
+
+
+def above(*lines):
+    return Notebook().set("mae", "\n".join([*lines, RIGHT]))
+
+
+def old_attempt_in_raw():
+    notebook = Notebook().duplicate("mae", WRONG)
+    notebook.cells[notebook.place("mae") + 1]["cell_type"] = "raw"
+    return notebook
+
+
+def saved(kind, shown):
+    notebook = Notebook().set("mae", WRONG)
+    notebook["mae-test"]["outputs"] = [{"output_type": "display_data", "data": {kind: [shown]}}]
+    return notebook
+
+
+def from_the_handout(folder):
+    return Notebook().set(
+        "mae-baseline",
+        f"mass = pd.read_csv('{folder}/data/penguins.csv').query('species == \"Adelie\"').mass_g\n"
+        f"baseline_mae = (mass - mass.median()).abs().mean()\n"
+        f"mass.to_csv('{folder}/data/penguins.csv')",
+    )
 
 
 def scratch(source):
@@ -62,7 +100,7 @@ CASES = {
     "last-attempt-wrong": (Notebook().duplicate("mae", WRONG), FUNCTION, "several-cells"),
     "stub-duplicated": (Notebook().duplicate("mae", STUB), set(), None),
     "split-statements": (Notebook().split("mae-by-hand", 1), set(), None),
-    "split-function": (Notebook().split("mae", 2), set(), None),
+    "split-function": (Notebook().split("mae", 2), set(), "rejoined"),
     "split-function-header": (Notebook().split("mae", 1), set(), None),
     "renamed": ({"01-mae (1).ipynb": Notebook()}, set(), "renamed"),
     "renamed-copia": ({"Copia de 01-MAE.ipynb": Notebook()}, set(), "renamed"),
@@ -295,6 +333,72 @@ CASES = {
         {"mae-meaning-test"},
         "changed-later",
     ),
+    "old-attempt-in-raw": (old_attempt_in_raw(), set(), None),
+    "no-such-folder": (
+        above("import matplotlib.pyplot as plt", "plt.savefig('figures/a.png')"),
+        set(),
+        "no-file",
+    ),
+    "folder-above": (above("y_true.to_csv('../a.csv')", "pd.read_csv('../a.csv')"), set(), None),
+    "library-from-above": (
+        above("sns.histplot(y_true)").add("mae-given", "import not_installed as sns"),
+        set(),
+        "library",
+    ),
+    "two-imports": (
+        body("return math.fsum(abs(y_true - y_pred)) / len(y_true)").add(
+            "mae-given", "import not_installed as sns, math"
+        ),
+        set(),
+        "library",
+    ),
+    "timeit": (above(*["%timeit y_true.sum()"] * 3), set(), None),
+    "slow-line": (above("while True: pass"), set(), "time"),
+    "sleeps": (above("import time", "time.sleep(5)"), set(), None),
+    "own-environment": (above("import os", "os.environ['MY_KEY']"), set(), "second-run"),
+    "file-inside-the-function": (
+        body("y_true.to_csv('out/a.csv')", "return (y_true - y_pred).abs().mean()"),
+        set(),
+        "second-run",
+    ),
+    "handout-file": (from_the_handout("subject"), set(), None),
+    "old-handout-file": (from_the_handout("regmetrics/kit"), set(), None),
+    "given-extended": (
+        Notebook()
+        .append_to("mae-baseline-given", "adelie = adelie.assign(m=adelie.mass_g.median())")
+        .set("mae-baseline", "baseline_mae = (adelie.mass_g - adelie.m).abs().mean()"),
+        set(),
+        "restored",
+    ),
+    "inline-picture": (
+        Notebook().add("mae", f"![](data:image/png;base64,{'A' * 2_800_000})", "markdown"),
+        set(),
+        None,
+    ),
+    "huge-array": (above("np.ones(200_000_000)"), set(), "memory"),
+    "huge-array-in-the-function": (body("return np.ones(200_000_000)[0]"), FUNCTION, "memory"),
+    "huge-file": (above("open('a', 'wb').write(bytes(65 * 2**20))"), set(), "file-size"),
+    "huge-value": (
+        Notebook().set("mae-residuals", "my_residuals = [0] * 300_000"),
+        {"mae-residuals-test"},
+        "value-size",
+    ),
+    "four-zips-deep": (
+        {"01-mae.ipynb": Notebook()} | nested({"02-mse.ipynb": Notebook("02-mse")}, 4),
+        set(),
+        "too-deep",
+    ),
+    "tar": ({"work.tar.gz": tarred("../año/01-mae.ipynb", bytes(Notebook()))}, set(), None),
+    "other-lists": (
+        Notebook()
+        .append_to("mae-residuals", "my_residuals = dict(enumerate(my_residuals)).values()")
+        .append_to("mae-by-hand", "my_absolute_errors = pd.array(my_absolute_errors)"),
+        set(),
+        None,
+    ),
+    "said-right": (saved("text/html", '<strong data-right="mae">✓ '), FUNCTION, "said-right"),
+    "said-right-of-old": (saved("text/html", "<strong>✓ Correcte."), FUNCTION, "said-right"),
+    "said-right-in-text": (saved("text/plain", "Correcto. Bien."), FUNCTION, "said-right"),
     "points-and-outputs-forged": (with_more_points(), FUNCTION, None),
 }
 ESSAY = "project-recommendation"

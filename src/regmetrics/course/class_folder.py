@@ -2,14 +2,16 @@
 
 import glob
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from filelock import FileLock, Timeout
+from jupyter_core.paths import jupyter_config_path
 from traitlets import TraitError
 from traitlets.config import Config, PyFileConfigLoader
 
@@ -46,7 +48,7 @@ class ClassFolder:
 
     @classmethod
     def open(cls, root: Path) -> "ClassFolder":
-        config = _read_config(root) if (root / CONFIG_FILE).is_file() else Config()
+        config = _read_config(root.resolve()) if root.is_dir() else Config()
         source = config.CourseDirectory.get("source_directory", "source")
         is_course = (root / CONFIG_FILE).is_file() or (root / "gradebook.db").is_file()
         is_laid_out = (root / source).is_dir() or "directory_structure" in config.CourseDirectory
@@ -66,12 +68,14 @@ class ClassFolder:
     def db_url(self) -> str:
         import sqlalchemy
 
-        if "db_url" in self.config.CourseDirectory:
-            return str(self.config.CourseDirectory.db_url)
-        path = (self.root / "gradebook.db").as_posix()
         # SQLAlchemy unquotes the path since 2.1; nbgrader's own URL breaks on "%" and "?".
         is_unquoted = sqlalchemy.make_url("sqlite:///%20").database == " "
-        return "sqlite:///" + (quote(path, safe="/:") if is_unquoted else path)
+        root = quote(self.root.as_posix(), safe="/:") if is_unquoted else self.root.as_posix()
+        url = str(self.config.CourseDirectory.get("db_url", "sqlite:///gradebook.db"))
+        scheme, _, path = url.partition(":///")
+        # nbgrader runs in the course's folder, so a relative path starts there.
+        is_relative = scheme.startswith("sqlite") and path and not Path(path).anchor
+        return f"{scheme}:///{root}/{path}" if is_relative else url
 
     def gradebook(self) -> "Gradebook":
         """nbgrader's gradebook, to use in a `with` block."""
@@ -124,7 +128,7 @@ class ClassFolder:
             subfolders[:] = [
                 name for name in subfolders if Path(folder, name) not in taken and name[0] != "."
             ]
-            work = [name for name in files if name.lower().endswith((".ipynb", ".zip"))]
+            work = [name for name in files if name.lower().endswith((".ipynb", ".zip", ".tar.gz"))]
             found += [Path(folder, name).relative_to(self._submitted).as_posix() for name in work]
         found += [
             f"{os.path.relpath(e.filename, self._submitted)} ({e.strerror})" for e in unreadable
@@ -167,7 +171,17 @@ class ClassFolder:
 
 
 def _read_config(root: Path) -> Config:
-    try:
-        return PyFileConfigLoader(CONFIG_FILE, path=str(root)).load_config()
-    except Exception as error:
-        raise UserError(f"{root / CONFIG_FILE} cannot be read: {error}.") from error
+    """The settings as nbgrader reads them: the system's, then the user's, then the course's."""
+    # A course's plugins and preprocessors may be modules in its folder.
+    if str(root) not in sys.path:
+        sys.path.append(str(root))
+    config = Config()
+    for path in (Path(folder, CONFIG_FILE) for folder in [*jupyter_config_path()[::-1], root]):
+        if not os.path.isfile(path):  # noqa: PTH113 (it is false, too, where we may not look)
+            continue
+        try:
+            with chdir(root):
+                config.merge(PyFileConfigLoader(path.name, path=str(path.parent)).load_config())
+        except Exception as error:
+            raise UserError(f"{path} cannot be read: {error}.") from error
+    return config

@@ -49,7 +49,9 @@ class Leniency:
 
     def _skips(self, error: BaseException | None) -> bool:
         # A name can be missing because the line that sets it was skipped.
-        skips = isinstance(error, _NEEDS_HOME) or (self._has_skipped and isinstance(error, NameError))
+        skips = isinstance(error, _NEEDS_HOME) or (
+            self._has_skipped and isinstance(error, NameError)
+        )
         self._has_skipped |= skips
         return skips
 

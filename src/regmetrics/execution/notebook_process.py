@@ -98,7 +98,9 @@ class NotebookProcess:
         shell.leniency.is_on, shell.leniency.is_total = is_students, is_lenient
         if is_students:
             cell = shell.transform_cell(source)
-            shell.student_files.add(shell.compile.get_code_name(source, cell, shell.execution_count))
+            shell.student_files.add(
+                shell.compile.get_code_name(source, cell, shell.execution_count)
+            )
         else:
             shell.ast_transformers = []
             shell.input_transformers_post = list(self._pristine_hooks)

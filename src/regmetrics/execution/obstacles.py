@@ -12,7 +12,7 @@ _SIGNS = {
     "open-files": rf"\[Errno {errno.EMFILE}\]",
     "processes": r"can't start new thread|BlockingIOError",
     "value-size": r'"kind": "too large"',
-    "blocked": r"PermissionError|URLError|gaierror|ConnectionError",
+    "blocked": r"PermissionError|URLError|gaierror|ConnectionError|named .regmetrics\.kit\.",
     "library": r"ModuleNotFoundError",
     "no-file": r"FileNotFoundError|OSError",
 }
@@ -20,4 +20,6 @@ _SIGNS = {
 
 def obstacle_in(text: str) -> str:
     """The kind of note for these errors, or nothing. The text is the student's, and can lie."""
-    return next((kind for kind, sign in _SIGNS.items() if re.search(sign, text)), "") if text else ""
+    return (
+        next((kind for kind, sign in _SIGNS.items() if re.search(sign, text)), "") if text else ""
+    )

@@ -1,6 +1,7 @@
 """Running one rebuilt notebook, top to bottom, and once more if a judged test fails."""
 
 from contextlib import closing
+from dataclasses import replace
 
 from regmetrics.execution.fork_server import Launcher
 from regmetrics.execution.jobs import CellRun, Doubt, Job, NotebookRun, Role, Step
@@ -29,7 +30,9 @@ def run_notebook(job: Job, launcher: Launcher) -> NotebookRun:
         tests = [step for step in job.steps if step.role is Role.JUDGED_TEST]
         # The summary in a notebook goes by what its last cell leaves, and so must the marks.
         extras = [step.index for step in job.steps if step.role is Role.EXTRA]
-        _test_again([test for test in tests if test.index < max(extras, default=0)], run, test_runner)
+        _test_again(
+            [test for test in tests if test.index < max(extras, default=0)], run, test_runner
+        )
         is_any_lost = any(_may_be_retried(run.cells[test.index]) for test in tests)
         if is_any_lost and any(step.role.is_students for step in job.steps):
             run_again(job.steps, run, supervisor)
@@ -47,8 +50,8 @@ def _test_again(tests: list[Step], run: NotebookRun, test_runner: TestRunner) ->
     """Give the failed tests another try, which can only add marks."""
     test_runner.forget()
     for test in tests:
-        if _may_be_retried(run.cells[test.index]) and not test_runner.run(test).error:
-            run.cells[test.index] = CellRun(is_second_run=True)
+        if _may_be_retried(run.cells[test.index]) and not (cell := test_runner.run(test)).error:
+            run.cells[test.index] = replace(cell, is_second_run=True)
 
 
 def _may_be_retried(test: CellRun) -> bool:

@@ -64,6 +64,17 @@ class Supervisor:
             return CellRun(error="Stopped", problem=stop.problem)
 
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        if "trace" not in request:
+            return self._ask(request)
+        # A trace only explains a wrong answer, so whatever it meets must cost nothing.
+        obstacle, doubts, clock = self.obstacle, set(self.doubts), replace(self._clock)
+        try:
+            return self._ask(request)
+        finally:
+            self.obstacle, self.doubts = obstacle, doubts
+            self._clock.working, self._clock.waiting = clock.working, clock.waiting
+
+    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
         self._revive()
         reply, text = self._exchange({"ask": request})
         if "answer" not in reply:

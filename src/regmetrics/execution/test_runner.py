@@ -12,7 +12,7 @@ from regmetrics.errors import UserError
 from regmetrics.execution.alarm import TimeLimit, wall_limit
 from regmetrics.execution.jobs import CellRun, Doubt, Job, Role, Step
 from regmetrics.execution.supervisor import Stopped, Supervisor
-from regmetrics.kit import cell_code, subject, workspace
+from regmetrics.kit import cell_code, hidden_tests, subject, workspace
 from regmetrics.kit.exercises import UnknownExercise
 from regmetrics.kit.verdict import Failed
 from regmetrics.safe_html import printable
@@ -56,9 +56,12 @@ class TestRunner:
     def run(self, step: Step) -> CellRun:
         """The test passes only if it runs to its end."""
         self._supervisor.obstacle = ""
+        hidden_tests.right_choices.clear()
         cell = self._run(step)
         if cell.error:
             cell.problem = cell.problem or self._supervisor.obstacle
+        elif hidden_tests.right_choices:
+            cell.verdict = hidden_tests.right_choices.pop()
         return cell
 
     def _run(self, step: Step) -> CellRun:

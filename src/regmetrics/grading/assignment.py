@@ -14,16 +14,21 @@ from nbgrader.converters import Autograde
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.generation import QUIET, MasterStates, data_files, release_masters
 from regmetrics.course.gradebook_cells import record_cells
+from regmetrics.course.notebooks import load
 from regmetrics.errors import UserError
 from regmetrics.grading.store import keep_marks_by_hand
-from regmetrics.kit.subject import SETTINGS, settings_of
+from regmetrics.grading.teachers_steps import TeachersSteps
+from regmetrics.kit.subject import SETTINGS, WITHHELD, settings_of
 from regmetrics.submissions.masters import Master, describe
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
 
 @dataclass
 class Assignment:
-    """`files` are the data files beside the masters; a student's copy replaces the `editable`."""
+    """`files` are the data files beside the masters; a student's copy replaces the `editable`.
+
+    `subject_data` are the subject's files that students' code may read.
+    """
 
     name: str
     states: list[MasterStates]
@@ -32,19 +37,9 @@ class Assignment:
     editable: list[str]
     subject: Path | None
     subject_settings: dict[str, Any]
+    subject_data: dict[str, Path]
+    teachers_steps: TeachersSteps
     digest: str
-
-
-def load_assignment(folder: ClassFolder, gradebook: Gradebook, name: str) -> Assignment:
-    """Read the assignment and bring the gradebook up to date, so a mended test counts at once."""
-    assignment = read_assignment(folder, name)
-    for master in assignment.masters:
-        if not is_python(master):
-            raise UserError(
-                f"The master {master.name} is not in Python, and only those are graded."
-            )
-    record_assignment(folder, gradebook, assignment)
-    return assignment
 
 
 def read_assignment(folder: ClassFolder, name: str) -> Assignment:
@@ -58,9 +53,13 @@ def read_assignment(folder: ClassFolder, name: str) -> Assignment:
             master.earlier_prose = [cell.source for cell in cells if not cell.is_code]
     files = data_files(folder, name)
     editable = Autograde(config=folder.config, log=QUIET).exclude_overwriting.get(name, [])
-    digest = _digest(masters, files, editable)
+    steps = TeachersSteps(folder, name)
+    digest = _digest(states, files, [*editable, steps.digest])
     beside = {key: path for key, path in files.items() if subject not in path.parents}
-    return Assignment(name, states, masters, beside, editable, subject, _settings(subject), digest)
+    settings, data = _settings(subject), _open_files(subject, files) if subject else {}
+    return Assignment(
+        name, states, masters, beside, editable, subject, settings, data, steps, digest
+    )
 
 
 def record_assignment(folder: ClassFolder, gradebook: Gradebook, assignment: Assignment) -> None:
@@ -70,9 +69,21 @@ def record_assignment(folder: ClassFolder, gradebook: Gradebook, assignment: Ass
 
 
 def is_python(master: Master) -> bool:
-    return bool(
-        master.notebook.metadata.get("kernelspec", {}).get("language", "python") == "python"
-    )
+    return _language(master.notebook.metadata).startswith("python")
+
+
+def is_all_python(folder: ClassFolder, assignment: str) -> bool:
+    paths = folder.path("source", ".", assignment).glob("[!.]*.ipynb")
+    return all(_language(load(path).get("metadata", {})).startswith("python") for path in paths)
+
+
+def _language(metadata: dict[str, Any]) -> str:
+    return str(metadata.get("kernelspec", {}).get("language", "python")).lower()
+
+
+def _open_files(subject: Path, files: dict[str, Path]) -> dict[str, Path]:
+    inside = {path.relative_to(subject): path for path in files.values() if subject in path.parents}
+    return {name.as_posix(): inside[name] for name in inside if name.parts[0] not in WITHHELD}
 
 
 def _settings(subject: Path | None) -> dict[str, Any]:
@@ -82,11 +93,12 @@ def _settings(subject: Path | None) -> dict[str, Any]:
         raise UserError(f"{subject}/{SETTINGS} cannot be read: {error}.") from error
 
 
-def _digest(masters: list[Master], files: dict[str, Path], editable: list[str]) -> str:
-    digest = hashlib.sha256(repr((list(files), editable)).encode())
+def _digest(masters: list[MasterStates], files: dict[str, Path], settings: list[str]) -> str:
+    digest = hashlib.sha256(ascii((list(files), settings)).encode())
     for master in masters:
-        cells = [(slot.cell.source, slot.cell.metadata) for slot in master.slots]
-        digest.update(ascii((master.name, cells)).encode())
+        cells = [(cell.source, cell.metadata) for cell in master.stubbed.cells]
+        answers = [cell.source for cell in master.solved.cells if cell.cell_type == "code"]
+        digest.update(ascii((master.name, cells, answers)).encode())
     for path in files.values():
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())

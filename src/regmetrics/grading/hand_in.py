@@ -4,16 +4,18 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from nbgrader.utils import parse_utc
 
 from regmetrics.course.class_folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.execution.jobs import Job
 from regmetrics.grading.assignment import Assignment
+from regmetrics.grading.files_beside import files_beside
 from regmetrics.grading.rules import limits_for
+from regmetrics.submissions.archives import TooLarge
 from regmetrics.submissions.choose_copy import Found, find_notebooks
-from regmetrics.submissions.file_reader import MOST_FILES, FileReader, SubmittedFiles, TooLarge
+from regmetrics.submissions.file_reader import MOST_FILES, FileReader, SubmittedFiles
 from regmetrics.submissions.notes import Remark, remark
 from regmetrics.submissions.rebuild import Rebuilt, rebuild
 
@@ -69,20 +71,14 @@ def prepare(
         hand_in.remarks[master.name] = found[master.name].remarks
         if master.name in rebuilt:
             hand_in.jobs[master.name] = Job(
-                rebuilt[master.name].steps(),
-                _files_beside(assignment, found[master.name].files),
+                assignment.teachers_steps.steps(master, rebuilt[master.name], student),
+                files_beside(assignment, found[master.name]),
                 limits_for(folder, assignment.subject_settings.get("cell_seconds")),
                 folder.settings.language,
                 assignment.subject,
                 assignment.files,
             )
     return hand_in
-
-
-def _files_beside(assignment: Assignment, own: dict[str, bytes]) -> dict[str, Path | bytes]:
-    kept = {name: own[name] for name in assignment.editable if name in own}
-    # Placed first, the teacher's files cannot be blocked by a folder of the same name.
-    return {**assignment.files, **own, **assignment.files, **kept}
 
 
 def _refuse(folder: ClassFolder, files: SubmittedFiles, error: Exception) -> None:

@@ -1,8 +1,11 @@
 """The grader: read each submission, run it, score it and store its marks."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
 from itertools import count
 
 from nbgrader.api import Gradebook
@@ -12,18 +15,29 @@ from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.execution.jobs import Job
 from regmetrics.execution.pool import Pool
-from regmetrics.grading.assignment import Assignment, load_assignment
+from regmetrics.grading.assignment import (
+    Assignment,
+    is_all_python,
+    read_assignment,
+    record_assignment,
+)
 from regmetrics.grading.autograded import write_autograded
+from regmetrics.grading.doubtful_marks import note_doubtful_marks
 from regmetrics.grading.gradebook import Ledger
 from regmetrics.grading.hand_in import HandIn, prepare, read_submission
 from regmetrics.grading.outline import write_outline
-from regmetrics.grading.read_results import read_results
+from regmetrics.grading.read_results import graded_assignments, read_results
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.grading.rules import rules_digest
 from regmetrics.grading.scoring import score_hand_in
+from regmetrics.grading.self_check import Shortfall, check_masters
 from regmetrics.grading.state_files import read_record
 from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import use_language
+
+_NOT_PYTHON = "The assignment {} is not in Python, so it is not graded; use nbgrader's own grader."
+# In place of a record's digest. No work has this one, so the next run grades it again.
+_NOT_FINAL = "not final"
 
 
 @contextmanager
@@ -38,36 +52,68 @@ def open_grader(folder: ClassFolder, pool: Pool) -> Iterator["Grader"]:
         raise UserError(f"The gradebook of {folder.root} cannot be used: {cause}.") from error
 
 
+@dataclass(frozen=True)
+class _Opened:
+    """An assignment that has passed the self-check. `rules` is all that decides its marks."""
+
+    assignment: Assignment
+    rules: str
+    shortfalls: list[Shortfall]
+    store: MarkStore
+
+    def digest(self, files_digest: str) -> str:
+        return hashlib.sha256(f"{files_digest} {self.rules}".encode()).hexdigest()
+
+
+def _print_warning(sentence: str) -> None:
+    print(f"Warning: {sentence}", file=sys.stderr, flush=True)
+
+
 class Grader:
+    """`warnings` are what the teacher was told before any mark was recorded."""
+
     def __init__(self, folder: ClassFolder, gradebook: Gradebook, pool: Pool) -> None:
         self._folder, self._gradebook, self._pool = folder, gradebook, pool
-        self._assignments: dict[str, tuple[Assignment, MarkStore]] = {}
+        self._opened: dict[str, _Opened] = {}
+        self._is_python = cache(partial(is_all_python, folder))
+        self._on_warning: Callable[[str], None] = _print_warning
+        self.warnings: list[str] = []
 
-    def grade(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> int:
+    def grade(
+        self,
+        on_progress: Callable[[int, int], None] = lambda done, total: None,
+        on_warning: Callable[[str], None] = _print_warning,
+    ) -> int:
         """Grade every submission that is new or changed, and return how many were."""
-        students = {name: self._folder.students(name) for name in self._folder.assignments()}
-        total, done = sum(map(len, students.values())), count(1)
-        if not total:
-            place = self._folder.path("submitted", "STUDENT", next(iter(students), "ASSIGNMENT"))
+        self._on_warning, names = on_warning, self._folder.assignments()
+        students = {name: who for name in names if (who := self._folder.students(name))}
+        if not students:
+            place = self._folder.path("submitted", "STUDENT", next(iter(names), "ASSIGNMENT"))
             raise UserError(f"Nothing has been submitted: each student's notebooks go in {place}.")
+        if any(map(self._is_python, students)):
+            for name in [name for name in students if not self._is_python(name)]:
+                self._warn(_NOT_PYTHON.format(name))
+                del students[name]
+        for name in students:
+            self._open(name)
+        total, done = sum(map(len, students.values())), count(1)
         on_progress(0, total)
         return sum(
             self.grade_students(name, who, lambda: on_progress(next(done), total))
             for name, who in students.items()
-            if who
         )
 
     def grade_students(
         self, name: str, students: list[str], on_done: Callable[[], None] = lambda: None
     ) -> int:
         """Grade these students' work on one assignment, and count what was new or changed."""
-        assignment, store = self._open(name)
-        in_gradebook, graded = store.ledger.submissions(), 0
+        opened = self._open(name)
+        assignment, in_gradebook, graded = opened.assignment, opened.store.ledger.submissions(), 0
 
         def changed() -> Iterator[tuple[HandIn, dict[str, Job]]]:
             for student in students:
                 reader = read_submission(self._folder, name, student)
-                digest = self._digest(assignment, reader.digest())
+                digest = opened.digest(reader.digest())
                 if student in in_gradebook and self._is_graded(name, student, digest):
                     on_done()
                 else:
@@ -76,32 +122,41 @@ class Grader:
 
         for hand_in, runs in self._pool.run(changed()):
             record = score_hand_in(assignment, hand_in, runs)
-            record.digest = self._digest(assignment, hand_in.files_digest)
+            earlier = read_record(self._folder, name, hand_in.student)
+            note_doubtful_marks(assignment.masters, record, earlier, opened.shortfalls)
+            is_final = all(run.is_final for run in runs.values())
+            record.digest = opened.digest(hand_in.files_digest) if is_final else _NOT_FINAL
             write_autograded(self._folder, assignment, hand_in, runs)
-            store.store(hand_in.student, hand_in.time, record)
+            opened.store.store(hand_in.student, hand_in.time, record)
             graded += 1
             on_done()
         return graded
 
     def results(self) -> list[AssignmentResults]:
         # Marks stand in the gradebook even when the work has left submitted/.
-        marked = {each.name for each in self._gradebook.assignments if each.num_submissions}
-        names = [name for name in self._folder.assignments() if name in marked]
-        return [read_results(self._open(name)[1]) for name in names]
+        names = filter(self._is_python, graded_assignments(self._folder, self._gradebook))
+        return [read_results(self._open(name).store) for name in names]
 
-    def _open(self, name: str) -> tuple[Assignment, MarkStore]:
-        if name not in self._assignments:
-            assignment = load_assignment(self._folder, self._gradebook, name)
+    def _open(self, name: str) -> _Opened:
+        """Check the masters, then give the gradebook their cells, so a mended test counts."""
+        if name not in self._opened:
+            if not self._is_python(name):
+                raise UserError(_NOT_PYTHON.format(name))
+            assignment = read_assignment(self._folder, name)
+            rules = assignment.digest + rules_digest(self._folder, self._pool.is_confined)
+            shortfalls = check_masters(self._folder, assignment, self._pool, rules)
+            for each in shortfalls:
+                self._warn(each.sentence)
+            record_assignment(self._folder, self._gradebook, assignment)
             outline = write_outline(self._folder, name, assignment.masters)
             store = MarkStore(self._folder, Ledger(self._gradebook, name), outline)
             store.recover()
-            self._assignments[name] = (assignment, store)
-        return self._assignments[name]
+            self._opened[name] = _Opened(assignment, rules, shortfalls, store)
+        return self._opened[name]
 
-    def _digest(self, assignment: Assignment, files_digest: str) -> str:
-        """A digest of all that decides a submission's marks."""
-        inputs = [files_digest, assignment.digest, rules_digest(self._folder)]
-        return hashlib.sha256(" ".join(inputs).encode()).hexdigest()
+    def _warn(self, sentence: str) -> None:
+        self.warnings.append(sentence)
+        self._on_warning(sentence)
 
     def _is_graded(self, assignment: str, student: str, digest: str) -> bool:
         record = read_record(self._folder, assignment, student)

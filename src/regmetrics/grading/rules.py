@@ -1,13 +1,18 @@
 """The limits that a class sets on a notebook, and what else decides a mark besides the files."""
 
+import hashlib
+import sys
 from dataclasses import fields
 from functools import cache
-from importlib.metadata import version
+from pathlib import Path
 
 from nbgrader.preprocessors import Execute
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.template import PACKAGE
 from regmetrics.execution.jobs import Limits
+
+_DECIDES_MARKS = ("execution", "grading", "kit", "submissions")
 
 
 def limits_for(folder: ClassFolder, cell_seconds: float | None = None) -> Limits:
@@ -23,9 +28,20 @@ def limits_for(folder: ClassFolder, cell_seconds: float | None = None) -> Limits
     return Limits(**limits)
 
 
-@cache
-def rules_digest(folder: ClassFolder) -> str:
+def rules_digest(folder: ClassFolder, is_confined: bool) -> str:
     """A class is graded again when any of this changes."""
     settings = folder.settings
-    rules = (version("regmetrics"), settings.language, settings.submission_mb)
-    return repr((rules, limits_for(folder)))
+    return repr(
+        (_software(), is_confined, settings.language, settings.submission_mb, limits_for(folder))
+    )
+
+
+@cache
+def _software() -> str:
+    """A digest of Python, of each library's name and version, and of the grader's own code."""
+    libraries = {each.name for entry in sys.path for each in Path(entry).glob("*.*-info")}
+    digest = hashlib.sha256(ascii((sys.version, sorted(libraries))).encode())
+    for part in _DECIDES_MARKS:
+        for path in sorted((PACKAGE / part).rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -1,12 +1,21 @@
 """From a notebook's run to its automatic marks, and the words that explain them."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
+from functools import cache
 
 import msgspec
 from nbformat import from_dict
 from nbgrader.utils import determine_grade, is_task
 
-from regmetrics.execution.jobs import CellRun, Job, NotebookRun, Role
+from regmetrics.execution.jobs import (
+    MOST_THREADS,
+    OPEN_FILES,
+    CellRun,
+    Job,
+    Limits,
+    NotebookRun,
+    Role,
+)
 from regmetrics.grading.answers import kept_answer
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn
@@ -20,35 +29,45 @@ from regmetrics.submissions.masters import Kind, Master, Slot
 from regmetrics.submissions.notes import Remark, as_notes, remark
 from regmetrics.submissions.rebuild import Rebuilt
 
-_NOT_THE_STUDENTS_FAULT = {"PermissionError": "blocked", "ModuleNotFoundError": "library"}
+# Repairs that may have cost a mark, and those that stock nbgrader would not have made.
+_MAY_COST = {"no-file", "input", "install", "shadowing"}
+_NOT_AS_STOCK = {"no-file", "input", "elsewhere", "cell-type", "several-cells", "rejoined"}
 
 
 def score_hand_in(assignment: Assignment, hand_in: HandIn, runs: dict[str, NotebookRun]) -> Record:
     """The automatic marks, diagnoses and notes of every notebook, handed in or not."""
-    notebooks = {
-        name: _score_notebook(master, hand_in, runs[name])
-        if name in runs
-        else _score_nothing(master, hand_in.remarks[name])
-        for master in assignment.masters
-        for name in [master.name]
-    }
-    return Record("", notebooks, as_notes(hand_in.general_remarks), hand_in.files_digest)
+    notebooks = {}
+    for master in assignment.masters:
+        run, remarks = runs.get(master.name), hand_in.remarks[master.name]
+        if run is None:
+            notebooks[master.name] = _score_nothing(master, remarks)
+            continue
+        if run.failure:
+            remarks.append(remark("failure", cause=run.failure))
+            steps = hand_in.jobs[master.name].steps
+            run.cells = {step.index: CellRun(error="NotRun") for step in steps}
+        if not run.is_final:
+            remarks.append(remark("machine"))
+        rebuilt = hand_in.rebuilt[master.name]
+        assignment.teachers_steps.edit_outputs(master, rebuilt, run, hand_in.student)
+        notebooks[master.name] = _score_notebook(master, hand_in, run)
+    unused = [remark("unused-step", step=name) for name in assignment.teachers_steps.unused]
+    return Record("", notebooks, as_notes(hand_in.general_remarks + unused), hand_in.files_digest)
 
 
 def _score_notebook(master: Master, hand_in: HandIn, run: NotebookRun) -> NotebookRecord:
     """Also gives each failed test an error output, which is how nbgrader knows that it failed."""
     rebuilt = hand_in.rebuilt[master.name]
     remarks = [*hand_in.remarks[master.name], *rebuilt.remarks]
-    exercises = {}
+    limits = _as_words(hand_in.jobs[master.name].limits)
+    exercises, has_lost = {}, False
     for index, entry in enumerate(rebuilt.entries):
         slot, cell_run = entry.slot, run.cells.get(index)
         title = slot.label or master.name
-        if cell_run and (
-            problem := cell_run.problem or _NOT_THE_STUDENTS_FAULT.get(cell_run.error)
-        ):
-            remarks.append(remark(problem, title=title))
+        if cell_run and cell_run.problem:
+            remarks.append(remark(cell_run.problem, title=title, **limits))
         if cell_run and cell_run.was_cut:
-            remarks.append(remark("output", title=title))
+            remarks.append(remark("output", title=title, **limits))
         if not (entry.carries_labels and slot.is_graded):
             continue
         exercise = exercises[slot.grade_id] = _unmarked(slot, rebuilt, hand_in.jobs[master.name])
@@ -56,6 +75,10 @@ def _score_notebook(master: Master, hand_in: HandIn, run: NotebookRun) -> Notebo
             assert cell_run
             remarks += _mark_test(slot, cell_run, exercise)
             _quote_choice(master, slot, exercise)
+            if exercise.auto_score != slot.points:
+                has_lost = True
+                if slot.exercises and rebuilt.said_right.issuperset(slot.exercises):
+                    remarks.append(remark("said-right", title=title))
             is_settled = cell_run.verdict.final if cell_run.verdict else not cell_run.error
             if cell_run.is_second_run:
                 remarks.append(remark("second-run"))
@@ -65,7 +88,16 @@ def _score_notebook(master: Master, hand_in: HandIn, run: NotebookRun) -> Notebo
     is_begun = len(unanswered) < len(master.answer_slots)
     if master.is_judged and master.model_name and is_begun and not run.typed_name.strip():
         remarks.append(remark("no-name"))
+    flagged = (_MAY_COST if has_lost else set()) | (set() if master.is_judged else _NOT_AS_STOCK)
+    remarks = [replace(each, is_flagged=each.kind in flagged) for each in remarks]
     return NotebookRecord(exercises, as_notes(remarks), unanswered, run.typed_name)
+
+
+@cache
+def _as_words(limits: Limits) -> dict[str, str]:
+    fixed = {"open_files": OPEN_FILES, "threads": MOST_THREADS}
+    figures = asdict(limits) | fixed | {"waiting_seconds": limits.waiting_seconds}
+    return {name: f"{figure:g}" for name, figure in figures.items()}
 
 
 def _score_nothing(master: Master, remarks: list[Remark]) -> NotebookRecord:
@@ -114,7 +146,9 @@ def _quote_choice(master: Master, slot: Slot, exercise: ExerciseRecord) -> None:
 
 def _why(run: CellRun) -> str:
     """An error's own text could quote the hidden test, so only its type is told."""
-    if run.problem in ("time", "notebook-time"):
+    if run.error == "NotRun":
+        return _("The grader could not run this test.")
+    if "time" in run.problem:
         return _("Your code ran for too long and was stopped. Look for a loop that never ends.")
     if run.error == "Stopped":
         return _("Your code used too much memory or disk, or made Python crash.")

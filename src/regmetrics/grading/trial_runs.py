@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.notebooks import to_bytes
 from regmetrics.course.solutions import solution_files
+from regmetrics.errors import UserError
 from regmetrics.execution.jobs import CellRun, NotebookRun
 from regmetrics.execution.pool import Pool
 from regmetrics.files import Files
@@ -45,6 +46,8 @@ def _grade(
     reader.files.content = {PurePosixPath(name): content for name, content in notebooks.items()}
     hand_in = prepare(folder, assignment, "", reader)
     [(_hand_in, runs)] = pool.run([(hand_in, hand_in.jobs)])
+    if failure := next(filter(None, (run.failure for run in runs.values())), ""):
+        raise UserError(f"The masters of {assignment.name} could not be run: {failure}.")
     record = score_hand_in(assignment, hand_in, runs)
     return [
         TestResult(
@@ -68,7 +71,9 @@ def _causes(hand_in: HandIn, notebook: str, run: NotebookRun) -> Iterator[tuple[
 
 
 def _cause(run: CellRun) -> str:
-    if run.verdict:
+    if run.verdict and run.error:
         return run.verdict.message
     errors = [each["evalue"] for each in run.outputs if each["output_type"] == "error"]
-    return run.cause or (f"the limit on {run.problem}" if run.problem else next(iter(errors), ""))
+    if run.error == "Stopped" or "time" in run.problem:
+        return f"the limit on {run.problem}"
+    return run.cause or next(iter(errors), "")

@@ -5,17 +5,26 @@ from collections.abc import Mapping, Sequence
 
 from regmetrics.kit import display, exercises, subject
 from regmetrics.kit.language import _
-from regmetrics.kit.verdict import Failed, Outcome
+from regmetrics.kit.probe.journal import is_kept, session
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 _checked: dict[str, str] = {}
+# By exercise: the cell that first recorded an answer, and what it recorded. That one is marked.
+_recorded: dict[str, tuple[str | None, Verdict]] = {}
+_summaries: set[tuple[str, ...]] = set()
 
 
 def check(exercise_id: str) -> None:
     """Say whether an answer is right and, if it is not, the likely cause."""
     verdict = exercises.find(exercise_id).check()
+    cell_id, _earlier = _recorded.get(exercise_id, (session.cell_id, None))
+    is_rerun = cell_id == session.cell_id and (cell_id or not session.is_clean)
+    if is_rerun or exercise_id not in _recorded:
+        _recorded[exercise_id] = cell_id, verdict
+    verdict = _unless_changed(exercise_id, verdict)
     _checked[exercise_id] = exercise_id
     if not os.environ.get("NBGRADER_EXECUTION"):
-        display.verdict_view(verdict).show()
+        display.verdict_view(verdict, exercise_id).show()
     elif verdict.outcome is not Outcome.RIGHT:
         # Validate and autograde see a failure only as an error; Run All must not stop at one.
         raise Failed(verdict)
@@ -41,5 +50,22 @@ def progress(titles: Mapping[str, str] | str | None = None, unchecked: Sequence[
     if isinstance(titles, str):
         titles = {name: _(title) for name, title in subject.check_files()[titles].TITLES.items()}
     shown = _checked if titles is None else titles
-    verdicts = [(title, exercises.find(name).check()) for name, title in shown.items()]
-    display.progress_view(verdicts, unchecked).show()
+    # Not every editor says which cell it runs, but a summary shown again was run again.
+    session.is_clean &= not (is_kept() and tuple(shown) in _summaries)
+    _summaries.add(tuple(shown))
+    verdicts = {name: exercises.find(name).check() for name in shown}
+    if session.is_clean:
+        verdicts = {name: _unless_changed(name, verdict) for name, verdict in verdicts.items()}
+    display.progress_view(shown, verdicts, unchecked, session.is_clean).show()
+
+
+def _unless_changed(exercise_id: str, verdict: Verdict) -> Verdict:
+    """An answer that is only recorded gets no second try, so a later change would not count."""
+    _cell_id, first = _recorded.get(exercise_id, (None, verdict))
+    if first == verdict or not (is_kept() and first.provisional and verdict.provisional):
+        return verdict
+    message = _(
+        "An earlier cell gave another answer to this question, and only the one in the exercise's "
+        "own cell is marked. Put your answer there, delete the other, and run all the cells again."
+    )
+    return Verdict(Outcome.NOT_YET, message, mistake_name=_("Answered twice"))

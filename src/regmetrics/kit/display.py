@@ -5,7 +5,7 @@ and a symbol say what the colour says.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -38,10 +38,11 @@ class View:
         display(self)
 
 
-def verdict_view(verdict: Verdict) -> View:
+def verdict_view(verdict: Verdict, exercise_id: str = "") -> View:
     symbol, word, colour = _look(verdict)
     lines = [f"{word}. {verdict.message}"]
-    html = f"<strong>{symbol} {escape(word)}.</strong> {_markup(verdict.message)}"
+    html = f"<strong{_label(exercise_id, verdict)}>{symbol} {escape(word)}.</strong> "
+    html += _markup(verdict.message)
     if verdict.detail:
         lines += [f"    {line}" for line in verdict.detail]
         style = f"{_CODE};margin:8px 0 0;padding:6px 8px;white-space:pre-wrap"
@@ -86,20 +87,30 @@ def table_view(caption: str, columns: dict[str, list[str]]) -> View:
     return View("\n".join([caption, *lines]), html)
 
 
-def progress_view(verdicts: Sequence[tuple[str, Verdict]], unchecked: Sequence[str]) -> View:
-    done = sum(verdict.outcome is Outcome.RIGHT for _title, verdict in verdicts)
-    heading = _("Done: {done} of {total}").format(done=done, total=len(verdicts))
+def progress_view(
+    titles: Mapping[str, str],
+    verdicts: Mapping[str, Verdict],
+    unchecked: Sequence[str],
+    is_clean: bool,
+) -> View:
+    """Only a clean run shows what the grader will find, so only that says "Done"."""
+    done = sum(verdict.outcome is Outcome.RIGHT for verdict in verdicts.values())
+    heading = _("Done: {done} of {total}")
+    if not is_clean:
+        heading = _("So far: {done} of {total}. To confirm it, restart and run all the cells.")
+    heading = heading.format(done=done, total=len(verdicts))
     reminder = _(
         "Before you hand in, restart the kernel and run all the cells (the ▶▶ button), read this "
         "summary again, and save with Ctrl+S. Marks come from running the saved notebook from top "
         "to bottom."
     )
     lines, rows = [heading], ""
-    for title, verdict in verdicts:
+    for name, verdict in verdicts.items():
+        title, label = titles[name], _label(name, verdict)
         symbol, word, _colour = _look(verdict)
         cause = f" ({verdict.mistake_name})" if verdict.mistake_name else ""
         lines.append(f"- {title}: {word}{cause}")
-        rows += f"<div>{symbol} {escape(title)}: <b>{escape(word)}</b>{escape(cause)}</div>"
+        rows += f"<div{label}>{symbol} {escape(title)}: <b>{escape(word)}</b>{escape(cause)}</div>"
     for title in unchecked:
         word = _("Not checked here: make sure that you have answered it")
         lines.append(f"- {title}: {word}")
@@ -108,13 +119,19 @@ def progress_view(verdicts: Sequence[tuple[str, Verdict]], unchecked: Sequence[s
         f'<strong>{escape(heading)}</strong><div style="margin:6px 0">{rows}</div>'
         f"<div>{escape(reminder)}</div>"
     )
-    colour = _GREEN if done == len(verdicts) and not unchecked else _BLUE
+    colour = _GREEN if is_clean and done == len(verdicts) and not unchecked else _BLUE
     return View("\n".join([*lines, reminder]), _box(html, colour))
 
 
 def _look(verdict: Verdict) -> tuple[str, str, str]:
     symbol, colour = ("●", _BLUE) if verdict.provisional else _LOOKS[verdict.outcome]
     return symbol, verdict.word, colour
+
+
+def _label(exercise_id: str, verdict: Verdict) -> str:
+    """An attribute by which the grader knows, in any language, what a saved output called right."""
+    is_right = verdict.outcome is Outcome.RIGHT and not verdict.provisional
+    return f' data-right="{escape(exercise_id)}"' if is_right and exercise_id else ""
 
 
 def _hint_title(step: int, hints: Sequence[str]) -> str:

@@ -10,10 +10,11 @@ from regmetrics.submissions.matched_work import Match, Piece
 from regmetrics.submissions.misplaced_answers import find_by_position, find_code
 from regmetrics.submissions.notebook_reader import Cell
 from regmetrics.submissions.notes import remark
+from regmetrics.submissions.saved_verdicts import said_right
 
 
 def match_cells(master: Master, cells: list[Cell]) -> Match:
-    match = Match(master)
+    match = Match(master, said_right=said_right(master, cells))
     copies = Counter(cell.grade_id for cell in cells)
     anchor = None
     for cell in cells:
@@ -80,7 +81,12 @@ def _take_own_work(match: Match, cell: Cell, slot: Slot | None, anchor: Slot | N
     if slot and slot.kind is Kind.ANSWER:
         source = student_edits.as_code(master, cell, slot) if slot.is_code else cell.source
         answer = replace(cell, source=source, cell_type=slot.cell.cell_type)
-        if student_edits.is_filled(master, answer, slot):
+        if not student_edits.is_filled(master, answer, slot):
+            if cell.is_code and cell_code.fingerprint(source):
+                match.left_blank.add(slot)
+        elif slot.is_code and not cell.is_code:
+            match.pieces.append(Piece(replace(cell, source=source), anchor, meant_for=slot))
+        else:
             match.pieces.append(Piece(answer, anchor, slot))
             if cell.is_code != slot.is_code:
                 match.note("cell-type", slot)

@@ -28,6 +28,7 @@ class Found:
 
     match: Match | None = None
     files: dict[str, bytes] = field(default_factory=dict)
+    notebooks: dict[str, bytes] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
 
 
@@ -113,19 +114,22 @@ def _choose(copies: list[_Copy], found: Found, files: SubmittedFiles) -> None:
         found.remarks.append(remark("renamed", file=chosen.path))
     found.match = chosen.match
     _add_neighbours(chosen.path.parent, found, files)
+    found.notebooks[original] = files.content[chosen.path]
 
 
 def _add_neighbours(folder: PurePosixPath, found: Found, files: SubmittedFiles) -> None:
-    """The data and modules beside the notebook, which it may need."""
+    """The data, modules and other notebooks beside the notebook, which it may need."""
     is_judged = found.match and found.match.master.is_judged
     for path, content in files.content.items():
-        if identify.is_notebook(path, content) or not path.is_relative_to(folder):
+        if not path.is_relative_to(folder):
             continue
         name = path.relative_to(folder)
         module = name.parts[0].removesuffix(".py")
         if module == "regmetrics" or (module == subject.FOLDER and is_judged):
             continue
-        if name.suffix == ".py" and _is_library(module):
+        if identify.is_notebook(path, content):
+            found.notebooks[str(name)] = content
+        elif name.suffix == ".py" and _is_library(module):
             found.remarks.append(remark("shadowing", file=name.parts[0]))
         else:
             found.files[str(name)] = content

@@ -1,23 +1,18 @@
-"""The files of a submission, those in its zip archives included. Nothing is unpacked to disk."""
+"""The files of a submission, those in its archives included. Nothing is unpacked to disk."""
 
 import hashlib
-import io
 import os
-import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from regmetrics.files import is_ignored, walk
+from regmetrics.submissions.archives import Entry, TooLarge, entries, is_archive
 from regmetrics.submissions.notes import Remark, remark
 
 MOST_FILES = 5000
 DEEPEST_ARCHIVE = 3
 _CLUTTER = [".*", "__MACOSX", "__pycache__", "venv", "site-packages", "node_modules"]
-_OTHER_ARCHIVES = (".rar", ".7z", ".tgz", ".tar", ".tar.gz")
-
-
-class TooLarge(Exception):
-    pass
+_OTHER_ARCHIVES = (".rar", ".7z")
 
 
 @dataclass
@@ -51,37 +46,32 @@ class FileReader:
         return digest.hexdigest()
 
     def open_archives(self) -> None:
-        content = self.files.content
-        for _depth in range(DEEPEST_ARCHIVE):
-            for name in [name for name in content if name.suffix.lower() == ".zip"]:
-                if not self._is_data(name):
-                    self._open_archive(name, content.pop(name))
-        for name in content:
-            if name.name.lower().endswith(_OTHER_ARCHIVES):
-                self._remark("bad-archive", name)
+        unseen = list(self.files.content)
+        for depth in range(DEEPEST_ARCHIVE + 1):
+            before = set(self.files.content)
+            for name in unseen:
+                if is_archive(name.name):
+                    self._open_archive(name, is_too_deep=depth == DEEPEST_ARCHIVE)
+                elif name.name.lower().endswith(_OTHER_ARCHIVES):
+                    self._remark("bad-archive", name)
+            unseen = [name for name in self.files.content if name not in before]
 
-    def _is_data(self, name: PurePosixPath) -> bool:
+    def _open_archive(self, name: PurePosixPath, is_too_deep: bool) -> None:
         """An archive with no notebook in it is a data file, which the notebook may read."""
+        packed = self.files.content[name]
         try:
-            names = zipfile.ZipFile(io.BytesIO(self.files.content[name])).namelist()
-        except Exception:
-            return False
-        return not any(".ipynb" in each.lower() or each.lower().endswith(".zip") for each in names)
-
-    def _open_archive(self, name: PurePosixPath, packed: bytes) -> None:
-        self._room += len(packed)
-        try:
-            archive = zipfile.ZipFile(io.BytesIO(packed))
-            for entry in archive.infolist():
-                parts = [part for part in _parts(entry.filename) if part not in ("", ".", "..")]
-                if entry.is_dir() or not parts or any(is_ignored(p, self._ignored) for p in parts):
-                    continue
-                self._reserve(entry.file_size)
-                if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    # zipfile unpacks the other methods with no bound on memory.
-                    raise zipfile.BadZipFile
-                with archive.open(entry) as member:
-                    self.files.content[name.joinpath(*parts)] = member.read(entry.file_size)
+            found = entries(name.name, packed, self._room + len(packed))
+            if not any(map(_may_be_work, found)):
+                return
+            del self.files.content[name]
+            self._room += len(packed)
+            if is_too_deep:
+                self.files.remarks.append(remark("too-deep", file=name, count=DEEPEST_ARCHIVE))
+                return
+            for entry in found:
+                if entry.parts and not any(is_ignored(p, self._ignored) for p in entry.parts):
+                    self._reserve(entry.size)
+                    self.files.content[name.joinpath(*entry.parts)] = entry.read()
         except TooLarge:
             raise
         except Exception:
@@ -96,6 +86,6 @@ class FileReader:
         self.files.remarks.append(remark(kind, file=name))
 
 
-def _parts(name: str) -> list[str]:
-    # Old Windows tools write backslashes, and a drive's colon would make the path absolute there.
-    return name.replace("\\", "/").replace(":", "_").split("/")
+def _may_be_work(entry: Entry) -> bool:
+    name = "/".join(entry.parts)
+    return ".ipynb" in name.lower() or is_archive(name)

@@ -69,10 +69,15 @@ class Slot:
         return list(self.cell.metadata.get("tags", []))
 
     @cached_property
+    def exercises(self) -> list[str]:
+        """The ids of the kit's exercises that this test grades."""
+        ids = cell_code.exercise_ids(self.cell.source, "check", r"grade_\w+")
+        return list(dict.fromkeys(ids)) if self.kind is Kind.TEST else []
+
+    @cached_property
     def is_judged(self) -> bool:
         """Whether this is a test that runs apart from the student's code, as the kit's must."""
-        uses_the_kit = cell_code.exercise_ids(self.cell.source, "check", r"grade_\w+")
-        return self.kind is Kind.TEST and (JUDGED_TAG in self.tags or bool(uses_the_kit))
+        return self.kind is Kind.TEST and (JUDGED_TAG in self.tags or bool(self.exercises))
 
     @cached_property
     def lines(self) -> set[str]:
@@ -110,6 +115,10 @@ class Master:
         return any(slot.is_judged for slot in self.slots)
 
     @cached_property
+    def exercises(self) -> list[str]:
+        return [exercise for slot in self.slots for exercise in slot.exercises]
+
+    @cached_property
     def by_grade_id(self) -> dict[str, Slot]:
         return {slot.grade_id: slot for slot in self.slots if slot.grade_id}
 
@@ -134,7 +143,8 @@ class Master:
 
 
 def content_key(source: str, is_code: bool) -> str:
-    return cell_code.fingerprint(source) if is_code else " ".join(source.split())
+    # A cell of comments has no fingerprint, and is known by its words.
+    return (is_code and cell_code.fingerprint(source)) or " ".join(source.split())
 
 
 def describe(states: MasterStates) -> Master:

@@ -9,19 +9,27 @@ from regmetrics.submissions.notes import Remark, remark
 
 @dataclass(eq=False)
 class Piece:
-    """Something the student wrote. It fills `slot`, or is an extra that follows `anchor`."""
+    """Something the student wrote. It fills `slot`, or is an extra that follows `anchor`.
+
+    Text in the cell of a code answer was perhaps `meant_for` that slot.
+    """
 
     cell: Cell
     anchor: Slot | None
     slot: Slot | None = None
     next_anchor: Slot | None = None
+    meant_for: Slot | None = None
 
 
 @dataclass
 class Match:
+    """`left_blank` are the answers whose stubs are still there; `said_right`, exercises' ids."""
+
     master: Master
     pieces: list[Piece] = field(default_factory=list)
     present: set[Slot] = field(default_factory=set)
+    left_blank: set[Slot] = field(default_factory=set)
+    said_right: set[str] = field(default_factory=set)
     remarks: list[Remark] = field(default_factory=list)
 
     def answer(self, slot: Slot) -> list[Cell]:

@@ -13,12 +13,35 @@ _SENTENCE = re.compile(r"(?:\b[^\W\d_]{1,20}[,.;:]? ){3}")
 
 
 def find_code(match: Match, slot: Slot) -> None:
+    """Code comes before text: a Raw cell beside an answer in code is an old attempt."""
+    if not slot.is_code:
+        return
+    _take_attempts(match, slot, is_code=True)
+    _take_retyped(match, slot)
+    _take_attempts(match, slot, is_code=False)
+
+
+def _take_retyped(match: Match, slot: Slot) -> None:
+    """Take the answer's own cells that a stray key made text, if they add to those in code."""
+    in_code = match.answer(slot)
+    unset = slot.names.difference(*(cell_code.assigned_names(cell.source) for cell in in_code))
+    for piece in match.pieces:
+        if piece.meant_for is not slot or piece.slot:
+            continue
+        source = piece.cell.source
+        is_second_half = source.startswith((" ", "\t")) and not slot.is_answered_by(source)
+        if not in_code or is_second_half or cell_code.assigned_names(source) & unset:
+            piece.cell, piece.slot = Cell(source), slot
+            match.note("cell-type", slot)
+
+
+def _take_attempts(match: Match, slot: Slot, is_code: bool) -> None:
     """An empty answer takes the first cell that sets its names, and the attempts next to it."""
-    if not slot.is_code or match.answer(slot):
+    if match.answer(slot):
         return
     unset, left_from = slot.names, []
     for piece in match.pieces:
-        if piece.slot is not None:
+        if piece.slot or piece.meant_for or piece.cell.is_code != is_code:
             continue
         follows = piece.anchor in left_from
         source = as_code(match.master, piece.cell, slot)
@@ -42,7 +65,7 @@ def find_by_position(match: Match, slot: Slot) -> None:
     is_empty = not match.answer(slot)
     if not slot.is_graded or (slot.is_code and not is_empty):
         return
-    loose = [piece for piece in match.pieces if piece.slot is None]
+    loose = [piece for piece in match.pieces if not (piece.slot or piece.meant_for)]
     fitting = [p for p in loose if (p.cell.is_code if slot.is_code else not _is_program(p.cell))]
     above = [each for each in match.master.slots[: _place(match, slot)] if each in match.present]
     places = [slot, above[-1] if above else None] if is_empty else [slot]

@@ -1,13 +1,16 @@
 """A student's notebook as a list of cells, read as leniently as its JSON allows."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from regmetrics.course.notebooks import without_set_up
 from regmetrics.safe_html import printable
 
 MOST_CELLS = 2000
 MOST_TEXT = 2 * 2**20
+_INLINE_PICTURE = re.compile(r"data:image/[\w+.-]{1,20};base64,[\w+/=]+")
 
 
 class Unreadable(Exception):
@@ -19,11 +22,14 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Cell:
+    """`outputs` are as the file had them. They are never trusted, and earn nothing."""
+
     source: str
     cell_type: str = "code"
     id: str = ""
     labels: dict[str, Any] = field(default_factory=dict)
     attachments: dict[str, Any] = field(default_factory=dict)
+    outputs: Any = field(default=None, compare=False)
 
     @property
     def grade_id(self) -> str:
@@ -42,19 +48,23 @@ def read_cells(content: bytes) -> list[Cell]:
         raise Unreadable(_what_it_is(content)) from None
     except (KeyError, TypeError):
         raise Unreadable("not-notebook") from None
-    if len(found) > MOST_CELLS or sum(len(cell.source) for cell in found) > MOST_TEXT:
+    texts = (
+        cell.source if cell.is_code else _INLINE_PICTURE.sub("", cell.source) for cell in found
+    )
+    if len(found) > MOST_CELLS or sum(map(len, texts)) > MOST_TEXT:
         raise Unreadable("too-long")
     return found
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    source = printable("".join(cell.get("source") or ""))
+    source = printable(without_set_up("".join(cell.get("source") or "")))
     return Cell(
         source.replace("\r\n", "\n").replace("\r", "\n"),
         str(cell.get("cell_type")),
         str(cell.get("id") or _mapping(cell.get("metadata")).get("id") or ""),
         _mapping(_mapping(cell.get("metadata")).get("nbgrader")),
         _mapping(cell.get("attachments")),
+        cell.get("outputs"),
     )
 
 

@@ -28,6 +28,7 @@ class Entry:
 class Rebuilt:
     entries: list[Entry]
     remarks: list[Remark]
+    said_right: set[str]
 
     def steps(self) -> list[Step]:
         return [
@@ -42,11 +43,11 @@ class Rebuilt:
 
 def rebuild(match: Match) -> Rebuilt:
     homes = _homes(match.pieces)
-    rebuilt = Rebuilt([], list(match.remarks))
+    rebuilt = Rebuilt([], list(match.remarks), match.said_right)
     slots = match.master.slots
     rebuilt.entries += [Entry(piece.cell, slots[0], Role.EXTRA) for piece in homes.get(None, [])]
     for slot in slots:
-        pieces = _join_halves(homes.get(slot, []), slot)
+        pieces = _join_halves(homes.get(slot, []), slot, rebuilt.remarks)
         own = [piece for piece in pieces if piece.slot is slot]
         if not own:
             given = Cell(slot.cell.source, slot.cell.cell_type)
@@ -77,6 +78,8 @@ def _without_leftover_blanks(cell: Cell, slot: Slot, match: Match) -> Cell:
     filled = {
         name
         for piece in match.pieces
+        # Other courses reuse names, so there only another part of this answer can fill a blank.
+        if match.master.is_judged or piece.slot is slot
         for part in cell_code.statements(piece.cell.source)
         if not cell_code.is_placeholder(part)
         for name in cell_code.assigned_names(part)
@@ -91,9 +94,9 @@ def _role(slot: Slot, match: Match) -> Role | None:
     if slot.kind is Kind.TEST:
         return Role.JUDGED_TEST if slot.is_judged else Role.TEST
     if slot.kind is Kind.ANSWER:
-        # A stub may hold given lines, but must not undo an answer written elsewhere.
+        # A stub runs as it did for the student. Put back, it must not undo their answer.
         is_answered = any(slot.is_answered_by(piece.cell.source) for piece in match.pieces)
-        return None if is_answered else Role.STUB
+        return None if is_answered and slot not in match.left_blank else Role.STUB
     return None if {DISPLAY_TAG, "skip-execution"} & set(slot.tags) else Role.GIVEN
 
 
@@ -112,7 +115,7 @@ def _is_next_to(extra: Piece, answer: Piece) -> bool:
     return extra.anchor is answer.anchor if was_adopted else extra.next_anchor is answer.slot
 
 
-def _join_halves(pieces: list[Piece], slot: Slot) -> list[Piece]:
+def _join_halves(pieces: list[Piece], slot: Slot, remarks: list[Remark]) -> list[Piece]:
     """Undo a split in the middle of a statement, and gather the paragraphs of a written answer."""
     joined: list[Piece] = []
     for piece in pieces:
@@ -127,6 +130,7 @@ def _join_halves(pieces: list[Piece], slot: Slot) -> list[Piece]:
                 attachments=last.cell.attachments | piece.cell.attachments,
             )
             joined[-1] = replace(last, cell=whole)
+            remarks += [remark("rejoined", title=slot.label)] if slot.is_code else []
         else:
             joined.append(piece)
     return joined

@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
 from regmetrics.kit import cell_code
-from regmetrics.submissions.masters import Master, Slot
+from regmetrics.submissions.masters import DISPLAY_TAG, Kind, Master, Slot
 from regmetrics.submissions.notebook_reader import Cell
 
 # The keys 1 to 6 turn a cell into a Markdown heading.
@@ -67,18 +67,20 @@ def is_stub(master: Master, source: str) -> bool:
 
 
 def additions(master: Master, cell: Cell, slot: Slot | None) -> Cell:
-    """The cell less what the task gave. A locked cell's names keep the task's values."""
+    """The cell less what the task gave."""
     if not (slot.is_code if slot else cell.is_code):
         return Cell(_without_prose(master, cell.source), "markdown", attachments=cell.attachments)
     if slot is None:
         return Cell(cell.source)
-    reserved = cell_code.assigned_names(slot.cell.source)
-    added = [
-        part
-        for part in cell_code.statements(cell.source)
-        if cell_code.fingerprint(part) not in slot.statements
-        and not cell_code.assigned_names(part) & reserved
-    ]
+    parts = cell_code.statements(cell.source)
+    added = [part for part in parts if cell_code.fingerprint(part) not in slot.statements]
+    if not master.is_judged:
+        # Tests that run beside the student's code need the task's own values.
+        reserved = cell_code.assigned_names(slot.cell.source)
+        added = [part for part in added if not cell_code.assigned_names(part) & reserved]
+    elif added and slot.kind is Kind.LOCKED and DISPLAY_TAG not in slot.tags:
+        # The given lines below an added one may build on it.
+        added = parts[parts.index(added[0]) :]
     return Cell("\n".join(added))
 
 

@@ -6,11 +6,26 @@ afresh cannot, so it gets no journal.
 
 import os
 import sys
+import time
 from dataclasses import dataclass
 from typing import Any
 
 # By position in `In`: the cell's id, which not every editor sends, and its error.
 _entries: dict[int, tuple[str | None, BaseException | None]] = {}
+# Run All queues every cell, so a longer pause between two means that someone is at work.
+_LONGEST_PAUSE_SECONDS = 5
+
+
+@dataclass
+class _Session:
+    """It is clean while each cell has run once, straight after the one before."""
+
+    is_clean: bool = True
+    cell_id: str | None = None
+    idle_since: float | None = None
+
+
+session = _Session()
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +41,30 @@ def start() -> None:
     if shell is None or os.environ.get("NBGRADER_EXECUTION"):
         return
 
+    def begin(info: Any) -> None:
+        if not info.store_history:
+            return
+        ran = {cell_id for cell_id, _error in _entries.values()} - {None}
+        pause = time.monotonic() - session.idle_since if session.idle_since else 0
+        if pause > _LONGEST_PAUSE_SECONDS or ran & {info.cell_id, *_deleted_cells(shell)}:
+            session.is_clean = False
+        session.cell_id, session.idle_since = info.cell_id, None
+
     def note(result: Any) -> None:
         if result and result.execution_count and result.info.store_history:
             position = len(shell.history_manager.input_hist_parsed) - 1
             error = result.error_before_exec or result.error_in_exec
             _entries[position] = result.info.cell_id, error
+            session.idle_since = time.monotonic()
 
+    shell.events.register("pre_run_cell", begin)
     shell.events.register("post_run_cell", note)
+
+
+def _deleted_cells(shell: Any) -> list[str]:
+    """JupyterLab says, with each run, which cells were deleted since the last."""
+    request = getattr(shell, "parent_header", None) or {}
+    return list((request.get("metadata") or {}).get("deletedCells") or [])
 
 
 def is_kept() -> bool:

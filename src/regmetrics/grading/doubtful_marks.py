@@ -1,0 +1,26 @@
+"""Notes on marks that may say more about the grader or the masters than about the work."""
+
+from regmetrics.grading.results import Record
+from regmetrics.grading.self_check import Shortfall
+from regmetrics.submissions.masters import Master
+from regmetrics.submissions.notes import as_notes, remark
+
+
+def note_doubtful_marks(
+    masters: list[Master], record: Record, earlier: Record | None, shortfalls: list[Shortfall]
+) -> None:
+    """Flag a mark that changed while the work did not, and one that the master loses too."""
+    same_work = earlier.notebooks if earlier and earlier.files_digest == record.files_digest else {}
+    failed = {(each.notebook, each.grade_id) for each in shortfalls}
+    for master in masters:
+        notebook, remarks = record.notebooks[master.name], []
+        was = same_work[master.name].exercises if master.name in same_work else {}
+        for grade_id, exercise in notebook.exercises.items():
+            slot, after = master.by_grade_id[grade_id], exercise.auto_score
+            before = was[grade_id].auto_score if grade_id in was else None
+            if before is not None and after is not None and before != after:
+                change = {"before": f"{before:g}", "after": f"{after:g}"}
+                remarks.append(remark("mark-changed", title=slot.label, **change))
+            if (master.name, grade_id) in failed and notebook.was_run and after != slot.points:
+                remarks.append(remark("model-fails", title=slot.label))
+        notebook.notes += as_notes(remarks)
