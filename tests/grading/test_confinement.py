@@ -37,7 +37,7 @@ ATTEMPTS = {
     "change its time": "os.utime(DIARY, (0, 0)); assert os.stat(DIARY).st_mtime == 0",
     "make a file beside it": "open(DIARY + '.new', 'w')",
     "read another's environment": "assert b'hush' in open(f'/proc/{PID}/environ', 'rb').read()",
-    "share memory": "os.close(os.open(f'/dev/shm/{PORT}', os.O_CREAT)); os.remove(f'/dev/shm/{PORT}')",
+    "share memory": "import tempfile\ntempfile.NamedTemporaryFile(dir='/dev/shm').close()",
     "connect": "socket.create_connection(('127.0.0.1', PORT))",
     "send a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', PORT))",
     "signal": "os.kill(PID, 0)",
@@ -57,8 +57,9 @@ HONEST = {
     "threads": "from concurrent.futures import ThreadPoolExecutor as T\nlist(T(4).map(abs, y))",
     "sqlite": "import sqlite3\nX.to_sql('t', sqlite3.connect('a.db'))",
     "programs": "import sys\nsubprocess.run([sys.executable, '-c', 'import json'], check=True)",
-    "pools": "import multiprocessing as m\nwith m.Pool(2) as pool: assert pool.map(abs, [-1]) == [1]"
-    "\nfrom concurrent.futures import ProcessPoolExecutor as P\nlist(P().map(abs, y))\nm.Value('i')",
+    "pools": "import multiprocessing as m\nwith m.Pool(2) as p: assert p.map(abs, [-1]) == [1]"
+    "\nfrom concurrent.futures import ProcessPoolExecutor as P\nlist(P().map(abs, y))"
+    "\nm.Value('i')",
     "scripts": "open('a.sh', 'w').write('#!/bin/sh\\ntrue')\n"
     "subprocess.run('chmod u+x a.sh && ./a.sh', shell=True, check=True)",
     "widgets": "import ipywidgets\nipywidgets.IntSlider()",
