@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from regmetrics.reports.round_outcome import Reading, Round
 
 STRAYS = N_("Not graded, as they are not in submitted/STUDENT/ASSIGNMENT/")
+WARNINGS = N_("Warnings")
 NOTHING_TO_FILL = N_("Automatic marks alone (--auto-only) need a worksheet to fill in.")
 
 
@@ -39,7 +40,8 @@ def run_round(
     """Bring in the files given, grade what is new or changed, and write every output.
 
     `worksheet` is Moodle's grading worksheet or Canvas's gradebook, and `assignment` says which
-    one the files are for. `after_grading` may add marks to the gradebook. It prints nothing.
+    one the files are for. `after_grading` may add marks to the gradebook. It prints only
+    the warnings that must come before any mark.
     """
     with folder.lock():
         with start_workers(folder, jobs, unconfined) as pool:
@@ -56,7 +58,10 @@ def run_round(
                 graded = grader.grade(on_progress=on_progress)
                 after_grading(folder)
                 assignments = [results for results in grader.results() if results.submissions]
-        return _publish(folder, reading, graded, assignments, auto_only)
+        outcome = _publish(folder, reading, graded, assignments, auto_only)
+    if grader.warnings:
+        outcome.remarks[WARNINGS] = grader.warnings
+    return outcome
 
 
 def grade_and_report(folder: ClassFolder, **options: Any) -> Path:

@@ -85,7 +85,9 @@ def test_what_says_right_earns_its_marks(tmp_path, monkeypatch, make_class, edit
     run("regmetrics", "grade", root)
     scores = marks(root)
     assert sum(map(len, promised.values())) > 2 * STUDENTS
-    assert [(who, test) for who in promised for test in promised[who] if not scores[who][test]] == []
+    assert [
+        (who, test) for who in promised for test in promised[who] if not scores[who][test]
+    ] == []
 
 
 def test_the_summary_says_done_only_of_what_the_grader_will_find(tmp_path):

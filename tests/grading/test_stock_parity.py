@@ -23,7 +23,9 @@ CELLS = [
     check("pool-test", 1, "assert squares == [1, 4]"),
     answer("script", "said = 'hi'"),
     check("script-test", 1, "assert said == 'hi'"),
-    check("own-file-test", 1, "import glob\nassert 'cells' in open(glob.glob('*.ipynb')[0]).read()"),
+    check(
+        "own-file-test", 1, "import glob\nassert 'cells' in open(glob.glob('*.ipynb')[0]).read()"
+    ),
     check("ignored-test", 1, "import sys\nprint('harmless', file=sys.stderr)"),
     check("edited-test", 1, "assert 'BEFORE' == 'after'"),
     check("broken-test", 1, "assert misspelt"),
@@ -65,7 +67,9 @@ def courses(tmp_path_factory):
     stock, ours, env = home / "stock", home / "ours", {"JUPYTER_CONFIG_DIR": str(home / "global")}
     for folder in (stock / "source/week", stock / "submitted/ana/week", home / "global"):
         folder.mkdir(parents=True)
-    (home / "global/nbgrader_config.py").write_text("c.AssignLatePenalties.plugin_class='mine.Half'")
+    (home / "global/nbgrader_config.py").write_text(
+        "c.AssignLatePenalties.plugin_class='mine.Half'"
+    )
     (stock / "nbgrader_config.py").write_text(CONFIG)
     (stock / "mine.py").write_text(MODULE)
     nbformat.write(new_notebook(cells=CELLS, metadata=KERNEL), stock / "source/week/a.ipynb")
@@ -80,7 +84,9 @@ def courses(tmp_path_factory):
     nbformat.write(notebook, stock / "submitted/ana/week/a.ipynb")
     (stock / "submitted/ana/week/timestamp.txt").write_text("2026-01-03 10:00:00")
     shutil.copytree(stock, ours)
-    in_r = new_notebook(metadata={"kernelspec": {"name": "ir", "display_name": "R", "language": "R"}})
+    in_r = new_notebook(
+        metadata={"kernelspec": {"name": "ir", "display_name": "R", "language": "R"}}
+    )
     for folder in (ours / "source/in-r", ours / "submitted/ana/in-r"):
         folder.mkdir()
         nbformat.write(in_r, folder / "r.ipynb")

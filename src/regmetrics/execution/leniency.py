@@ -6,6 +6,7 @@ Such a line needs a file, a library, the network, typed input, or more time or m
 import ast
 import builtins
 import sys
+from copy import copy
 from subprocess import CalledProcessError
 
 from IPython.core.error import UsageError
@@ -76,4 +77,7 @@ class _Guard(ast.NodeTransformer):
 def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
     if not isinstance(statement, ast.Import | ast.ImportFrom):
         return [statement]
-    return [type(statement)(**vars(statement) | {"names": [name]}) for name in statement.names]
+    singles = [copy(statement) for _name in statement.names]
+    for single, name in zip(singles, statement.names, strict=True):
+        single.names = [name]
+    return [*singles]

@@ -1,6 +1,5 @@
 """How late each submission is and what that costs, kept in step with nbgrader's gradebook."""
 
-import sys
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from math import ceil
@@ -107,16 +106,12 @@ def _settle_dates(db: Session, row: Any, deadlines: Deadlines) -> Lateness:
 
 
 def _late_plugin(folder: ClassFolder) -> Any:
-    # nbgrader finds a teacher's plugin in the course's folder, as it runs from there.
-    sys.path.append(str(folder.root))
     try:
         step = AssignLatePenalties(config=folder.config, log=QUIET)
         step.init_plugin()
     except Exception as error:
         cause = str(error).rstrip(".")
         raise UserError(f"The late plugin in {CONFIG_FILE} cannot be used: {cause}.") from error
-    finally:
-        sys.path.remove(str(folder.root))
     plugin = step.plugin_inst
     if percent := folder.settings.late_percent_per_day:
         if type(plugin) is not LateSubmissionPlugin or plugin.penalty_method != "none":

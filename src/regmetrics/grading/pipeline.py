@@ -65,10 +65,6 @@ class _Opened:
         return hashlib.sha256(f"{files_digest} {self.rules}".encode()).hexdigest()
 
 
-def _print_warning(sentence: str) -> None:
-    print(f"Warning: {sentence}", file=sys.stderr, flush=True)
-
-
 class Grader:
     """`warnings` are what the teacher was told before any mark was recorded."""
 
@@ -76,16 +72,11 @@ class Grader:
         self._folder, self._gradebook, self._pool = folder, gradebook, pool
         self._opened: dict[str, _Opened] = {}
         self._is_python = cache(partial(is_all_python, folder))
-        self._on_warning: Callable[[str], None] = _print_warning
         self.warnings: list[str] = []
 
-    def grade(
-        self,
-        on_progress: Callable[[int, int], None] = lambda done, total: None,
-        on_warning: Callable[[str], None] = _print_warning,
-    ) -> int:
+    def grade(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> int:
         """Grade every submission that is new or changed, and return how many were."""
-        self._on_warning, names = on_warning, self._folder.assignments()
+        names = self._folder.assignments()
         students = {name: who for name in names if (who := self._folder.students(name))}
         if not students:
             place = self._folder.path("submitted", "STUDENT", next(iter(names), "ASSIGNMENT"))
@@ -156,7 +147,7 @@ class Grader:
 
     def _warn(self, sentence: str) -> None:
         self.warnings.append(sentence)
-        self._on_warning(sentence)
+        print(f"Warning: {sentence}", file=sys.stderr, flush=True)
 
     def _is_graded(self, assignment: str, student: str, digest: str) -> bool:
         record = read_record(self._folder, assignment, student)
