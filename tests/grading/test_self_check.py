@@ -21,7 +21,8 @@ def root(tmp_path):
 
 def edit_master(root, old, new):
     master = root / "source" / ASSIGNMENT / "01-mae.ipynb"
-    assert old in (text := master.read_text(encoding="utf-8"))
+    text = master.read_text(encoding="utf-8")
+    assert old in text
     master.write_text(text.replace(old, new), encoding="utf-8")
 
 
