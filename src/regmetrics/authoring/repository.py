@@ -6,8 +6,8 @@ from traitlets.config import Config
 
 from regmetrics.authoring.build import proved_assignments
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.navigation import linked_lessons, pages_in
 from regmetrics.course.notebooks import to_bytes
-from regmetrics.course.outline import linked_lessons, pages_in
 from regmetrics.course.saved_outputs import with_outputs
 from regmetrics.course.solutions import solution_files
 from regmetrics.course.steps import RELEASE_STEPS

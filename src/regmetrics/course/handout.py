@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.exam import is_exam
 from regmetrics.course.jupyter import SETTINGS, student_settings
-from regmetrics.course.outline import Page, linked_lessons, pages_in
+from regmetrics.course.navigation import Page, linked_lessons, pages_in
 from regmetrics.course.release import released_exercises
 from regmetrics.course.start_page import start_files, start_text
 from regmetrics.course.template import COURSE_ROOT, PACKAGE, START_TEXT, require_language

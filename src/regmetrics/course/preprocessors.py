@@ -11,7 +11,7 @@ from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 from nbgrader.utils import is_solution
 
 from regmetrics.course.exam import exam_subject, is_exam
-from regmetrics.course.outline import Page, follow_outline, pages_in
+from regmetrics.course.navigation import Page, follow_outline, pages_in
 from regmetrics.course.placeholders import fill_in
 from regmetrics.files import read_files, replace_files
 from regmetrics.kit import subject

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.outline import pages_in
+from regmetrics.course.navigation import pages_in
 from regmetrics.errors import UserError
 from regmetrics.files import Files, differences, read_files, replace_files
 

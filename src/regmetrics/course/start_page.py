@@ -8,7 +8,7 @@ from jinja2 import Template
 from mistune import create_markdown
 
 from regmetrics.course.jupyter import SETTINGS
-from regmetrics.course.outline import Page
+from regmetrics.course.navigation import Page
 from regmetrics.course.template import COURSE_ROOT, LAB_LOCALES, PACKAGE, START_TEXT
 from regmetrics.course.translation.compiled import translator
 from regmetrics.course.translation.prose import translate_code, translate_markdown

@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+from regmetrics.course.navigation import NEXT_TAG
 from regmetrics.course.notebooks import Notebook, load, text_of, to_bytes
-from regmetrics.course.outline import NEXT_TAG
 from regmetrics.course.placeholders import fill_in
 from regmetrics.course.template import ASSIGNMENT, LANGUAGES, MASTERS
 from regmetrics.course.translation.compiled import translator
