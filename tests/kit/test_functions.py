@@ -241,7 +241,7 @@ def test_an_object_that_equals_everything_fails(base):
     assert sitting.visible().outcome is sitting.hidden().outcome is Outcome.NOT_YET
 
 
-@pytest.mark.parametrize("body", [f"return {RIGHT['mae']} + 1", "return 1 / 0", "raise SystemExit"])
+@pytest.mark.parametrize("body", ["raise SystemExit", "raise OSError"])
 def test_no_cause_is_named_when_none_fits(body):
     assert_named(Sitting("mae", function("mae", body)), "")
 

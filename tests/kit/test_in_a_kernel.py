@@ -1,27 +1,32 @@
 """What a student sees in a real kernel, and what stock nbgrader makes of the same checks."""
 
+import shutil
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from support.commands import ASSIGNMENT, marks, run
 from support.course import edit_cell
-from support.exercises import CELLS, MASTERS, function
-from support.handing_in import Notebook
+from support.exercises import FIRST_CELLS as CELLS
+from support.exercises import FIRST_MASTERS as MASTERS
+from support.exercises import first_edition_folder, function
+from support.handing_in import FirstEdition
 
 SET_UP = "from sklearn.metrics import mean_squared_error\nstudent_name = 'Sample Student'"
 STUB = function("mae", "raise NotImplementedError()")
 MAE = function("mae", "return (y - p).abs().mean()")
 GENTOO = CELLS["mae-sklearn-given"].source + "\ny, p = gentoo.mass_g, gentoo.predicted_g"
 THEIRS = "sklearn_mae = mean_absolute_error(y, p)"
-SUMMARY = Notebook()["mae-ex-progress"]["source"]
+SUMMARY = FirstEdition()["mae-ex-progress"]["source"]
 BOTH = THEIRS + "\npandas_mae = mae(y, p)"
 
 
 @pytest.fixture(scope="module")
 def kernel():
     """Runs cells as a fresh student, and gives the outputs of the last."""
-    client = NotebookClient(new_notebook(), allow_errors=True)
+    resources = {"metadata": {"path": str(first_edition_folder())}}
+    client = NotebookClient(new_notebook(), allow_errors=True, resources=resources)
 
     def run_cells(*sources):
         reset = "%reset -f\n%reset -f in\nimport os\nos.environ.pop('NBGRADER_EXECUTION', None)"
@@ -76,6 +81,28 @@ def test_a_check_explains_without_raising(kernel, exercise, cells, words):
         ("mae-residuals", ["student_name = ''", "my_residuals = 1"], "How a notebook works"),
         ("r2-night", ["h = pd.Series([1])\nnight_r2 = h[h >= 0 & h <= 5]"], "its own brackets"),
         ("project-mae", ["test_mae = []\nfor m in 'ab':\n    test_mae.append({}[m])"], "KeyError"),
+        ("mse-squares", ["my_squares = [(56-60)², 4²]"], "two asterisks"),
+        ("mse-squares", ["my_squares = [4²]"], "two asterisks"),
+        ("mae-residuals", ["my_residuals = ...[-7, 1]"], "three dots"),
+        ("mae-residuals", ["my_residuals = [-7, 1]..."], "three dots"),
+        (
+            "mae-by-hand",
+            ["my_absolute_errors = [0, 1, 10, 3, 12]\nmy_mae = my_absolute_errors.mean()"],
+            "plain list",
+        ),
+        (
+            "mae-sklearn",
+            [GENTOO, 'sklearn_mae = mean_absolute_error(gentoo("mass_g"), p)'],
+            "use square brackets",
+        ),
+        (
+            "r2-night",
+            [
+                "bikes = kit.data.bikes()",
+                'night = bikes["hour"] <= 5\nnight_r2 = night["rentals"].mean()',
+            ],
+            "it is a mask",
+        ),
         ("mae", [STUB, "mae = 2.75"], "Keep the line that starts with `def mae`"),
         ("mae-sklearn", [GENTOO, MAE, "mae = mae(y, p)", BOTH], "has replaced your function"),
         ("mae-sklearn", [GENTOO, "def mae(y): return 1", BOTH], "more or fewer arguments"),
@@ -181,7 +208,7 @@ def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_pat
     }
     (tmp_path / "nbgrader_config.py").touch()
     source = tmp_path / "source" / ASSIGNMENT
-    source.mkdir(parents=True)
+    shutil.copytree(first_edition_folder() / "subject", source / "subject")
     nbformat.write(MASTERS["01-mae"], source / "01-mae.ipynb")
     run("nbgrader", "generate_assignment", ASSIGNMENT, cwd=tmp_path)
     released = tmp_path / "release" / ASSIGNMENT / "01-mae.ipynb"
@@ -191,7 +218,7 @@ def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_pat
     for student, answer in answers.items():
         edit_cell(released, "mae", lambda stub, answer=answer: answer)
         folder = tmp_path / "submitted" / student / ASSIGNMENT
-        folder.mkdir(parents=True)
+        shutil.copytree(released.parent, folder)
         (folder / released.name).write_bytes(released.read_bytes())
     run("nbgrader", "autograde", ASSIGNMENT, cwd=tmp_path)
     earned = {

@@ -72,7 +72,9 @@ def test_a_forged_reply_neither_passes_nor_breaks_a_test(name, data):
 
     def forge(request):
         reply = workspace.answer(sitting.namespace, request) | {"is_bound": True}
-        target = data.draw(st.sampled_from([reply, *reply["calls"][:1]]))
+        target = data.draw(
+            st.sampled_from([reply, *reply.get("calls", [])[:1], *reply.get("expressions", [])[:1]])
+        )
         target[data.draw(st.sampled_from(sorted(target)))] = data.draw(forgeries)
         return reply
 

@@ -10,6 +10,7 @@ from regmetrics.kit.probe.plain import Opaque
 from regmetrics.kit.typed_values import is_number
 
 LONGEST_VALUE = 160
+LONGEST_QUOTE = 120
 
 
 def number(value: Any, digits: int = 6) -> str:
@@ -18,6 +19,12 @@ def number(value: Any, digits: int = 6) -> str:
         return "[" + ", ".join(number(item, digits) for item in value) + "]"
     rounded = float(f"{value:.{digits}g}") if abs(value) < 10**digits else float(value)
     return f"{rounded + 0:.15g}"
+
+
+def quoted(code: str) -> str:
+    """A student's code as a code span, on one line."""
+    line = " ".join("".join(c if c.isprintable() and c != "`" else " " for c in code).split())
+    return f"`{line if len(line) <= LONGEST_QUOTE else line[: LONGEST_QUOTE - 1] + '…'}`"
 
 
 def apart(given: Any, right: Any) -> tuple[str, str]:

@@ -2,12 +2,22 @@
 
 import re
 
-from regmetrics.kit.language import _
+from regmetrics.kit import as_text, subject
+from regmetrics.kit.language import N_, _
+from regmetrics.kit.mistakes import Mistake
 from regmetrics.kit.probe.records import Error, Lookup
-from regmetrics.kit.python_errors import cause
+from regmetrics.kit.python_errors import examine
 from regmetrics.kit.verdict import Outcome, Verdict
 
 _UNREADABLE = ("SyntaxError", "IndentationError")
+_MISNAMED = Mistake(
+    "any.misnamed",
+    N_("The answer under another name"),
+    N_(
+        "There is no answer in `{name}`, but you have `{other}`. If that is your answer, give it "
+        "exactly the name `{name}`: capitals count too."
+    ),
+)
 
 
 def quote(error: Error) -> tuple[str, ...]:
@@ -15,9 +25,14 @@ def quote(error: Error) -> tuple[str, ...]:
     return tuple(filter(None, (error.line, error.text)))
 
 
-def explain(error: Error, what_happened: str, detail: tuple[str, ...] = ()) -> Verdict:
+def explain(
+    error: Error, what_happened: str, detail: tuple[str, ...] = (), is_hidden: bool = False
+) -> Verdict:
     detail += quote(error)
-    if mistake := cause(error):
+    mistake, code = examine(error)
+    if code and not is_hidden:
+        what_happened += " " + _("Python stops at {code}.").format(code=as_text.quoted(code))
+    if mistake:
         return mistake.verdict(what_happened, detail)
     advice = _("Run that code in a new cell, one step at a time, to see which step fails.")
     return Verdict(Outcome.NOT_YET, f"{what_happened} {advice}", detail=detail)
@@ -63,4 +78,15 @@ def unanswered(name: str, found: Lookup) -> Verdict:
             "Run the cells from the top with Shift+Enter: `{name}` does not exist yet. Your "
             "answer must have that exact name."
         )
-    return stopped_cell(name, found) or Verdict(Outcome.NOT_ATTEMPTED, message.format(name=name))
+    blank = Verdict(Outcome.NOT_ATTEMPTED, message.format(name=name))
+    return stopped_cell(name, found) or misnamed(name, found) or blank
+
+
+def misnamed(name: str, found: Lookup) -> Verdict | None:
+    """The verdict when the answer seems to be under a name that no exercise asks for."""
+    others = [other for other in found.similar_names if other.isidentifier()]
+    for exercise in subject.declared("EXERCISES") if others else ():
+        asked = [getattr(exercise, field, "") for field in ("id", "name", "mine")]
+        asked += [ask.name for ask in getattr(exercise, "asks", ())]
+        others = [other for other in others if other not in asked]
+    return _MISNAMED.verdict(name=name, other=others[0]) if others else None

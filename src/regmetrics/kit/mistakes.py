@@ -1,6 +1,6 @@
 """A mistake: its name, what to say about it, and how it is recognised."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -74,13 +74,23 @@ class Mistake:
 
 
 def recognise(mistakes: Sequence[Mistake], fits: Callable[[Formula], bool]) -> Mistake | None:
-    """The first mistake that fits, trying the usual form of each before the rarer forms."""
+    """The first mistake that fits."""
     with np.errstate(all="ignore"):
-        for forms in (slice(1), slice(1, None)):
-            for mistake in mistakes:
-                if any(map(fits, mistake.formulas[forms])):
-                    return mistake
-    return None
+        return next(fitting(mistakes, fits), None)
+
+
+def fitting(mistakes: Sequence[Mistake], fits: Callable[[Formula], bool]) -> Iterator[Mistake]:
+    """Each mistake that fits, trying the usual form of each before the rarer forms."""
+    for forms in (slice(1), slice(1, None)):
+        yield from (each for each in mistakes if any(map(fits, each.formulas[forms])))
+
+
+def either(first: Verdict, second: Verdict, what_happened: str) -> Verdict:
+    """The verdict when the evidence cannot tell two mistakes apart. It keeps the first's id."""
+    message = _("More than one slip gives that value, so check each. (1) {first} (2) {second}")
+    message = message.format(first=first.message, second=second.message)
+    name = _("{first} / or: {second}").format(first=first.mistake_name, second=second.mistake_name)
+    return replace(first, message=f"{what_happened} {message}", mistake_name=name)
 
 
 def wrong_value(value: Any, advice: str) -> Mistake:

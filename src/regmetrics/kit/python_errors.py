@@ -1,11 +1,16 @@
 """The usual causes of Python's errors, in words that a beginner can act on."""
 
+import builtins
+import math
 import re
 
-from regmetrics.kit import subject
+import numpy as np
+import pandas as pd
+
+from regmetrics.kit import subject, workspace
 from regmetrics.kit.language import N_
 from regmetrics.kit.mistakes import Mistake
-from regmetrics.kit.probe.records import Error
+from regmetrics.kit.probe.records import Error, Kind, Scene
 
 CARET = Mistake(
     "any.caret",
@@ -113,10 +118,7 @@ NO_SUCH_METHOD = Mistake(
 NO_SUCH_COLUMN = Mistake(
     "any.no-such-column",
     N_("A column that does not exist"),
-    N_(
-        "It asks for a column that is not there. Check its spelling against the table. Inside "
-        "your function, the parameters are already single columns."
-    ),
+    N_("It asks for a column that is not there. Check its spelling against the table."),
 )
 SYNTAX = Mistake(
     "any.syntax",
@@ -143,32 +145,254 @@ LONG_DASH = Mistake(
     ),
 )
 
-# The first pattern found in "type: text", with the line below it, names the error.
-_PATTERNS = (
-    (r"^TypeError.*(xor|for \^)", CARET),
-    (r"^NameError.*name '(np|numpy|pd|pandas|math|sqrt|statistics)' is not", MISSING_IMPORT),
-    (r"^NameError", UNKNOWN_NAME),
-    (r"^TypeError.*(positional argument|required argument)", PARAMETERS),
-    (r"'(method|function|builtin_function_or_method)'|bound method", NOT_CALLED),
-    (r"^TypeError.*is not callable", NOT_A_FUNCTION),
-    (
-        r"truth value of a|convert the series|real number, not Series|to Python scalars",
-        ONE_AT_A_TIME,
+_MISSING_TIMES = Mistake(
+    "any.not-callable",
+    N_("A missing *"),
+    N_(
+        "A value stands straight before a bracket, so Python tries to call it. To multiply, write "
+        "the `*`."
     ),
-    (r"no attribute '(sqrt|square)'|ndarray' object has no attribute 'abs'", NUMPY_FUNCTION),
-    (r"'(numpy\.)?(float|int)\d*' object (has no attr|is not iter)", NUMBER_AS_SERIES),
-    (r"^AttributeError", NO_SUCH_METHOD),
-    (r"^KeyError: KeyError: '", NO_SUCH_COLUMN),
-    (r"^IndentationError|outside function", INDENTATION),
-    (r"^SyntaxError.*leading zeros", DECIMAL_COMMA),
-    (r"^SyntaxError.*invalid character", LONG_DASH),
-    (r"^SyntaxError.*invalid decimal literal.*\n.*\b\d+\.[a-z]+\(", METHOD_ON_EXPONENT),
-    (r"^SyntaxError", SYNTAX),
+)
+_ROUND_BRACKETS = Mistake(
+    "any.round-brackets",
+    N_("Round brackets in place of square ones"),
+    N_("Round brackets call a function. To take a column or an item, use square brackets."),
+)
+_SQUARE_BRACKETS = Mistake(
+    "any.square-brackets",
+    N_("Square brackets in place of round ones"),
+    N_("Square brackets take an item. To call a function, use round brackets."),
+)
+_NOT_A_METHOD = Mistake(
+    "any.not-a-method",
+    N_("Brackets after a value"),
+    N_("That name already gives a value, as `.size` and `.values` do. It takes no brackets."),
+)
+_MASK_AS_TABLE = Mistake(
+    "any.mask-as-table",
+    N_("A condition used as a table"),
+    N_(
+        "That variable holds only True or False for each row: it is a mask, not a table. Put the "
+        "mask between the table's square brackets to get the rows."
+    ),
+)
+_ALREADY_A_COLUMN = Mistake(
+    "any.already-a-column",
+    N_("A column asked of a column"),
+    N_("That is already a single column, so it has no columns to choose from. Use it as it is."),
+)
+_NO_SUCH_ROW = Mistake(
+    "any.no-such-row",
+    N_("A row that does not exist"),
+    N_(
+        "It asks for a row that is not there. Positions go from 0 to one less than the length, and "
+        "a `for` over a column gives its values, not their positions."
+    ),
+)
+_LIST_AS_SERIES = Mistake(
+    "any.list-as-series",
+    N_("A list used as a Series"),
+    N_(
+        "That is a plain list, which has no methods such as `.mean()` and no arithmetic row by "
+        "row. Use `sum` and `len`, or turn it into a Series first."
+    ),
+)
+_GENERATOR = Mistake(
+    "any.generator",
+    N_("A generator used as a list"),
+    N_(
+        "Without square brackets round it, that gives its values one by one and is not a list. "
+        "Make a list of it first."
+    ),
+)
+_NOTHING = Mistake(
+    "any.none",
+    N_("A value that is None"),
+    N_(
+        "One of its values is `None`. That is what comes from `print`, from `append` and from a "
+        "function with no `return`."
+    ),
+)
+_DOTS = Mistake(
+    "any.dots-left-in",
+    N_("The dots left in"),
+    N_("The three dots `...` only mark the place for your answer. Delete them."),
+)
+_RAISED_DIGIT = Mistake(
+    "any.raised-digit",
+    N_("A raised digit for a power"),
+    N_("Python cannot read a raised digit such as ². A power is written with two asterisks."),
+)
+_NO_VALUE_YET = Mistake(
+    "any.no-value-yet",
+    N_("A variable used before it has a value"),
+    N_(
+        "It uses a variable before giving it a value. Start a total before its loop, and do not "
+        "give a variable the name of a function that you call."
+    ),
+)
+_BY_ZERO = Mistake(
+    "any.divides-by-zero",
+    N_("Division by zero"),
+    N_("It divides by zero. Look at how the value underneath is worked out."),
+)
+_NEGATIVE_ROOT = Mistake(
+    "any.outside-domain",
+    N_("A root or logarithm that does not exist"),
+    N_(
+        "It takes the root or the logarithm of a number that has none, such as a negative one. "
+        "Look at the step before."
+    ),
+)
+_LOOP_OVER_NUMBER = Mistake(
+    "any.loop-over-number",
+    N_("A loop over one number"),
+    N_(
+        "A `for` needs several values to go through, and that is one number. `range` turns a count "
+        "into positions."
+    ),
+)
+_UNPACKING = Mistake(
+    "any.unpacking",
+    N_("Values that do not fit the names"),
+    N_(
+        "The values do not come in groups that match the names. To go through two columns side by "
+        "side, use `zip`."
+    ),
+)
+_UNEQUAL = Mistake(
+    "any.unequal-lengths",
+    N_("Columns of different lengths"),
+    N_("It combines columns of different lengths. Both must have the same rows."),
+)
+
+_LIBRARIES = ("np", "numpy", "pd", "pandas", "math", "cmath", "statistics")
+_COLUMNS = {Kind.SERIES, Kind.MASK, Kind.ARRAY}
+_LISTS = {Kind.LIST, Kind.TUPLE}
+_FUNCTIONS = {Kind.FUNCTION, Kind.METHOD}
+_FOR_ONE_NUMBER = ("float", "int", "round", "range")
+_FOR_SEVERAL = ("sum", "len", "max", "min", "zip", "list", "mean", "fmean", "fsum")
+# Code that Python cannot read has no objects, so it is known by its text.
+_UNREADABLE = (
+    (r"[²³]", _RAISED_DIGIT),
+    (r"[−–—×÷·√“”‘’\u00a0]", LONG_DASH),
+    (r"\.\.\.\s*[\w\"']|[\w\"'\])]\s*\.\.\.", _DOTS),
+    (r"\b\d+\.[a-z]+\(", METHOD_ON_EXPONENT),
+    (r"\d,0\d", DECIMAL_COMMA),
 )
 
 
-def cause(error: Error) -> Mistake | None:
-    """The mistake behind an error. The subject's own ERRORS are tried first."""
+def examine(error: Error) -> tuple[Mistake | None, str]:
+    """The mistake behind an error, if the evidence shows one, and the expression that failed.
+
+    The subject's own ERRORS, which are patterns to find in the error's text, are tried first.
+    """
     described = f"{error.type}: {error.text}\n{error.line}"
-    patterns = [*subject.declared("ERRORS"), *_PATTERNS]
-    return next((mistake for pattern, mistake in patterns if re.search(pattern, described)), None)
+    patterns = subject.declared("ERRORS")
+    known = next((each for pattern, each in patterns if re.search(pattern, described)), None)
+    if error.type in ("SyntaxError", "IndentationError"):
+        return known or _unreadable(error), ""
+    scene = workspace.trace(error.answer, error.arguments and [error.arguments]).scene
+    if not scene or scene.error != error.own_type:
+        return known or _not_found(error), ""
+    return known or _not_found(error) or _at_the_scene(scene), scene.code
+
+
+def _unreadable(error: Error) -> Mistake:
+    if error.type == "IndentationError" or "outside function" in error.text:
+        return INDENTATION
+    code = error.line.partition("#")[0]
+    return next((mistake for pattern, mistake in _UNREADABLE if re.search(pattern, code)), SYNTAX)
+
+
+def _not_found(error: Error) -> Mistake | None:
+    """The cause when a variable or an attribute is missing, which the error itself shows."""
+    name, owner = error.name, error.owner
+    if error.own_type == "UnboundLocalError":
+        return _NO_VALUE_YET
+    if error.type == "NameError":
+        is_called = f"{name}(" in error.line and (hasattr(math, name) or hasattr(np, name))
+        return MISSING_IMPORT if name in _LIBRARIES or is_called else UNKNOWN_NAME
+    if error.type != "AttributeError" or not name:
+        return None
+    of_series, of_numpy = hasattr(pd.Series, name), isinstance(getattr(np, name, None), np.ufunc)
+    if of_series and owner in _LISTS:
+        return _LIST_AS_SERIES
+    if of_series and owner is Kind.NUMBER:
+        return NUMBER_AS_SERIES
+    if of_numpy and owner in {Kind.NUMBER, *_COLUMNS}:
+        return NUMPY_FUNCTION
+    return _out_of_place({owner}) or (_MASK_AS_TABLE if owner is Kind.MASK else NO_SUCH_METHOD)
+
+
+def _out_of_place(kinds: set[Kind]) -> Mistake | None:
+    """The cause when a value is of a kind that nothing can be computed from."""
+    if kinds & _FUNCTIONS:
+        return NOT_CALLED
+    causes = {Kind.DOTS: _DOTS, Kind.NONE: _NOTHING, Kind.GENERATOR: _GENERATOR}
+    return next((mistake for kind, mistake in causes.items() if kind in kinds), None)
+
+
+def _at_the_scene(scene: Scene) -> Mistake | None:
+    kinds = set(scene.kinds)
+    match scene.role, scene.kinds:
+        case "Arguments", _:
+            return PARAMETERS
+        case "Truth", _:
+            return ONE_AT_A_TIME if kinds & _COLUMNS else None
+        case "Loop", _:
+            return _LOOP_OVER_NUMBER if Kind.NUMBER in kinds else _out_of_place(kinds)
+        case "Unpacking", _:
+            return _UNPACKING
+        case "BitXor", _:
+            return CARET
+        case "Subscript", (owner, key):
+            return _in_brackets(owner, key)
+        case "Call", (function, *arguments):
+            return _in_call(scene, function, set(arguments))
+    if scene.error == "ZeroDivisionError":
+        return _BY_ZERO
+    if scene.error == "TypeError" and kinds & _LISTS and not _out_of_place(kinds):
+        return _LIST_AS_SERIES
+    return _UNEQUAL if len(set(scene.lengths)) > 1 else _out_of_place(kinds)
+
+
+def _in_brackets(owner: Kind, key: Kind) -> Mistake | None:
+    if owner in _FUNCTIONS:
+        return _SQUARE_BRACKETS
+    if owner is Kind.NUMBER:
+        return NUMBER_AS_SERIES
+    if key is Kind.TEXT:
+        causes = {
+            Kind.MASK: _MASK_AS_TABLE,
+            Kind.SERIES: _ALREADY_A_COLUMN,
+            Kind.TABLE: NO_SUCH_COLUMN,
+        }
+        return causes.get(owner) or _out_of_place({owner})
+    is_row = key is Kind.NUMBER and owner in _COLUMNS | _LISTS
+    return _NO_SUCH_ROW if is_row else _out_of_place({owner, key})
+
+
+def _in_call(scene: Scene, function: Kind, arguments: set[Kind]) -> Mistake | None:
+    if function not in _FUNCTIONS:
+        if function is Kind.DOTS:
+            return _DOTS
+        if scene.written_as == "Attribute":
+            return _NOT_A_METHOD
+        is_name = scene.written_as == "Name"
+        if is_name and (hasattr(builtins, scene.name) or function is Kind.NUMBER):
+            return NOT_A_FUNCTION
+        is_indexable = function in {Kind.TABLE, Kind.DICT, *_COLUMNS, *_LISTS}
+        is_key = bool(arguments) and arguments <= {Kind.TEXT, Kind.NUMBER, Kind.MASK}
+        if is_indexable and is_key and (is_name or Kind.NUMBER not in arguments):
+            return _ROUND_BRACKETS
+        return _MISSING_TIMES if arguments and function in {Kind.NUMBER, *_COLUMNS} else None
+    if scene.name not in ("apply", "map") and (cause := _out_of_place(arguments)):
+        return cause
+    if arguments & _COLUMNS and (scene.library == "math" or scene.name in _FOR_ONE_NUMBER):
+        return ONE_AT_A_TIME
+    if arguments == {Kind.NUMBER} and scene.library == "math" and scene.error == "ValueError":
+        return _NEGATIVE_ROOT
+    if arguments == {Kind.NUMBER} and scene.name in _FOR_SEVERAL and function is Kind.FUNCTION:
+        return NUMBER_AS_SERIES
+    return _LIST_AS_SERIES if scene.name == "abs" and arguments & _LISTS else None

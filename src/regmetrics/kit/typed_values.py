@@ -31,7 +31,7 @@ _NOT_A_NUMBER = Mistake(
         "check that the call has its brackets and that it is not inside `print`."
     ),
 )
-_WRONG_LENGTH = Mistake(
+WRONG_LENGTH = Mistake(
     "any.list-length",
     N_("A list of the wrong length"),
     N_(
@@ -79,7 +79,7 @@ def typed(name: str, value: Any, like: Any) -> Any:
 def _several(name: str, value: Any, count: int) -> np.ndarray:
     if isinstance(value, SEVERAL):
         if len(value) != count:
-            mistake = _APPENDED_AGAIN if _is_appended_again(value, count) else _WRONG_LENGTH
+            mistake = _APPENDED_AGAIN if _is_appended_again(value, count) else WRONG_LENGTH
             raise Failed(mistake.verdict(name=name, count=str(count), given=str(len(value))))
         items = list(value.values() if isinstance(value, dict) else value)
         if not isinstance(value, pd.DataFrame) and all(map(is_number, items)):

@@ -7,16 +7,21 @@ under the grader, from another process. Replies from there are untrusted.
 import builtins
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from regmetrics.kit.probe import serve
 from regmetrics.kit.probe.plain import Opaque, encode
-from regmetrics.kit.probe.records import Call, Lookup, parse_reply
+from regmetrics.kit.probe.records import Call, Lookup, Trace, parse_reply, parse_trace
 
 Message = dict[str, Any]
 
 _redirections: list[Callable[[Message], Message]] = []
+_is_tracing = True
+
+
+class Lost(BaseException):
+    """The student's process passed a limit or died before it answered."""
 
 
 def answer(namespace: dict[str, Any], request: Message) -> Message:
@@ -34,9 +39,20 @@ def redirect(ask: Callable[[Message], Message]) -> Iterator[None]:
         _redirections.pop()
 
 
+@contextmanager
+def untraced() -> Iterator[None]:
+    """Ask for no traces, where only the mark is wanted."""
+    global _is_tracing
+    before, _is_tracing = _is_tracing, False
+    try:
+        yield
+    finally:
+        _is_tracing = before
+
+
 def read(name: str) -> Lookup:
     """What the student's name holds."""
-    return parse_reply(_ask({"name": name}), calls=0)
+    return parse_reply(_ask({"name": name}), name, [])
 
 
 def call(
@@ -47,7 +63,18 @@ def call(
     Each call notes whether it ran code of the module `watch`.
     """
     request = {"name": name, "calls": inputs, "keywords": keywords or {}, "watch": watch}
-    return parse_reply(_ask(request), calls=len(inputs))
+    return parse_reply(_ask(request), name, inputs)
+
+
+def trace(name: str, inputs: list[list[Any]] | None = None) -> Trace:
+    """What each expression gives in a function on these inputs, or else in the name's cell.
+
+    It serves only to explain an answer already found wrong, so a failure is an empty trace.
+    """
+    if _is_tracing:
+        with suppress(Lost):
+            return parse_trace(_ask({"name": name, "trace": inputs}), len(inputs or [[]]))
+    return Trace()
 
 
 def stand_in(name: str) -> Any:

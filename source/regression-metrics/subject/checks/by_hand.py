@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP
 
 from regmetrics.kit import python_errors
-from regmetrics.kit.exercises import Ask, Mistake, Section
+from regmetrics.kit.exercises import Ask, Mistake, Section, Step
 from regmetrics.kit.language import N_
 
 ARGUMENT_ORDER_HINT = N_("Every metric takes the actual values first and the predictions second.")
@@ -16,6 +17,7 @@ SQUARES_HINTS = (
         "9. Write your five in the order of the table, as in `[9, 64, 1, 36, 4]`."
     ),
 )
+_SQUARING = {"errors": ERRORS_STEP, "squares": SQUARES_STEP}
 CARET = replace(python_errors.CARET, either_order=True)
 MEAN_FOR_SUM = Mistake(
     "squares.mean-for-sum",
@@ -93,7 +95,7 @@ def squares(name: str) -> Ask:
         ),
         CARET.giving(lambda y, p: (y - p).astype(int) ^ 2),
     )
-    return Ask(name, lambda y, p: np.square(y - p), 2, mistakes)
+    return Ask(name, lambda y, p: np.square(y - p), 2, mistakes, steps=_SQUARING)
 
 
 def sum_of_squares(name: str) -> Ask:
@@ -102,4 +104,6 @@ def sum_of_squares(name: str) -> Ask:
         NOT_SQUARED.giving(lambda y, p: np.abs(y - p).sum(), lambda y, p: (y - p).sum()),
         _NEGATIVE_SQUARES.giving(lambda y, p: ((y - p) * np.abs(y - p)).sum()),
     )
-    return Ask(name, lambda y, p: np.square(y - p).sum(), 2, mistakes)
+    total = Step(N_("the sum of the squared errors"), lambda squares: squares.sum())
+    steps = _SQUARING | {"ss_res": total}
+    return Ask(name, lambda y, p: np.square(y - p).sum(), 2, mistakes, steps=steps)

@@ -1,5 +1,6 @@
 """The exercises on the mean absolute error."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,15 +9,27 @@ from regmetrics.kit.checks.mae_metric import MAE
 from regmetrics.kit.checks.own_data import differs
 
 from regmetrics.kit import as_text
-from regmetrics.kit.exercises import Ask, Choice, Example, Mistake, Numbers, Section
+from regmetrics.kit.exercises import Ask, Choice, Example, Mistake, Numbers, Section, Step
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.own_tasks import figures
 
 
-def _baseline(y: np.ndarray, centre: np.ndarray, is_own: bool = True) -> float:
-    """The MAE of always predicting the task's statistic of `centre`, or else the other one."""
+def _constant(centre: np.ndarray, is_own: bool = True) -> float:
+    """The task's statistic of `centre`, or else the other one."""
     uses_mean = (figures("mae-baseline", "statistic") == ("mean",)) == is_own
-    return MAE.reference(y, np.full_like(y, centre.mean() if uses_mean else np.median(centre)))
+    return centre.mean() if uses_mean else np.median(centre)
+
+
+def _baseline(y: np.ndarray, centre: np.ndarray, is_own: bool = True) -> float:
+    """The MAE of always predicting that statistic."""
+    return MAE.reference(y, np.full_like(y, _constant(centre, is_own)))
+
+
+_BASELINE_STEPS = {
+    "constant": Step(N_("the baseline's prediction"), lambda y, p: _constant(y)),
+    **MAE.steps,
+    "errors": replace(MAE.steps["errors"], formula=lambda y, constant: y - constant),
+}
 
 
 def _suspect(y: np.ndarray, p: np.ndarray) -> float:
@@ -130,6 +143,7 @@ EXERCISES = (
                         lambda y, p: _baseline(y, y), own_data.penguins, "mae-baseline"
                     ),
                 ),
+                steps=_BASELINE_STEPS,
             ),
         ),
         advice=own_data.OWN_TASK,

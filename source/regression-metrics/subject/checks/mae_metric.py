@@ -1,10 +1,10 @@
 """The mean absolute error, and the ways in which students get it wrong."""
 
 import numpy as np
-from regmetrics.kit.checks.metric import Metric
+from regmetrics.kit.checks.metric import ERRORS_STEP, Metric
 from regmetrics.kit.checks.reference import sklearn_score
 
-from regmetrics.kit.exercises import Mistake, Section
+from regmetrics.kit.exercises import Mistake, Section, Step
 from regmetrics.kit.language import N_
 
 MAE = Metric(
@@ -12,6 +12,19 @@ MAE = Metric(
     label="MAE",
     sklearn="mean_absolute_error",
     decimals=1,
+    steps={
+        "errors": ERRORS_STEP,
+        "sizes": Step(
+            N_("the absolute errors"),
+            lambda errors: np.abs(errors),
+            N_("Each error loses its sign and keeps its size."),
+        ),
+        "mae": Step(
+            N_("the mean of the absolute errors"),
+            lambda sizes: sizes.mean(),
+            N_("A mean adds up every row and divides by the number of rows, once."),
+        ),
+    },
     usual_mistakes=(
         Mistake(
             "mae.no-abs",

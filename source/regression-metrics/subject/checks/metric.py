@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from regmetrics.kit.checks.reference import floats, sklearn_score
 
-from regmetrics.kit.exercises import Ask, Function, Mistake
+from regmetrics.kit.exercises import Ask, Function, Mistake, Step
 from regmetrics.kit.language import N_
 
 # These cover each kind of input in the hidden tests, and go at least as far, so that a function
@@ -24,6 +24,17 @@ PAIRS = (
     ([row * 37 % 101 / 4 for row in range(120)], [row * 37 % 103 / 4 for row in range(120)]),
 )
 
+ERRORS_STEP = Step(
+    N_("the errors"),
+    lambda y, p: y - p,
+    N_("Each error is an actual value minus its own prediction, both as they come."),
+)
+SQUARES_STEP = Step(
+    N_("the squared errors"),
+    lambda errors: errors**2,
+    N_("Each error is multiplied by itself, row by row."),
+)
+
 
 def series(values: Any) -> pd.Series:
     """The values as a Series. Not through NumPy, whose integers may have 32 bits on Windows."""
@@ -38,6 +49,8 @@ class Metric:
     sklearn: str
     # The decimals that a typed value needs to tell the usual mistakes apart.
     decimals: int
+    # The formula, a step at a time, to show a student where their code leaves it.
+    steps: dict[str, Step]
     # Students' own tables are chosen to tell these apart, so changing them changes the tables.
     usual_mistakes: tuple[Mistake, ...]
     # Recognised as well, with no effect on the tables.
@@ -53,7 +66,7 @@ class Metric:
     def ask(self, name: str, decimals: int | None = None, also: tuple[Mistake, ...] = ()) -> Ask:
         """Ask for this metric as a number. The mistakes in `also` are tried first."""
         decimals = self.decimals if decimals is None else decimals
-        return Ask(name, self.reference, decimals, also + self.mistakes)
+        return Ask(name, self.reference, decimals, also + self.mistakes, steps=self.steps)
 
     def function(self, **details: Any) -> Function:
         """The exercise of writing this metric as a function of two Series."""
@@ -62,6 +75,7 @@ class Metric:
             "reference": self.reference,
             "inputs": PAIRS,
             "mistakes": self.mistakes,
+            "steps": self.steps,
             "label": self.label,
             "parameters": ("y_true", "y_pred"),
             "forbids": "sklearn.metrics",

@@ -3,9 +3,9 @@
 import numpy as np
 from regmetrics.kit.checks import by_hand
 from regmetrics.kit.checks.mae_metric import MAE
-from regmetrics.kit.checks.metric import Metric
+from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP, Metric
 
-from regmetrics.kit.exercises import Mistake
+from regmetrics.kit.exercises import Mistake, Step
 from regmetrics.kit.language import N_
 
 MSE: Metric = Metric(
@@ -13,6 +13,15 @@ MSE: Metric = Metric(
     label="MSE",
     sklearn="mean_squared_error",
     decimals=1,
+    steps={
+        "errors": ERRORS_STEP,
+        "squares": SQUARES_STEP,
+        "mse": Step(
+            N_("the mean of the squared errors"),
+            lambda squares: squares.mean(),
+            N_("A mean adds up every row and divides by the number of rows, once."),
+        ),
+    },
     usual_mistakes=(
         Mistake(
             "mse.square-of-mean",

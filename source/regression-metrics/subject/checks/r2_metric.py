@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
-from regmetrics.kit.checks.metric import Metric
+from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP, Metric
 
-from regmetrics.kit.exercises import Mistake, Section
+from regmetrics.kit.exercises import Mistake, Section, Step
 from regmetrics.kit.language import N_
 
 
@@ -23,6 +23,51 @@ R2: Metric = Metric(
     label="R²",
     sklearn="r2_score",
     decimals=3,
+    steps={
+        "errors": ERRORS_STEP,
+        "squares": SQUARES_STEP,
+        "ss_res": Step(
+            N_("the sum of the squared errors"),
+            lambda squares: squares.sum(),
+            N_("The top of the fraction adds up the squared errors of every row."),
+        ),
+        "mean": Step(
+            N_("the mean of the actual values"),
+            lambda y: y.mean(),
+            N_("The baseline always predicts that one number."),
+        ),
+        "distances": Step(
+            N_("the distances from the mean"),
+            lambda y, mean: y - mean,
+            N_("The spread underneath is that of the actual values, each minus their mean."),
+        ),
+        "spreads": Step(
+            N_("the squared distances from the mean"),
+            lambda distances: distances**2,
+            N_("Each distance is squared, as the errors on top are."),
+        ),
+        "ss_tot": Step(
+            N_("the sum of the squared distances from the mean"),
+            lambda spreads: spreads.sum(),
+            N_(
+                "The bottom of the fraction squares each actual value's distance from the mean, "
+                "and adds them up."
+            ),
+        ),
+        "share": Step(
+            N_("the fraction of the two sums"),
+            lambda ss_res, ss_tot: ss_res / ss_tot,
+            N_(
+                "Each sum is finished first. Then the model's is divided by the mean's, with "
+                "nothing else."
+            ),
+        ),
+        "r2": Step(
+            N_("1 minus the fraction"),
+            lambda share: 1 - share,
+            N_("The fraction is the share of the error that remains, and R² is the rest."),
+        ),
+    },
     usual_mistakes=(
         Mistake(
             "r2.swapped",

@@ -5,7 +5,7 @@ from regmetrics.kit.checks.mae_metric import MAE
 from regmetrics.kit.checks.metric import Metric
 from regmetrics.kit.checks.mse_metric import MSE
 
-from regmetrics.kit.exercises import Mistake
+from regmetrics.kit.exercises import Mistake, Step
 from regmetrics.kit.language import N_
 
 RMSE = Metric(
@@ -13,6 +13,14 @@ RMSE = Metric(
     label="RMSE",
     sklearn="root_mean_squared_error",
     decimals=2,
+    steps={
+        **MSE.steps,
+        "rmse": Step(
+            N_("the square root of the MSE"),
+            lambda mse: np.sqrt(mse),
+            N_("One root, taken at the very end, brings back the unit of the data."),
+        ),
+    },
     usual_mistakes=(
         Mistake(
             "rmse.no-root",

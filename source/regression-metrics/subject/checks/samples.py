@@ -1,7 +1,7 @@
 """Parts of the course's real data, as the `data` of an exercise."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 from regmetrics.kit.checks.reference import Columns, columns
 
@@ -30,29 +30,6 @@ _WRONG_MODEL = Mistake(
 def example() -> Columns:
     """The lessons' four rows, which each notebook holds in `y_true` and `y_pred`."""
     return columns(*data.example().to_numpy().T)
-
-
-def penguins(species: str | None = None) -> Sample:
-    """The masses and predictions of one species, or of all."""
-
-    @cache
-    def sample() -> Columns:
-        table = data.penguins()
-        rows = table[table["species"] == species] if species else table
-        return columns(rows["mass_g"], rows["predicted_g"])
-
-    return sample
-
-
-def bikes(model: str, where: str) -> Sample:
-    """One model's predictions for the test hours that meet a condition, such as "hour<=5"."""
-
-    @cache
-    def sample() -> Columns:
-        rows = data.bikes().query(where, engine="python")
-        return columns(rows["rentals"], rows[model])
-
-    return sample
 
 
 def wrong_rows(right: Formula, *others: Sample) -> Mistake:

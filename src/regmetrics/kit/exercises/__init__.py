@@ -8,6 +8,7 @@ from regmetrics.kit.exercises.example import Example
 from regmetrics.kit.exercises.form_only import FormOnly
 from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.numbers import Ask, Numbers
+from regmetrics.kit.formula_steps import Step
 from regmetrics.kit.language import _
 from regmetrics.kit.mistakes import Mistake, Section, wrong_value
 
@@ -22,6 +23,7 @@ __all__ = [
     "Numbers",
     "PracticeChoice",
     "Section",
+    "Step",
     "everything",
     "find",
     "wrong_value",

@@ -4,24 +4,31 @@ import builtins
 import inspect
 import math
 import pickle
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from regmetrics.kit import as_text, missing_answers, workspace
+import numpy as np
+
+from regmetrics.kit import as_text, explaining, missing_answers, workspace
+from regmetrics.kit.astray import leading_to
 from regmetrics.kit.exercises import function_mistakes
 from regmetrics.kit.exercises.base import Answers, Exercise
-from regmetrics.kit.exercises.trials import Case, Raises, Trial
+from regmetrics.kit.exercises.trials import Case, Raises, Trial, agree
+from regmetrics.kit.formula_steps import Steps, Working, same
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.mistakes import Formula, Mistake, recognise
 from regmetrics.kit.probe.plain import encode
-from regmetrics.kit.probe.records import Lookup, Slip
-from regmetrics.kit.python_errors import DECIMAL_COMMA, cause
+from regmetrics.kit.probe.records import Lookup, Slip, Trace
+from regmetrics.kit.python_errors import DECIMAL_COMMA
 from regmetrics.kit.typed_values import is_number
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 MAX_ROWS_SHOWN = 12
+# One input can match a step by chance; three do not.
+INPUTS_TRACED = 3
 
 _NOT_A_FUNCTION = Mistake(
     "any.not-a-function",
@@ -53,6 +60,8 @@ class Function(Exercise):
     # A tuple of arguments for each call.
     inputs: Sequence[tuple[Any, ...]]
     mistakes: Sequence[Mistake] = ()
+    # With these, a mistake that is on no list is traced to its step.
+    steps: Steps = field(default_factory=dict)
     # What messages call the result and the arguments.
     label: str = ""
     parameters: Sequence[str] = ()
@@ -82,6 +91,12 @@ class Function(Exercise):
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
         cases = self._visible_cases
+        for case in cases if self.steps else ():
+            if not isinstance(case.expected, Raises):
+                working = Working(self.steps, case.converted)
+                if not agree(working.values[working.final], case.expected):
+                    message = f"{self.place}: the steps of {self.id} do not give its reference"
+                    raise Failed(Verdict(Outcome.NOT_YET, message))
         for mistake in self.mistakes:
             if mistake.formula:
                 outcomes = [case.outcome_of(mistake.formula) for case in cases]
@@ -136,6 +151,10 @@ class Function(Exercise):
     def _still_raises(self, found: Lookup) -> Verdict:
         if Slip.CODE_AFTER_RAISE in found.slips:
             return function_mistakes.CODE_AFTER_RAISE.verdict(name=self.id)
+        if Slip.CODE_BEFORE_RAISE in found.slips:
+            return function_mistakes.CODE_BEFORE_RAISE.verdict(name=self.id)
+        if misnamed := missing_answers.misnamed(self.id, found):
+            return misnamed
         if found.was_overwritten:
             return _NOT_A_FUNCTION.verdict(name=self.id)
         message = _(
@@ -148,7 +167,8 @@ class Function(Exercise):
         """A wrong formula is explained before any trap, which only some inputs set."""
         ordinary = [trial for trial in trials if not self._trap_in(trial)]
         if not all(trial.is_right for trial in ordinary):
-            return self._wrong_formula(ordinary, found, is_hidden)
+            with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+                return self._wrong_formula(ordinary, found, is_hidden)
         wrong = next(trial for trial in trials if not trial.is_right)
         trap, error = self._trap_in(wrong), wrong.call.error
         assert trap
@@ -168,20 +188,27 @@ class Function(Exercise):
         if kind := function_mistakes.wrong_kind(wrong):
             return kind.verdict(name=self.id)
         story, detail = self._story(wrong, is_hidden), self._as_code(wrong)
-        # An error with a known cause also explains wrong values, as `^` does on whole numbers.
-        for trial in trials:
-            if not trial.is_right and (error := trial.call.error) and cause(error):
+        failures = [(t, t.call.error) for t in trials if t.call.error and not t.is_right]
+        # A fault of notation also explains wrong values, as `^` does on whole numbers.
+        for trial, error in failures[:1]:
+            if error.type not in ("ZeroDivisionError", "ValueError", "KeyError", "IndexError"):
                 story = self._story(trial, is_hidden)
-                return missing_answers.explain(error, story, self._as_code(trial))
+                return missing_answers.explain(error, story, self._as_code(trial), is_hidden)
 
         def fits(formula: Formula) -> bool:
             return all(trial.gives(trial.case.outcome_of(formula)) for trial in trials)
 
-        mistake = recognise(self.mistakes, fits) or function_mistakes.common_slip(trials, found)
-        if mistake:
+        if mistake := recognise(self.mistakes, fits):
             return mistake.verdict(story, detail)
+        slip = function_mistakes.common_slip(trials, found)
         if wrong.call.error:
-            return missing_answers.explain(wrong.call.error, story, detail)
+            if found.reads_notebook_data and Slip.RETURN_IN_LOOP not in found.slips:
+                slip = function_mistakes.NOTEBOOK_VARIABLES
+            if slip:
+                return slip.verdict(story, detail)
+            return missing_answers.explain(wrong.call.error, story, detail, is_hidden)
+        if verdict := self._traced(trials, found, slip, story, is_hidden):
+            return replace(verdict, detail=detail)
         if is_number(wrong.call.value) and math.isnan(wrong.call.value):
             advice = _(
                 "`nan` means that a step had no answer, such as the root of a negative number. "
@@ -190,6 +217,42 @@ class Function(Exercise):
         else:
             advice = _("Run your steps one at a time in a new cell, and compare with the formula.")
         return Verdict(Outcome.NOT_YET, f"{story} {advice}", detail=detail)
+
+    def _traced(
+        self, trials: list[Trial], found: Lookup, slip: Mistake | None, story: str, is_hidden: bool
+    ) -> Verdict | None:
+        """What the values inside the function show, together with any slip already known."""
+        if Slip.RETURN_IN_LOOP in found.slips and slip:
+            return slip.verdict(story)
+        ended = [t for t in trials if not (t.call.error or isinstance(t.expected, Raises))]
+        first = next((trial for trial in ended if not trial.is_right), None)
+        if first is None:
+            return slip.verdict(story) if slip else None
+        others = [trial for trial in ended if trial is not first and trial.rows <= MAX_ROWS_SHOWN]
+        traced = [first, *sorted(others, key=lambda trial: trial.is_right)][:INPUTS_TRACED]
+        trace = self._trace(traced)
+        explanation = explaining.explain(trace, self.steps, [t.case.converted for t in traced])
+        if found.reads_notebook_data and _depends_on_notebook(trace, explanation, slip):
+            return function_mistakes.NOTEBOOK_VARIABLES.verdict(story)
+        if explanation:
+            is_constant = slip is function_mistakes.FIXED_NUMBER
+            if is_constant and not _reads_parameters(trace):
+                return function_mistakes.FIXED_NUMBER.verdict(story)
+            return explanation.verdict(
+                story, cause=None if is_constant else slip, quotes=not is_hidden
+            )
+        if not slip and explaining.divides_in_loop(trace.expressions, first.rows):
+            slip = explaining.DIVIDES_IN_LOOP
+        return slip.verdict(story) if slip else None
+
+    def _trace(self, trials: list[Trial]) -> Trace:
+        """A replay counts only if it comes to the results that the function itself gave."""
+        trace = workspace.trace(self.id, [trial.case.encoded for trial in trials])
+        results = trace.expressions[-1].values if trace.expressions else ()
+        for result, trial in zip(results, trials, strict=False):
+            if not (result and is_number(trial.call.value) and same(result.last, trial.call.value)):
+                return Trace()
+        return trace
 
     def _story(self, trial: Trial, is_hidden: bool) -> str:
         """What happened in this trial, in one sentence."""
@@ -226,6 +289,27 @@ class Function(Exercise):
         if len(names) < len(values):
             return (f"{self.id}({', '.join(values)})",)
         return tuple(f"{name} = {value}" for name, value in zip(names, values, strict=False))
+
+
+def _depends_on_notebook(
+    trace: Trace, explanation: explaining.Explanation | None, slip: Mistake | None
+) -> bool:
+    """Whether the notebook's data is to blame. A constant kept there, such as a power, is not."""
+    if not trace.expressions:
+        return True
+    used = leading_to(trace.expressions[-1])
+    read = {each for each in used if each.role == "Notebook" and not each.code.isupper()}
+    values = [value for each in read if (value := each.values[0])]
+    if not values or slip is function_mistakes.WRONG_WHEN_TINY:
+        return False
+    if explanation is None or any(value.is_column for value in values):
+        return True
+    return any(read & {each, *each.sources} for each in explanation.finding.suspects)
+
+
+def _reads_parameters(trace: Trace) -> bool:
+    used = leading_to(trace.expressions[-1])
+    return any(value and value.is_column for each in used for value in each.values)
 
 
 def _require_tuples(inputs: Sequence[Any]) -> None:

@@ -7,10 +7,11 @@ from importlib import import_module
 import numpy as np
 
 from regmetrics.kit import typed_values
+from regmetrics.kit.discrepancies import Miss, discrepancy
 from regmetrics.kit.exercises.trials import Trial, agree
 from regmetrics.kit.language import N_
 from regmetrics.kit.mistakes import Mistake
-from regmetrics.kit.probe.records import Call, Lookup, Slip
+from regmetrics.kit.probe.records import Call, Kind, Lookup, Slip
 
 SHORTCUT = Mistake(
     "any.shortcut",
@@ -69,6 +70,47 @@ CODE_AFTER_RAISE = Mistake(
         "Delete that line and run the cell again."
     ),
 )
+CODE_BEFORE_RAISE = Mistake(
+    "any.code-before-raise",
+    N_("The line that raises is still there"),
+    N_(
+        "Your `{name}` has your code, but it still ends at `raise NotImplementedError()`. Replace "
+        "that line with a `return` of your result."
+    ),
+)
+_RETURNS_FUNCTION = Mistake(
+    "any.returns-function",
+    N_("Returns a function"),
+    N_(
+        "Your `{name}` returns a function, not a number. After `return`, put the variable that "
+        "holds your result; a function gives a value only when it is called."
+    ),
+)
+_RIGHT_BUT_COMPLEX = Mistake(
+    "any.complex",
+    N_("A complex number"),
+    N_(
+        "Your `{name}` gives the right value, but as a complex number, such as `(3+0j)`. `cmath` "
+        "always does that: use `math` or NumPy."
+    ),
+)
+_COMPLEX = Mistake(
+    "any.returns-complex",
+    N_("A complex number"),
+    N_(
+        "Your `{name}` returns a complex number. That comes from `cmath`, or from the root of a "
+        "negative number."
+    ),
+)
+WRONG_WHEN_TINY = Mistake(
+    "any.tiny-values",
+    N_("Wrong only on tiny values"),
+    N_(
+        "It is right, or very nearly, except on tiny values. That happens when a small number such "
+        "as `1e-8` is added as a guard, or small values are taken for 0. Beside tiny data, such a "
+        "number is not small."
+    ),
+)
 _RETURN_IN_LOOP = Mistake(
     "any.return-in-loop",
     N_("Returns inside the loop"),
@@ -106,12 +148,20 @@ _RETURNS_TEXT = Mistake(
         "with it."
     ),
 )
+_RETURNS_METHOD = Mistake(
+    "any.returns-other",
+    N_("A method without its brackets"),
+    N_(
+        "Your `{name}` returns a method that is never called. Methods such as `.sum()` need their "
+        "brackets."
+    ),
+)
 _RETURNS_OTHER = Mistake(
     "any.returns-other",
     N_("Does not return a number"),
     N_(
-        "Your `{name}` returns something that is not a number. Check that every method has its "
-        "brackets, as in `.sum()`, and call the function in a new cell to see what comes back."
+        "Your `{name}` returns something that is not a number. Call it in a new cell to see what "
+        "comes back."
     ),
 )
 
@@ -122,7 +172,7 @@ def calls_library(call: Call, library: str) -> bool:
         return call.used_library
     names = {*library.split("."), *getattr(import_module(library), "__all__", ())}
     if call.error.type == "NameError":
-        return bool(names.intersection(re.findall(r"name '(\w+)' is not", call.error.text)))
+        return call.error.name in names
     called = re.findall(r"(\w+)\(", call.error.line)
     return "keyword argument" in call.error.text and bool(names.intersection(called))
 
@@ -143,8 +193,15 @@ def wrong_kind(trial: Trial) -> Mistake | None:
         return _PRINTS if call.printed else _NO_RETURN
     if typed_values.is_number(call.value) or not typed_values.is_number(trial.expected):
         return None
-    if isinstance(call.value, str):
-        return _RETURNS_TEXT
+    if call.kind is Kind.COMPLEX:
+        return _RIGHT_BUT_COMPLEX if agree(call.real_part, trial.expected) else _COMPLEX
+    causes = {
+        Kind.TEXT: _RETURNS_TEXT,
+        Kind.FUNCTION: _RETURNS_FUNCTION,
+        Kind.METHOD: _RETURNS_METHOD,
+    }
+    if call.kind in causes:
+        return causes[call.kind]
     return RETURNS_SERIES if isinstance(call.value, typed_values.SEVERAL) else _RETURNS_OTHER
 
 
@@ -152,8 +209,6 @@ def common_slip(trials: list[Trial], found: Lookup) -> Mistake | None:
     """The slip that explains wrong values, if one does."""
     if Slip.RETURN_IN_LOOP in found.slips:
         return _RETURN_IN_LOOP
-    if found.reads_notebook_data:
-        return NOTEBOOK_VARIABLES
     if not all(typed_values.is_number(trial.expected) for trial in trials):
         return None
     if typed_values.is_number(first := trials[0].call.value) and all(
@@ -162,7 +217,40 @@ def common_slip(trials: list[Trial], found: Lookup) -> Mistake | None:
         return None if math.isnan(first) or len(trials) == 1 else FIXED_NUMBER
     if any(all(_is_rounded(trial, decimals) for trial in trials) for decimals in range(14)):
         return ROUNDS
-    return FIXED_COUNT if _right_at_one_length(trials) else None
+    if _is_wrong_when_tiny(trials):
+        return WRONG_WHEN_TINY
+    misses = [
+        Miss(t.call.value, t.expected, t.rows, t.case.on_rows, t.case.on_all_pairs)
+        for t in trials
+        if 2 < t.rows < 20
+        and t.expected
+        and typed_values.is_number(t.call.value)
+        and not _is_perfect(t)
+    ]
+    return discrepancy(misses) or (FIXED_COUNT if _right_at_one_length(trials) else None)
+
+
+def _is_wrong_when_tiny(trials: list[Trial]) -> bool:
+    def is_tiny(trial: Trial) -> bool:
+        try:
+            return all(np.abs(each).max() < 0.1 for each in trial.arguments)
+        except (TypeError, ValueError):
+            return False
+
+    def is_near(trial: Trial) -> bool:
+        value = trial.call.value
+        is_number = typed_values.is_number(value)
+        return is_number and math.isclose(value, trial.expected, rel_tol=1e-3, abs_tol=1e-3)
+
+    usual = [trial for trial in trials if not is_tiny(trial)]
+    fails = any(is_tiny(trial) and not trial.is_right for trial in trials)
+    is_ever_right = any(trial.is_right and not _is_perfect(trial) for trial in usual)
+    return fails and is_ever_right and all(map(is_near, usual))
+
+
+def _is_perfect(trial: Trial) -> bool:
+    """Two equal columns tend to come out right whatever the slip."""
+    return len(trial.arguments) == 2 and agree(*trial.arguments)
 
 
 def _is_rounded(trial: Trial, decimals: int) -> bool:
@@ -172,7 +260,6 @@ def _is_rounded(trial: Trial, decimals: int) -> bool:
 
 
 def _right_at_one_length(trials: list[Trial]) -> bool:
-    # Two equal columns are left out: they tend to come out right whatever the count.
-    telling = [t for t in trials if not (len(t.arguments) == 2 and agree(*t.arguments))]
+    telling = [trial for trial in trials if not _is_perfect(trial)]
     right = [trial for trial in telling if trial.is_right]
     return len(right) > 1 and all(t.is_right == (t.rows == right[0].rows) for t in telling)

@@ -1,16 +1,25 @@
 """Exercises whose answers are numbers, or short lists of numbers."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import as_text, missing_answers, typed_values, workspace
+from regmetrics.kit import (
+    as_text,
+    explaining,
+    missing_answers,
+    typed_slips,
+    typed_values,
+    workspace,
+)
 from regmetrics.kit.exercises.base import Answers, Exercise
+from regmetrics.kit.formula_steps import Steps, same
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Formula, Mistake, recognise
-from regmetrics.kit.probe.records import Lookup
+from regmetrics.kit.mistakes import Formula, Mistake, either, fitting
+from regmetrics.kit.probe.records import Lookup, Trace
 from regmetrics.kit.python_errors import DECIMAL_COMMA
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
@@ -21,6 +30,19 @@ ROUNDING = Mistake(
         "It is close, so look at the rounding. Keep every decimal until the last step, then round "
         "to the nearest value with the decimals that the task asks for. `int` cuts them all off."
     ),
+)
+_FROM_OTHER_DATA = Mistake(
+    "any.list-length",
+    N_("A list of the wrong length"),
+    N_(
+        "`{name}` should have {count} values, and it has {given}. It is computed from data that "
+        "has another length: check that you use the task's own data, and not an example's."
+    ),
+)
+_OTHER_ORDER = Mistake(
+    "any.other-order",
+    N_("The right values in another order"),
+    N_("The values are right, but their order is not that of the task."),
 )
 
 
@@ -33,6 +55,8 @@ class Ask:
     decimals: int
     mistakes: Sequence[Mistake] = ()
     praise: str = ""
+    # With these, an answer that is computed in its cell is traced to the step that goes wrong.
+    steps: Steps = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -54,7 +78,7 @@ class Numbers(Exercise):
         return self.against({})
 
     def against(self, expected: dict[str, Any]) -> Verdict:
-        """TestRunner each variable against `expected`, or else against its declared value."""
+        """Judge each variable against `expected`, or else against its declared value."""
         found = [workspace.read(ask.name) for ask in self.asks]
         if all(map(missing_answers.is_blank, found)):
             return missing_answers.unanswered(self.asks[0].name, found[0])
@@ -89,11 +113,14 @@ class Numbers(Exercise):
         try:
             given = typed_values.typed(ask.name, found.value, like=right)
         except Failed as misshapen:
-            return missing_answers.unfinished(ask.name, found) or misshapen.verdict
+            return missing_answers.unfinished(ask.name, found) or _misshapen(
+                ask, found, right, misshapen.verdict
+            )
         if rounds_to(given, right, ask.decimals):
             return None
         unfinished = missing_answers.unfinished(ask.name, found)
-        return unfinished or self._wrong(ask, given, right, data)
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            return unfinished or self._wrong(ask, given, right, data)
 
     def _wrong(self, ask: Ask, given: Any, right: Any, data: tuple[Any, ...]) -> Verdict:
         fields = {"name": ask.name, "given": as_text.number(given, 6 if np.ndim(given) else 10)}
@@ -107,13 +134,56 @@ class Numbers(Exercise):
             what_happened = _("`{name}` is {given}, which is not the right value.")
         what_happened = what_happened.format(**fields)
 
-        def fits(formula: Formula) -> bool:
-            return rounds_to(given, formula(*data), ask.decimals)
+        verdict = self._cause(ask, given, right, data, what_happened)
+        if verdict is None:
+            advice = self._next_step(given, right, ask.decimals)
+            verdict = Verdict(Outcome.NOT_YET, f"{what_happened} {advice}")
+        return replace(verdict, detail=detail)
 
-        if mistake := recognise(ask.mistakes, fits) or _rounding(given, right, ask.decimals):
-            return mistake.verdict(what_happened, detail)
-        advice = self._next_step(given, right, ask.decimals)
-        return Verdict(Outcome.NOT_YET, f"{what_happened} {advice}", detail=detail)
+    def _cause(
+        self, ask: Ask, given: Any, right: Any, data: tuple[Any, ...], what_happened: str
+    ) -> Verdict | None:
+        """What the cell's own code shows comes before what the number alone suggests."""
+
+        def is_right(value: Any) -> bool:
+            try:
+                return rounds_to(
+                    typed_values.typed(ask.name, value, like=right), right, ask.decimals
+                )
+            except Failed:
+                return False
+
+        def fits(value: Any) -> bool:
+            return rounds_to(given, value, ask.decimals)
+
+        trace = _trace(ask.name, given)
+        found = {each.id: each for each in fitting(ask.mistakes, lambda f: fits(f(*data)))}
+        # Many slips give 0, so that value singles none out.
+        if (slip := typed_slips.notation(trace, is_right)) and not (found and np.any(given)):
+            return slip.verdict(what_happened)
+        rounding = _rounding(given, right, ask.decimals)
+        values = (each.values[0] for each in trace.expressions)
+        if rounding and any(value and is_right(value.last) for value in values):
+            return rounding.verdict(what_happened)
+        if not found and (other := typed_slips.other_data(trace, data, ask.right, fits)):
+            return other[1].verdict(f"{what_happened} {other[0]}")
+        # Code that calls functions has not been rounded by hand.
+        is_computed = not typed_slips.is_typed_in(trace)
+        causes = [
+            *found.values(),
+            *([rounding] if rounding and not (found and is_computed) else []),
+        ]
+        if len(causes) > 1:
+            return either(causes[0].verdict(), causes[1].verdict(), what_happened)
+        if causes:
+            return causes[0].verdict(what_happened)
+        # Numbers that are typed in match no step, so they leave nothing to point from.
+        explanation = explaining.explain(trace, ask.steps, [data])
+        if explanation and explanation.finding.right:
+            return explanation.verdict(what_happened, values=self.practice)
+        if np.ndim(given) and rounds_to(np.sort(given), np.sort(right), ask.decimals):
+            return _OTHER_ORDER.verdict(what_happened)
+        return None
 
     def _next_step(self, given: Any, right: Any, decimals: int) -> str:
         """What to try when no known mistake fits."""
@@ -124,6 +194,24 @@ class Numbers(Exercise):
                 return _("Every value is right except number {place}.").format(place=slips[0])
         advice = _("Go through the steps again one at a time, or open a hint.")
         return f"{advice} {_(self.advice)}".strip()
+
+
+def _trace(name: str, given: Any) -> Trace:
+    """A replay of the cell counts only if it comes to the answer that the notebook holds."""
+    trace = workspace.trace(name)
+    result = trace.expressions[-1].values[0] if trace.expressions else None
+    return trace if result and same(result.last, given) else Trace()
+
+
+def _misshapen(ask: Ask, found: Lookup, right: Any, verdict: Verdict) -> Verdict:
+    """Commas are to blame for a wrong length only where the values are typed in."""
+    if verdict.mistake != typed_values.WRONG_LENGTH.id:
+        return verdict
+    if isinstance(found.value, list | tuple) and typed_slips.is_typed_in(workspace.trace(ask.name)):
+        return verdict
+    return _FROM_OTHER_DATA.verdict(
+        name=ask.name, count=str(len(right)), given=str(len(found.value))
+    )
 
 
 def rounds_to(given: Any, value: Any, decimals: int) -> bool:

@@ -50,11 +50,19 @@ class Case:
         except (ArithmeticError, LookupError, ValueError) as error:
             return Raises(type(error).__name__)
 
+    def on_rows(self, rows: Any) -> Any:
+        """The right value for only these rows of each argument."""
+        return self.reference(*(np.asarray(each)[rows] for each in self.converted))
+
+    def on_all_pairs(self) -> Any:
+        """The right value if each row of one argument met every row of the other."""
+        return self.reference(*(grid.ravel() for grid in np.meshgrid(*self.converted)))
+
     def _value_of(self, formula: Formula) -> Any:
-        return formula(*deepcopy(self._converted))
+        return formula(*deepcopy(self.converted))
 
     @cached_property
-    def _converted(self) -> list[Any]:
+    def converted(self) -> list[Any]:
         return [self.convert(argument) for argument in self.arguments]
 
 

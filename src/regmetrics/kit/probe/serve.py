@@ -16,13 +16,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe import history, journal
+from regmetrics.kit.probe import code_slips, history, journal, tracing
 from regmetrics.kit.probe.plain import decode, encode
-from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT
+from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT, Kind
+from regmetrics.kit.probe.sightings import kind_of
 
 
 def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
     name = request["name"]
+    if "trace" in request:
+        with _silence():
+            return tracing.trace(namespace, name, request["trace"])
     value = namespace.get(name)
     reply: dict[str, Any] = {
         "is_bound": name in namespace,
@@ -34,6 +38,7 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
         "is_stale": False,
         "slips": [],
         "calls": [],
+        "similar_names": [],
     }
     with _silence(), suppress(Exception, SystemExit):
         reply["value"] = encode(value)
@@ -50,7 +55,11 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
             ]
             reply["reads_notebook_data"] = _reads_notebook_data(value)
             if definition := next(history.definitions(namespace, name), None):
-                reply["slips"] = history.slips(definition)
+                reply["slips"] = code_slips.slips(definition)
+        errors = [call["error"] and call["error"]["type"] for call in reply["calls"]]
+        is_blank = namespace.get(name, ...) is ... or set(errors) == {"NotImplementedError"}
+        if is_blank:
+            reply["similar_names"] = code_slips.similar_names(namespace, name)
     return reply
 
 
@@ -84,7 +93,7 @@ def _record(
     arguments = [decode(argument) for argument in encoded]
     named = {key: decode(argument) for key, argument in keywords.items()}
     output: Any = _Sink()
-    value, error, modules = None, None, set[str]()
+    result, value, error, modules = None, None, None, set[str]()
     try:
         with redirect_stdout(output), _noting_modules(modules) if watch else nullcontext():
             result = function(*arguments, **named)
@@ -98,6 +107,10 @@ def _record(
         "changed_inputs": list(map(_contents, map(encode, arguments)))
         != list(map(_contents, encoded)),
         "used_library": any(f"{module}.".startswith(f"{watch}.") for module in modules),
+        "kind": kind_of(result),
+        "real_part": encode(result.real)
+        if isinstance(result, complex) and not result.imag
+        else None,
     }
 
 
@@ -150,6 +163,8 @@ def _describe(error: BaseException | None) -> dict[str, str] | None:
         "type": next(kinds, "Exception"),
         "text": f"{type(error).__name__}: {text}"[:MAX_TEXT],
         "line": (line or "").strip()[:MAX_TEXT],
+        "name": str(error.name or "") if isinstance(error, NameError | AttributeError) else "",
+        "owner": kind_of(error.obj) if isinstance(error, AttributeError) else Kind.OTHER,
     }
 
 

@@ -1,0 +1,218 @@
+"""Finding where a student's code leaves the formula, from the values of its expressions.
+
+An expression is right if it has the value of a step. It stands for a step if the rest of the
+formula, carried on from its value, comes to the student's own result: then what follows it is
+sound, and the fault lies between it and the right expressions that it comes from.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regmetrics.kit.formula_steps import Working, same
+from regmetrics.kit.probe.records import Expression, Trace, Value
+
+_ROWS = "the number of rows"
+_COPIES = ("Name", "Notebook", "Return")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`place` should give the value of `step`, times `scale`. `suspects` are all that lead to it
+    from the right expressions, itself included. There are none if the code only stops early."""
+
+    step: str
+    place: Expression
+    right: list[Expression]
+    suspects: list[Expression]
+    # The step to tell the student about, which may be one before `step`.
+    lacking: str
+    scales: Sequence[float] = ()
+    # A right expression, with its step, that is used as if it were the step `lacking`.
+    skipped_after: tuple[Expression, str] | None = None
+    # It changes a value that was already the step's.
+    was_right: bool = False
+
+
+def leading_to(
+    end: Expression, stops_at: Callable[[Expression], bool] = lambda expression: False
+) -> set[Expression]:
+    """The expression, and all that it comes from."""
+    found, pending = {end}, [end]
+    while pending:
+        for source in pending.pop().sources:
+            if source not in found:
+                found.add(source)
+                pending += [] if stops_at(source) else [source]
+    return found
+
+
+def as_step(value: Value | None, like: Any) -> Any:
+    """In a loop, an expression gives a column row by row, or a total by its last value."""
+    return value and (value.numbers if np.ndim(like) else value.last)
+
+
+class Search:
+    """One trace, held against the working of each of its inputs."""
+
+    def __init__(self, trace: Trace, workings: Sequence[Working]) -> None:
+        self._workings, self._first = workings, workings[0]
+        self._result = trace.expressions[-1]
+        used = leading_to(self._result)
+        self._used = [each for each in trace.expressions if each in used]
+        self._forms = {key: list(self._right_forms(key)) for key in self._first.values}
+        self._known = {each: self._step_of(each) for each in self._used}
+        self._reached = {key for each in self._used if (key := self._step_of(each, exactly=True))}
+        self._reached |= set(self._first.inputs)
+
+    def finding(self) -> Finding | None:
+        if self._result.values[0] is None:
+            return None
+        final = self._first.final
+        if self._is_step(self._result) and self._known[self._result] != final:
+            right = self._right_ones(self._used, set())
+            return Finding(final, self._written(self._result), right, [], self._next_step(final))
+        place, step, scales = next(self._stand_ins(), (self._result, final, ()))
+        around = leading_to(place, self._is_sound)
+        suspects = {each for each in around if self._is_suspect(each)} | {place}
+        upstream = [each for each in self._used if each in leading_to(place) - {place}]
+        was_right = any(self._step_of(each, exactly=True) == step for each in around - {place})
+        lacking, skipped_after = self._next_step(step) if step == final else step, None
+        misused = {each: key for each in upstream if each in around and (key := self._misuse(each))}
+        for each, key in misused.items():
+            lacking = key
+            if self._known[each] in self._first.before(key) and len(misused) == 1:
+                skipped_after = each, self._known[each]
+        # Two names for one value, or an alias of the wrong argument: any of them may be the slip.
+        doubted = set(misused) if not skipped_after else set()
+        if not set(self._first.steps[step].needs) <= {self._known[each] for each in around}:
+            doubted |= {each for each in around if self._known[each] in self._first.inputs}
+        for each in doubted:
+            alike = leading_to(each, lambda other, each=each: self._is_other(other, each))  # type: ignore[misc]
+            suspects |= {other for other in alike if not self._is_other(other, each)}
+        return Finding(
+            step,
+            place,
+            self._right_ones([*upstream, *self._beside(place)], {self._known[e] for e in doubted}),
+            [each for each in self._used if each in suspects],
+            step if was_right else lacking,
+            scales,
+            skipped_after,
+            was_right,
+        )
+
+    def _right_forms(self, key: str) -> Iterator[list[Any]]:
+        """A step's value on each input: first as declared, then in forms that serve as well."""
+        values = [working.values[key] for working in self._workings]
+        yield values
+        if key not in self._first.steps or np.asarray(values[0]).dtype == bool:
+            return
+        pairs = list(zip(self._workings, values, strict=True))
+        if all(same(w.result_with(key, -value), w.values[w.final]) for w, value in pairs):
+            yield [-value for value in values]
+        if len(self._first.scales(key)) > 1:
+            yield [value * working.scales(key)[-1] for working, value in pairs]
+
+    def _step_of(self, expression: Expression, exactly: bool = False) -> str:
+        """The id of the step or argument whose value it has, if any."""
+        if not any(expression.values) or expression.role == "Constant":
+            return ""
+        for key, forms in self._forms.items():
+            if any(self._has(expression, form) for form in forms[: 1 if exactly else None]):
+                return key
+        counts = [[float(w.rows) ** power for w in self._workings] for power in (1, -1, 0.5)]
+        positions: list[Any] = [np.arange(working.rows) for working in self._workings]
+        is_count = any(self._has(expression, form) for form in (*counts, positions))
+        return _ROWS if is_count and not exactly else ""
+
+    def _has(self, expression: Expression, form: Sequence[Any]) -> bool:
+        pairs = zip(expression.values, form, strict=True)
+        return all(same(as_step(value, right), right, 1e-11) for value, right in pairs if value)
+
+    def _is_step(self, expression: Expression) -> bool:
+        return self._known[expression] in self._first.steps
+
+    def _is_other(self, expression: Expression, than: Expression) -> bool:
+        return bool(any(expression.values) and self._known[expression] != self._known[than])
+
+    def _is_sound(self, expression: Expression) -> bool:
+        return bool(self._known[expression])
+
+    def _is_suspect(self, expression: Expression) -> bool:
+        value = next(filter(None, expression.values), None)
+        if value is None or self._is_sound(expression) or expression.role in _COPIES:
+            return False
+        return expression.role != "Constant" or bool(value.numbers.any())
+
+    def _stand_ins(self) -> Iterator[tuple[Expression, str, Sequence[float]]]:
+        """Each expression that stands for a step, the earliest first."""
+        reached = set(self._known.values())
+        steps = sorted(self._first.steps, key=reached.__contains__)
+        for each in self._used:
+            if each.values[0] is None or each.role == "Loop":
+                continue
+            if (known := self._known[each]) in self._first.steps and known not in self._reached:
+                # A sum where its mean is needed, or the other way round.
+                if np.ndim(self._first.values[known]) == 0 and self._stands_for(each, known, 0):
+                    yield each, known, [1] * len(self._workings)
+            elif not known and each.role != "Constant" and not self._is_shared_out(each):
+                for key in steps:
+                    for form in range(len(self._first.scales(key))):
+                        if self._stands_for(each, key, -form):
+                            yield each, key, [w.scales(key)[-form] for w in self._workings]
+
+    def _stands_for(self, expression: Expression, key: str, form: int) -> bool:
+        runs = zip(expression.values, self._workings, self._result.values, strict=True)
+        for value, working, result in runs:
+            if value and result:
+                given = as_step(value, working.values[key])
+                if np.ndim(working.values[key]) and not value.is_column and len(given) == 1:
+                    return False
+                # The False that ends a loop is no total, though it equals 0.
+                if expression.role == "Compare" and not np.ndim(given):
+                    return False
+                carried_on = working.result_with(key, given / working.scales(key)[form])
+                if not same(carried_on, result.last):
+                    return False
+        return True
+
+    def _is_shared_out(self, expression: Expression) -> bool:
+        """Whether it is a step's column over the number of rows, which is a way to a mean."""
+        return any(
+            self._has(expression, [w.values[key] / w.rows for w in self._workings])
+            for key in self._first.steps
+            if np.ndim(self._first.values[key])
+        )
+
+    def _misuse(self, expression: Expression) -> str:
+        """The step, missing from the code, for which this right expression is used."""
+        if not self._is_step(expression):
+            return ""
+        missing = (key for key in self._first.steps if key not in self._known.values())
+        return next((key for key in missing if self._stands_for(expression, key, 0)), "")
+
+    def _next_step(self, goal: str) -> str:
+        """The first step that the goal needs and the code has not reached."""
+        for key in self._first.steps[goal].needs:
+            if key in self._first.steps and key not in self._known.values():
+                return self._next_step(key)
+        return goal
+
+    def _beside(self, place: Expression) -> Iterable[Expression]:
+        return self._used[: self._used.index(place)]
+
+    def _right_ones(self, among: list[Expression], doubted: set[str]) -> list[Expression]:
+        """One expression for each step that is right: those with a name, and the furthest."""
+        by_step: dict[str, Expression] = {}
+        for each in self._used:
+            key = self._known[each]
+            is_new = key not in by_step or (each.name and not by_step[key].name)
+            if each in among and self._is_step(each) and key not in doubted and is_new:
+                by_step[key] = each
+        passed = set().union(*map(self._first.before, by_step))
+        return [each for key, each in by_step.items() if each.name or key not in passed]
+
+    def _written(self, expression: Expression) -> Expression:
+        return expression if expression.code else expression.sources[-1]

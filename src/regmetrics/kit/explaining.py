@@ -1,0 +1,166 @@
+"""Putting into words where a student's code goes astray."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from regmetrics.kit import as_text
+from regmetrics.kit.astray import Finding, Search, as_step, leading_to
+from regmetrics.kit.discrepancies import Miss, discrepancy
+from regmetrics.kit.formula_steps import Steps, Working, same
+from regmetrics.kit.language import N_, _
+from regmetrics.kit.mistakes import Mistake
+from regmetrics.kit.probe.records import Expression, Trace
+from regmetrics.kit.verdict import Verdict
+
+MOST_VALUES_SHOWN = 8
+MOST_QUOTED = 3
+
+DIVIDES_IN_LOOP = Mistake(
+    "any.divides-in-loop",
+    N_("Divides inside the loop"),
+    N_(
+        "The total is divided in every round of the loop, so the first rows are divided again "
+        "and again. Divide once, after the loop."
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`pointer` quotes the student's code, and `values` may give a right value away."""
+
+    pointer: str
+    values: str
+    step: Mistake
+    # What is wrong with that step, if the values tell.
+    cause: Mistake | None
+    finding: Finding
+
+    def verdict(
+        self, opening: str, cause: Mistake | None = None, quotes: bool = True, values: bool = True
+    ) -> Verdict:
+        parts = [opening, self.pointer if quotes else "", self.values if quotes and values else ""]
+        return (self.cause or cause or self.step).verdict(" ".join(filter(None, parts)))
+
+
+def explain(trace: Trace, steps: Steps, inputs: Sequence[Sequence[Any]]) -> Explanation | None:
+    """Where the traced code leaves the steps. The first of the inputs is the one to show."""
+    if not (steps and trace.expressions):
+        return None
+    workings = [Working(steps, arguments) for arguments in inputs]
+    if not (finding := Search(trace, workings).finding()):
+        return None
+    step = workings[0].steps[finding.lacking]
+    if not finding.suspects:
+        lead = _("The next step should give {step}.")
+    elif finding.was_right:
+        lead = _(
+            "Just before that, your code already had {step}: the formula leaves that value as it "
+            "is."
+        )
+    else:
+        lead = _("There the formula needs {step}.")
+    advice = [lead.replace("{step}", _(step.name)), "" if finding.was_right else _(step.advice)]
+    name = _("A slip at this step: {step}").format(step=_(step.name))
+    mistake = Mistake(f"step.{finding.lacking}", name, " ".join(advice).strip(), reread=step.reread)
+    place = _place(finding, workings)
+    pointer = " ".join(filter(None, [_right_so_far(trace, finding), place]))
+    # "It gives" needs one expression to refer to.
+    is_one_place = as_text.quoted(finding.place.code) in place and place.count("`") == 2
+    values = _values(finding, workings[0]) if is_one_place else ""
+    return Explanation(pointer, values, mistake, _cause(finding, workings), finding)
+
+
+def divides_in_loop(expressions: Sequence[Expression], rows: int) -> Expression | None:
+    """A division by the number of rows whose result goes round a loop and comes back to it."""
+    for each in expressions:
+        values = (source.values[0] for source in each.sources)
+        by_rows = any(value and (value.numbers == rows).all() for value in values)
+        if each.role == "Div" and by_rows and any(each in leading_to(s) for s in each.sources):
+            return each
+    return None
+
+
+def _cause(finding: Finding, workings: Sequence[Working]) -> Mistake | None:
+    if divides_in_loop(finding.suspects, workings[0].rows):
+        return DIVIDES_IN_LOOP
+    misses = []
+    runs = zip(finding.place.values, workings, finding.scales, strict=False)
+    for value, working, scale in runs:
+        right = working.values[finding.step]
+        if value:
+            on_rows = partial(working.on_rows, finding.step)
+            misses.append(Miss(as_step(value, right) / scale, right, working.rows, on_rows))
+    return discrepancy(misses)
+
+
+def _right_so_far(trace: Trace, finding: Finding) -> str:
+    names = [each.name for each in trace.expressions]
+    right = [each for each in finding.right if each not in finding.suspects]
+    if finding.skipped_after:
+        right = [each for each in right if each.name != finding.skipped_after[0].code]
+        right = [each for each in right if each is not finding.skipped_after[0]]
+    # A name that is given several values would not say which of them is meant.
+    quotes = [
+        as_text.quoted(each.name if each.name and names.count(each.name) == 1 else each.code)
+        for each in right[-MOST_QUOTED:]
+    ]
+    if len(quotes) < 2:
+        return _("`{name}` is right.").replace("`{name}`", quotes[0]) if quotes else ""
+    return _("{first} and {last} are right.").format(first=", ".join(quotes[:-1]), last=quotes[-1])
+
+
+def _place(finding: Finding, workings: Sequence[Working]) -> str:
+    place, steps = finding.place, workings[0].steps
+    if not finding.suspects:
+        return _("But your code stops there.") if finding.right else ""
+    for loop in finding.suspects:
+        if loop.role == "Loop" and _miscounts(loop, workings):
+            message = _("The loop {code} does not make one round for each row.")
+            return message.format(code=as_text.quoted(loop.code))
+    if finding.skipped_after:
+        expression, key = finding.skipped_after
+        message = _("{code} gives {step}, and a step is missing after it.")
+        return message.format(code=as_text.quoted(expression.code), step=_(steps[key].name))
+    is_written = place.role not in ("Name", "Return")
+    lines = [each.statement for each in finding.suspects if each is not place]
+    if not is_written:
+        sources = place.sources if place.role == "Return" else [place, *place.sources]
+        lines += [
+            each.statement for each in sources[not lines or 1 :] or sources if each.role != "Loop"
+        ]
+    lines = [line for line in dict.fromkeys(lines) if not (is_written and line == place.statement)]
+    quotes = [as_text.quoted(line) for line in lines if line and not line.startswith("def ")]
+    if is_written:
+        is_alone = all(
+            each.code in place.code
+            for each in finding.suspects
+            if each.statement == place.statement
+        )
+        quotes.append(as_text.quoted(place.code if is_alone else place.statement))
+    if len(quotes) < 2:
+        return _("{code} is where it goes astray.").format(code=quotes[0]) if quotes else ""
+    message = _("It goes astray in {code}, or before that, in {earlier}.")
+    return message.format(code=quotes[-1], earlier=_(" or in ").join(quotes[:-1]))
+
+
+def _miscounts(loop: Expression, workings: Sequence[Working]) -> bool:
+    runs = [(value.last, w.rows) for value, w in zip(loop.values, workings, strict=True) if value]
+    return all(rounds in (n - 2, n - 1, n * n, (n + 1) // 2) for rounds, n in runs)
+
+
+def _values(finding: Finding, working: Working) -> str:
+    if finding.skipped_after or not finding.scales or finding.place.role in ("Name", "Return"):
+        return ""
+    right = working.values[finding.step] * finding.scales[0]
+    given = as_step(finding.place.values[0], right)
+    # The result has been shown already.
+    is_long = max(np.size(given), np.size(right)) > MOST_VALUES_SHOWN
+    if is_long or finding.step == working.final or same(given, right, 1e-4):
+        return ""
+    message = _("It gives {given} in place of {right}.")
+    return message.format(given=as_text.number(given), right=as_text.number(right))

@@ -1,0 +1,152 @@
+"""What a replay sees of each expression, and how that is put as plain data."""
+
+import ast
+import base64
+from dataclasses import dataclass
+from numbers import Complex, Real
+from types import BuiltinMethodType, GeneratorType, MethodType, ModuleType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regmetrics.kit.probe.records import MAX_TEXT, MOST_NUMBERS, Kind
+
+_KINDS = (
+    (type(None), Kind.NONE),
+    (type(...), Kind.DOTS),
+    (Real | np.bool_, Kind.NUMBER),
+    (Complex, Kind.COMPLEX),
+    (str, Kind.TEXT),
+    (list, Kind.LIST),
+    (tuple, Kind.TUPLE),
+    (dict, Kind.DICT),
+    (np.ndarray, Kind.ARRAY),
+    (pd.Series, Kind.SERIES),
+    (pd.DataFrame, Kind.TABLE),
+    (GeneratorType | map | zip, Kind.GENERATOR),
+    (ModuleType, Kind.MODULE),
+)
+
+
+def kind_of(value: Any) -> Kind:
+    if isinstance(value, pd.Series) and value.dtype == bool:
+        return Kind.MASK
+    for types, kind in _KINDS:
+        if isinstance(value, types):
+            return kind
+    if isinstance(value, MethodType | BuiltinMethodType):
+        return Kind.FUNCTION if isinstance(value.__self__, ModuleType) else Kind.METHOD
+    return Kind.FUNCTION if callable(value) else Kind.OTHER
+
+
+class Sighting:
+    """One expression, over all the times that it was worked out."""
+
+    def __init__(self, node: ast.AST, text: str, statement: ast.AST | None) -> None:
+        self.node, self._text, self._statement = node, text, statement
+        is_loop = isinstance(node, ast.For | ast.While | ast.comprehension)
+        self.role = "Loop" if is_loop else type(getattr(node, "op", node)).__name__
+        # The variable that keeps its value, and the name of the column that it gave.
+        self.name = self.column = ""
+        self.sources: set[Sighting] = set()
+        self.callee: Any = None
+        self.arguments: list[Sighting] = []
+        # By run: a number for each time, or the last whole column; None for any other thing.
+        self.values: dict[int, list[float] | np.ndarray | None] = {}
+
+    def note(self, run: int, value: Any) -> int:
+        """Keep the numbers in a value, and return the extra moves that a long list costs."""
+        if isinstance(value, Real | np.bool_ | complex):
+            earlier = self.values.get(run)
+            numbers = self.values[run] = earlier if isinstance(earlier, list) else []
+            numbers.append(_as_float(value))
+            return 0
+        self.values[run] = _as_column(value)
+        if isinstance(value, pd.Series) and isinstance(value.name, str):
+            self.column = value.name
+        return len(value) // 20 if isinstance(value, list | tuple) else 0
+
+    def count_round(self, run: int) -> None:
+        rounds = self.values.get(run)
+        self.values[run] = [rounds[0] + 1 if isinstance(rounds, list) else 1]
+
+    @property
+    def code(self) -> str:
+        return self._written(self.node)
+
+    def as_data(self, runs: int, places: dict["Sighting", int]) -> dict[str, Any]:
+        return {
+            "code": self.code,
+            "statement": self._written(self._statement or self.node),
+            "role": self.role,
+            "name": self.name,
+            "column": self.column,
+            "sources": sorted(places[each] for each in self.sources if each in places),
+            "values": [_packed(self.values.get(run)) for run in range(runs)],
+        }
+
+    def _written(self, node: ast.AST) -> str:
+        """The student's own text, on one line. Of a block, only its first line."""
+        match node:
+            case ast.For(target, items) | ast.comprehension(target, items):
+                return f"for {self._written(target)} in {self._written(items)}"
+            case ast.If(test) | ast.While(test):
+                return f"{type(node).__name__.lower()} {self._written(test)}"
+        if not hasattr(node, "lineno"):
+            return ""
+        if node.lineno != node.end_lineno:  # type: ignore[attr-defined]
+            return ast.unparse(node)[:MAX_TEXT]
+        line = self._text.split("\n")[node.lineno - 1].encode()
+        return line[node.col_offset : node.end_col_offset].decode(errors="replace")[:MAX_TEXT]  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The expression at which a replay stopped, and the objects that it was working on."""
+
+    error: Exception
+    sighting: Sighting
+    role: str
+    operands: list[Any]
+
+    def as_data(self) -> dict[str, Any]:
+        node = self.sighting.node
+        subject = node.func if isinstance(node, ast.Call) else node
+        first = self.operands[0] if self.operands else None
+        return {
+            "error": type(self.error).__name__,
+            "code": self.sighting.code,
+            "role": self.role,
+            "written_as": type(subject).__name__,
+            "name": getattr(subject, "id", None) or getattr(subject, "attr", ""),
+            "library": str(getattr(first, "__module__", "")).partition(".")[0],
+            "kinds": [kind_of(operand) for operand in self.operands[:8]],
+            "lengths": [len(each) for each in self.operands[:8] if _as_column(each) is not None],
+        }
+
+
+def _as_float(number: Any) -> float:
+    if isinstance(number, complex):
+        return number.real if number.imag == 0 else np.nan
+    return float(number) if abs(number) < 1e308 or isinstance(number, float) else np.inf
+
+
+def _as_column(value: Any) -> np.ndarray | None:
+    if isinstance(value, list | tuple):
+        is_numeric = len(value) <= MOST_NUMBERS and all(isinstance(item, Real) for item in value)
+        return np.array([_as_float(item) for item in value]) if is_numeric and value else None
+    if isinstance(value, pd.Series | np.ndarray) and value.dtype.kind in "biuf":
+        return np.array(value, dtype=float).ravel() if value.size <= MOST_NUMBERS else None
+    return None
+
+
+def _packed(values: list[float] | np.ndarray | None) -> dict[str, Any] | None:
+    """Numbers as bytes, since JSON takes long to write thousands of them."""
+    if values is None:
+        return None
+    numbers = np.asarray(values, dtype="<f8")[-MOST_NUMBERS:].tobytes()
+    return {
+        "numbers": base64.b64encode(numbers).decode(),
+        "is_column": not isinstance(values, list),
+    }

@@ -1,0 +1,98 @@
+"""Answering a request for a trace: the values that the student's own expressions give.
+
+The request holds a name and, for a function, inputs. What the values should be is never sent.
+"""
+
+import ast
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from regmetrics.kit import cell_code
+from regmetrics.kit.probe import history, journal
+from regmetrics.kit.probe.harmless import Refused
+from regmetrics.kit.probe.plain import decode, encode
+from regmetrics.kit.probe.records import MOST_EXPRESSIONS, Rereading
+from regmetrics.kit.probe.replay import Exhausted, OwnFunction, Replay, Scope
+
+# How to rewrite a cell as its author may have meant it.
+_REREADINGS = {
+    Rereading.CARET_AS_POWER: (r"\^", "**"),
+    Rereading.DOUBLE_AS_SQUARE: (r"(?<!\*)\*\s*2(?![\d.])", "**2"),
+    Rereading.MINUS_IN_BRACKETS: (r"([-+=(\[,]\s*)(-\s*[\d.]+)(?=\s*\*\*)", r"\1(\2)"),
+}
+
+
+def trace(namespace: dict[str, Any], name: str, calls: list[list[Any]] | None) -> dict[str, Any]:
+    """The trace of a function on these inputs or, without any, of the cell that sets the name."""
+    with suppress(Exception, Refused, Exhausted), np.errstate(all="ignore"):
+        return _of_function(namespace, name, calls) if calls else _of_cell(namespace, name)
+    return {}
+
+
+def _of_function(namespace: dict[str, Any], name: str, calls: list[list[Any]]) -> dict[str, Any]:
+    replay, results = Replay(namespace), []
+    for arguments in calls:
+        replay.start()
+        function = _function(replay, namespace, name)
+        try:
+            results.append(function(*map(decode, arguments)))
+        except Exception:
+            return _stopped(replay)
+    return _report(replay, results)
+
+
+def _function(replay: Replay, namespace: dict[str, Any], name: str) -> OwnFunction:
+    if callable(namespace.get(name)):
+        return replay.own(namespace[name])
+    # The name now holds a result, so the function is taken from the cell that defined it.
+    definition = next(history.definitions(namespace, name))
+    text = ast.unparse(getattr(definition, "value", definition))
+    node = ast.parse(text).body[0]
+    return OwnFunction(replay, getattr(node, "value", node), Scope(text))  # type: ignore[arg-type]
+
+
+def _of_cell(namespace: dict[str, Any], name: str) -> dict[str, Any]:
+    text = next(run.source for run in journal.runs(namespace) if cell_code.sets(run.source, name))
+    replay = Replay(namespace)
+    scope = _through_cell(replay, text)
+    failure = _stopped(replay)
+    if name not in scope.values:
+        return failure
+    replay.result.sources = scope.origins[name]
+    rereadings = {}
+    for rereading, (pattern, meant) in _REREADINGS.items():
+        if (rewritten := re.sub(pattern, meant, text)) != text:
+            with suppress(Exception, Refused, Exhausted):
+                rereadings[rereading] = encode(
+                    _through_cell(Replay(namespace), rewritten).values[name]
+                )
+    return _report(replay, [scope.values[name]]) | failure | {"rereadings": rereadings}
+
+
+def _through_cell(replay: Replay, text: str) -> Scope:
+    """Replay a cell as far as it goes. What is refused keeps the value that the notebook has."""
+    scope, tree = replay.start(text), cell_code.parse(text)
+    with suppress(Exception):
+        for statement in tree.body if tree else ():
+            replay.failure = None
+            with suppress(Refused):
+                replay.run([statement], scope)
+        replay.failure = None
+    return scope
+
+
+def _stopped(replay: Replay) -> dict[str, Any]:
+    return {"failure": replay.failure.as_data()} if replay.failure else {}
+
+
+def _report(replay: Replay, results: list[Any]) -> dict[str, Any]:
+    if len(replay.sightings) >= MOST_EXPRESSIONS:
+        return {}
+    for run, result in enumerate(results):
+        replay.result.note(run, result)
+    sightings = [*replay.sightings, replay.result]
+    places = {sighting: place for place, sighting in enumerate(sightings)}
+    return {"expressions": [sighting.as_data(len(results), places) for sighting in sightings]}

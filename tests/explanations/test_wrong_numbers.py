@@ -1,0 +1,64 @@
+"""What a wrong typed or computed answer is told, in the current exercises."""
+
+import pytest
+from support.exercises import CELLS, Sitting
+
+from regmetrics.kit import exercises, workspace
+
+
+def own_data(exercise_id):
+    with workspace.redirect(Sitting(exercise_id).ask):
+        return [column.astype(int).tolist() for column in exercises.find(exercise_id).data()]
+
+
+@pytest.mark.parametrize(
+    ("term", "mistake"),
+    [
+        ("({0}-{1})*2", "any.doubled"),
+        ("({0}-{1})^2", "any.caret"),
+        ("{2}**2", "any.minus-outside-power"),
+    ],
+)
+def test_a_slip_of_notation_in_a_typed_sum_is_named(term, mistake):
+    y, _p = own_data("r2-by-hand")
+    mean = sum(y) // len(y)
+    total = " + ".join(term.format(value, mean, value - mean) for value in y)
+    verdict = Sitting("r2-by-hand", CELLS["r2-by-hand"].source, f"my_ss_tot = {total}").visible()
+    assert verdict.mistake == mistake
+
+
+def test_a_list_computed_from_the_example_is_not_blamed_on_commas():
+    cell = "my_residuals = pd.Series([50, 60, 70, 80]) - pd.Series([52, 58, 68, 85])"
+    message = Sitting("mae-by-hand", cell).visible().message
+    assert "own data" in message and "commas" not in message
+
+
+@pytest.mark.parametrize(
+    ("change", "mistake", "words"),
+    [
+        ("rows = rows.iloc[7:]", "any.other-rows", "Rows in `rows['mass_g']`"),
+        (
+            "rows = rows.assign(predicted_g=rows.flipper_mm)",
+            "any.other-column",
+            "`rows['predicted_g']`",
+        ),
+    ],
+)
+def test_the_right_working_on_other_data_is_told(change, mistake, words):
+    cell = "sklearn_mae = mean_absolute_error(rows['mass_g'], rows['predicted_g'])"
+    model = CELLS["mae-sklearn"].source
+    verdict = Sitting("mae-sklearn", CELLS["mae"].source, model, change, cell).visible()
+    assert (verdict.mistake, words in verdict.message) == (mistake, True), verdict
+
+
+def test_a_wrong_column_in_a_list_of_scores_is_quoted():
+    cell = "test_mae = [mean_absolute_error(test['casual'], test[m]) for m in models]"
+    assert "It uses `test['casual']`" in Sitting("project-mae", cell).visible().message
+
+
+def test_a_computed_answer_is_traced_to_its_step_and_no_right_value_is_shown():
+    y, p = own_data("mae-by-hand")
+    cell = f"my_residuals = pd.Series({y}) - pd.Series({p})\nmy_mae = my_residuals.abs().sum() / 7"
+    message = Sitting("mae-by-hand", cell).visible().message
+    assert "`my_residuals.abs().sum() / 7` is where it goes astray" in message
+    assert "in place of" not in message
