@@ -33,8 +33,8 @@ PLACES = [
     (
         "r2",
         f"r = 1 - {RES} / {TOT}\nreturn 1 - (1 - r) * (len(y) - 1) / (len(y) - 2)",
-        "r2",
-        "1 - (1 - r) * (len(y) - 1) / (len(y) - 2)",
+        "share",
+        "(1 - r) * (len(y) - 1) / (len(y) - 2)",
     ),
 ]
 SPREAD = function(

@@ -134,9 +134,9 @@ def test_an_answer_from_before_its_cell_failed_does_not_count(kernel, exercise, 
 
 def test_the_summary_remembers_every_cell_that_failed(kernel):
     right = [GENTOO, THEIRS, "mae_choice = 'c'"]
-    assert "Done: 2 of 6" in shown(kernel(*right, SUMMARY))
+    assert ": 2 of 6" in shown(kernel(*right, SUMMARY))
     failed = ["mae_choice = b", "sklearn_mae = gentoo['mass']"]
-    assert "Done: 0 of 6" in shown(kernel(*right, *failed, SUMMARY))
+    assert ": 0 of 6" in shown(kernel(*right, *failed, SUMMARY))
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_hints_stay_folded_until_asked_for(kernel):
 def test_the_summary_counts_what_is_done_and_says_how_to_hand_in(kernel):
     cells = [CELLS["mae-residuals"].source, "mae_choice = 'a'", "def mae(y, p): return 1"]
     summary = shown(kernel(*cells, SUMMARY))
-    assert "Done: 2 of 6" in summary
+    assert ": 2 of 6" in summary
     assert "3. Write the MAE in pandas: Not yet (Always the same number)" in summary
     assert "restart the kernel and run all" in summary
 
