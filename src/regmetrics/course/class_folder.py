@@ -4,7 +4,7 @@ import glob
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -180,7 +180,8 @@ def _read_config(root: Path) -> Config:
         if not os.path.isfile(path):  # noqa: PTH113 (it is false, too, where we may not look)
             continue
         try:
-            with chdir(root):
+            # nbgrader runs it there. A service may not be allowed back into its own folder.
+            with chdir(root) if os.access(Path.cwd(), os.X_OK) else nullcontext():
                 config.merge(PyFileConfigLoader(path.name, path=str(path.parent)).load_config())
         except Exception as error:
             raise UserError(f"{path} cannot be read: {error}.") from error

@@ -79,8 +79,7 @@ class TeachersSteps:
                 self.unused += [] if is_stock else [kind.__name__]
             elif kind is preprocessors.IgnorePattern or not is_stock:
                 step = kind(config=self._folder.config, log=QUIET)
-                # nbconvert switches on every step that is listed.
-                if getattr(step, "pattern", True):
+                if step.enabled:
                     stage.append(step)
                     self.digest += repr((kind.__name__, step.config.get(kind.__name__)))
                     with suppress(OSError, TypeError):
