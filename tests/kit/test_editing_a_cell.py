@@ -37,3 +37,25 @@ def test_the_check_follows_what_the_answer_cell_holds_now(tmp_path):
             check.click()
             check.press("Shift+Enter")
             expect(page.locator(".jp-Cell").nth(2)).to_contain_text(words, timeout=PATIENCE_MS)
+
+
+def test_the_summary_stops_saying_done_once_a_cell_is_deleted(tmp_path):
+    summary = "kit.progress({'mae-meaning': 'Meaning'})"
+    set_up = CELLS["mae-ex-setup"].source + "\nstudent_name = 'Ana'"
+    sources = [set_up, "letter = 'c'", "mae_choice = letter", summary]
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata=MASTERS["01-mae"].metadata)
+    nbformat.write(notebook, tmp_path / "mae.ipynb")
+    lab = jupyter_server(OFFLINE_LAB, tmp_path, cwd=tmp_path)
+    with chromium() as browser, lab as (address, token):
+        page = browser.new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.goto(f"{address}lab/tree/mae.ipynb?token={token}")
+        page.get_by_text("| Idle").wait_for()
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.get_by_text("Run All Cells", exact=True).click()
+        expect(page.locator(".jp-Notebook")).to_contain_text("Done: 1 of 1", timeout=PATIENCE_MS)
+        page.locator(".jp-InputPrompt").nth(1).click()
+        for key in ("d", "d", "ArrowDown", "Control+Enter"):
+            page.keyboard.press(key)
+        expect(page.locator(".jp-Notebook")).to_contain_text("So far: 1 of 1", timeout=PATIENCE_MS)

@@ -176,7 +176,7 @@ def _read_config(root: Path) -> Config:
     if str(root) not in sys.path:
         sys.path.append(str(root))
     config = Config()
-    for path in (Path(folder, CONFIG_FILE) for folder in [*jupyter_config_path()[::-1], root]):
+    for path in (Path(folder, CONFIG_FILE) for folder in [*jupyter_config_path()[::-1], str(root)]):
         if not os.path.isfile(path):  # noqa: PTH113 (it is false, too, where we may not look)
             continue
         try:

@@ -9,6 +9,7 @@ from regmetrics.execution.scratch_files import is_disk_full
 from regmetrics.execution.second_run import run_again
 from regmetrics.execution.supervisor import Supervisor
 from regmetrics.execution.test_runner import TestRunner
+from regmetrics.kit import workspace
 from regmetrics.kit.language import use_language
 
 # The outputs kept from a notebook, in cells' worth.
@@ -49,9 +50,11 @@ def run_notebook(job: Job, launcher: Launcher) -> NotebookRun:
 def _test_again(tests: list[Step], run: NotebookRun, test_runner: TestRunner) -> None:
     """Give the failed tests another try, which can only add marks."""
     test_runner.forget()
-    for test in tests:
-        if _may_be_retried(run.cells[test.index]) and not (cell := test_runner.run(test)).error:
-            run.cells[test.index] = replace(cell, is_second_run=True)
+    # The first verdict is the one that is kept, so nothing needs explaining.
+    with workspace.untraced():
+        for test in tests:
+            if _may_be_retried(run.cells[test.index]) and not (cell := test_runner.run(test)).error:
+                run.cells[test.index] = replace(cell, is_second_run=True)
 
 
 def _may_be_retried(test: CellRun) -> bool:

@@ -12,6 +12,7 @@ from regmetrics.execution.obstacles import obstacle_in
 from regmetrics.execution.scratch_files import make_scratch
 from regmetrics.execution.watchdog import Clock, Watchdog
 from regmetrics.kit import cell_code
+from regmetrics.kit.workspace import Lost
 from regmetrics.safe_html import safe_outputs
 
 # The process is first asked to stop by its own alarm; this much later it is killed.
@@ -32,7 +33,7 @@ _DOUBTS = {
 }
 
 
-class Stopped(BaseException):
+class Stopped(Lost):
     """The student's code passed a limit or died. A test must not be able to swallow it."""
 
     def __init__(self, problem: str) -> None:

@@ -21,7 +21,7 @@ _RIGHT = tuple(f"{catalogue(language).gettext('Right')}. " for language in LANGU
 
 def said_right(master: Master, cells: list[Cell]) -> set[str]:
     """The ids of those exercises."""
-    found = set()
+    found: set[str] = set()
     for cell in cells:
         for shown in _displays(cell):
             if marked := _MARKED.findall(shown):
