@@ -123,13 +123,13 @@ def test_nbgrader_autograde_gives_the_same_marks_to_messy_files(root):
 
 
 def test_a_mended_test_regrades_and_may_call_the_students_function(root):
-    hand_in(root, "ana", Notebook())
-    hand_in(root, "bo", Notebook().set("mae", "mae = lambda a, b: abs(a - b).mean()"))
+    hand_in(root, "ana", Notebook().set("mae", "mae = lambda a, b: abs(a - b.values).mean()"))
+    hand_in(root, "bo", Notebook())
     grade(root)
     master = root / "source" / ASSIGNMENT / "01-mae.ipynb"
     notebook = nbformat.read(master, 4)
     (test,) = [cell for cell in notebook.cells if cell.id == "mae-test"]
-    test.source += "\nassert abs(mae(y_true, y_pred) - 2.75) < 1e-9\nmae(np.ones(2), np.ones(2))"
+    test.source += "\nassert abs(mae(y_true, y_pred) - 2.75) < 1e-9\nmae(y_true, 60)"
     test.metadata.nbgrader.points = 10
     nbformat.write(notebook, master)
     grade(root)
