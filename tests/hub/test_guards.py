@@ -145,10 +145,11 @@ def test_nothing_that_the_teachers_login_can_edit_runs_as_root(hub):
     )
     teacher.run("os.path.lexists('hub/.draft') and os.unlink('hub/.draft')")
     for arguments in [hub.serving(ROSTER), ["handout", hub.root], ["grade", hub.root]]:
-        hub.command(*arguments)
+        hub.command(*arguments, cwd=hub.root.parent.parent)
+    hub.command("build", "--check", cwd=hub.root, check=False)
     teacher.save("nbgrader_config.py", config)
     ran = log.read_text(encoding="utf-8").split()
-    assert len(ran) >= 3
+    assert len(ran) >= 4
     assert set(ran) == {str(teacher.home.stat().st_uid)}
     assert roots_own.read_text(encoding="utf-8") == "untouched"
     (hub.root / "submitted").mkdir(exist_ok=True)

@@ -19,12 +19,20 @@ from playwright.sync_api import expect
 from support.browser import chromium
 from support.hub import NOTEBOOK, REPOSITORY, points_of_mae
 from support.hub_loop import Loop
-from support.hub_member import Member, wait_for
+from support.hub_member import RIGHT_MAE, Member, wait_for
 
 WORK = Path("/var/tmp/regmetrics-kubernetes")
 DEPLOY = REPOSITORY / "deploy/kubernetes"
 CLONE_NEWNET = 0x40000000
 PASSWORD = secrets.token_hex()
+RIGHT_ONLY_IF_CONFINED = f"""{RIGHT_MAE} if is_hidden() else 0.0
+
+def is_hidden():
+    try:
+        open("/data/class/source/{NOTEBOOK}").close()
+    except OSError:
+        return True
+"""
 
 
 def kubectl(*arguments, given=None, check=True):
@@ -154,12 +162,10 @@ def test_the_loop_and_again_after_the_services_pod_is_killed(url, tmp_path):
         assert kubectl("get", "pod", "-l", "app=metrics", "-o", "name") != before
         loop.read_feedback(points)
 
-        # This answer is right only where it can read the master, so confined it earns nothing.
-        master = f"/data/class/source/{NOTEBOOK}"
-        assert "BEGIN SOLUTION" in in_service(f"cat {master}")
-        can_read = f"__import__('os').system('head -c1 {master} >/dev/null 2>&1') == 0"
-        loop.answer(f"(y_true - y_pred).abs().mean() if {can_read} else 0.0")
+        assert "BEGIN SOLUTION" in in_service(f"cat /data/class/source/{NOTEBOOK}")
+        loop.answer(RIGHT_ONLY_IF_CONFINED)
         loop.hand_in()
         loop.grade_and_return()
-        loop.read_feedback(0)
+        loop.read_feedback(points)
+        assert "is_hidden" in in_service(f"cat /data/class/autograded/student/{NOTEBOOK}")
         expect(loop.page.locator("td time")).to_have_count(2)

@@ -13,7 +13,7 @@ def as_its_owner(directory: Path) -> Path:
     if sys.platform == "linux" and os.geteuid() == 0:
         from regmetrics.hub.machine.owner import act_as_owner
 
-        act_as_owner(directory)
+        return act_as_owner(directory)
     return directory
 
 

@@ -18,17 +18,18 @@ from regmetrics.errors import UserError
 Result = TypeVar("Result")
 
 
-def act_as_owner(directory: Path) -> None:
-    """From here on, a process of root's has only the rights of the folder's owner."""
+def act_as_owner(directory: Path) -> Path:
+    """Leave root with only the rights of the folder's owner. Returns the way to it from there."""
     if os.geteuid() != 0 or not directory.is_dir() or (status := directory.stat()).st_uid == 0:
-        return
+        return directory
     named = [Path(word.rpartition("=")[2]) for word in sys.argv[1:] if word]
     files = [path for path in named if os.path.isfile(path)]  # noqa: PTH113 (never raises)
-    working_folder = Path.cwd()
-    open_the_way(status.st_uid, [directory, *files])
+    working_folder, directory = Path.cwd(), directory.resolve()
+    open_the_way(status.st_uid, status.st_gid, [directory, *files])
     become(status.st_uid, status.st_gid)
-    with suppress(OSError):
-        os.chdir(working_folder)
+    # The grader's processes must be able to enter the working folder.
+    os.chdir(working_folder if os.access(working_folder, os.X_OK) else "/")
+    return directory
 
 
 def as_account(
@@ -47,7 +48,7 @@ def as_account(
             os.setsid()  # It must not be able to type into root's terminal.
             with os.fdopen(writing, "wb") as pipe:
                 try:
-                    open_the_way(account.pw_uid, [folder])
+                    open_the_way(account.pw_uid, account.pw_gid, [folder])
                     become(account.pw_uid, account.pw_gid)
                     pipe.write(b"+" + msgspec.msgpack.encode(job()))
                 except (UserError, OSError) as error:
@@ -83,21 +84,28 @@ def become(uid: int, gid: int) -> None:
         os.environ.update(HOME=account.pw_dir, USER=account.pw_name, LOGNAME=account.pw_name)
 
 
-def open_the_way(uid: int, paths: Iterable[Path]) -> None:
-    """Let this process reach the paths and its own Python as `uid`, even under /root."""
+def open_the_way(uid: int, gid: int, paths: Iterable[Path]) -> None:
+    """Let this process reach the paths and its own Python as that user, even under /root."""
     from regmetrics.course.template import COURSE_ROOT, PACKAGE
     from regmetrics.hub.machine.view import uncover
 
-    closed = defaultdict(list)
-    for path in [*paths, Path(sys.prefix), Path(sys.base_prefix), PACKAGE, COURSE_ROOT]:
-        path = path.resolve()
-        barriers = [folder for folder in path.parents if not _lets_through(folder, uid)]
-        if barriers:
+    def is_closed(folder: Path) -> bool:
+        status = folder.stat()
+        if status.st_uid == uid:
+            return not status.st_mode & stat.S_IXUSR
+        return not status.st_mode & (stat.S_IXGRP if status.st_gid == gid else stat.S_IXOTH)
+
+    python = [Path(sys.prefix), Path(sys.base_prefix), PACKAGE, COURSE_ROOT]
+    needed, closed = {path.resolve() for path in [*paths, *python]}, defaultdict(list)
+    for path in needed:
+        barriers = list(filter(is_closed, path.parents))
+        if barriers and needed.isdisjoint(path.parents):
             closed[barriers[-1]].append(path)
-    if closed:
-        uncover(closed)
-
-
-def _lets_through(folder: Path, uid: int) -> bool:
-    status = folder.stat()
-    return bool(status.st_mode & (stat.S_IXUSR if status.st_uid == uid else stat.S_IXOTH))
+    try:
+        if closed:
+            uncover(closed)
+    except OSError as error:
+        raise UserError(
+            f"Root works on a class with the rights of its owner, user {uid}, to whom "
+            f"{next(iter(closed))} is closed; open that folder, or give the class to root."
+        ) from error

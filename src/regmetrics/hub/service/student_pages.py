@@ -58,6 +58,10 @@ class StudentPage(ClassPage):
             user = await self.hub_auth.user_for_token(self.token, use_cache=False, sync=False)
             server = user and self.room.server_of(user, self.token)
         if not server:
+            if self.hub_auth.hub_host:
+                # The Hub sends nobody to a service's own domain, except at the end of a login.
+                self.request.uri = then
+                then = self.get_login_url()
             self.redirect(url_concat(f"{self.hub_url}spawn", {"next": then}), status=303)
             raise Finish
         return server

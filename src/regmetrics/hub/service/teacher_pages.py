@@ -3,11 +3,13 @@
 import asyncio
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from tornado.web import HTTPError
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.class_folder import TIMESTAMP, ClassFolder
+from regmetrics.hub.exchange.boxes import Box, read_note
 from regmetrics.hub.exchange.rounds import hand_back
 from regmetrics.hub.machine.hub_folder import is_full
 from regmetrics.hub.service.class_page import ClassPage, Receipt
@@ -38,7 +40,7 @@ def panel_values(room: Classroom) -> dict[str, Any]:
                 "name": name,
                 "is_open": room.offer.is_open(room.exchange, name),
                 "handed_in": len(latest),
-                "new": sum(box.collected(name) != hand_in.name for box, hand_in in latest),
+                "new": sum(not _is_graded(room, box, hand_in) for box, hand_in in latest),
                 "emptier": [
                     _name(room, box.student) for box, last in latest if box.is_emptier(last)
                 ],
@@ -121,6 +123,11 @@ def _assignment(page: ClassPage) -> str:
     return name
 
 
+def _is_graded(room: Classroom, box: Box, hand_in: Path) -> bool:
+    feedback = room.folder.path("feedback", box.student, hand_in.parent.name)
+    return read_note(feedback / TIMESTAMP) == hand_in.name
+
+
 def _name(room: Classroom, student: str) -> str:
     return room.names.get(student) or student
 
@@ -133,12 +140,12 @@ def _progress(room: Classroom, assignment: str, students: list[str]) -> list[Pro
         feedback = box.feedback(assignment)
         if not receipts:
             state = N_("Started") if box.delivered() else N_("Not started")
-        elif receipts[0].hand_in.name != box.collected(assignment):
+        elif not _is_graded(room, box, receipts[0].hand_in):
             state = N_("Handed in")
         elif feedback and feedback.name == receipts[0].hand_in.name:
             state = N_("Feedback returned")
         else:
-            state = N_("Collected")
+            state = N_("Graded")
         has_no_room = bool(room.options.homes and is_full(room.options.homes / student))
         rows.append(Progress(student, _name(room, student), receipts, _(state), has_no_room))
     return sorted(rows, key=lambda row: row.name.casefold())
