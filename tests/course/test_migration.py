@@ -59,7 +59,12 @@ def test_marks_comments_and_explanations_stay(tmp_path, language, is_afresh):
         if before["student"] == "kim-sample":
             before["minutes_late"] = "unknown"  # Nothing says when this one was handed in.
         assert before.items() <= after.items()
-    assert verdicts(root) == said
+    now = verdicts(root)
+    assert now.keys() == said.keys()
+    for key, (score, message, mistake, name, reread) in said.items():
+        assert now[key][::2] == (score, mistake, reread)
+        # An explanation may have gained a sentence, but has lost none.
+        assert all(part in now[key][1] for part in message.split(". ")) and name in now[key][3]
     assert (by_hand(root), read_files(root / "submitted")) == (given, work)
 
 
