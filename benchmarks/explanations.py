@@ -45,7 +45,11 @@ def main() -> None:
 
 
 def show_apart() -> None:
-    pass
+    sitting = import_module("support.exercises").Sitting
+    for number, case in enumerate(import_module("written_apart").CASES, start=1):
+        verdict = sitting(case["metric"], case["code"]).visible()
+        print(f"{number}. {case['metric']}: {case['cause']}: {case['faulty']}")
+        print(f"    [{verdict.mistake or verdict.outcome}] {verdict.message}")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ CAUSES = [
     ("mae", LOOP.format("1, len(y)", ADD, " / len(y)"), "any.first-row-left-out"),
     ("mae", LOOP.format("len(y) - 1", ADD, " / len(y)"), "any.last-row-left-out"),
     ("mae", "return sum(abs(a - b) for a in y for b in p) / len(y)", "any.all-pairs"),
+    ("mae", "return abs(y.iloc[len(y)] - p).mean()", "any.no-such-row"),
     ("mae", "return mae", "any.returns-function"),
     ("mae", "e = (y - p).abs().mean()\nraise NotImplementedError()", "any.code-before-raise"),
     ("mae", "for a, b in zip(y, p):\n    t += abs(a - b)", "any.no-value-yet"),

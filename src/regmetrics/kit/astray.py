@@ -87,8 +87,13 @@ class Search:
                 skipped_after = each, self._known[each]
         # Two names for one value, or an alias of the wrong argument: any of them may be the slip.
         doubted = set(misused) if not skipped_after else set()
-        if not set(self._first.steps[step].needs) <= {self._known[each] for each in around}:
+        needs = (self._first.steps[key].needs for key in (step, self._next_step(step)))
+        needed = set().union(*needs) & set(self._first.inputs)
+        if not was_right and not needed <= {self._known[each] for each in around}:
             doubted |= {each for each in around if self._known[each] in self._first.inputs}
+        if self._next_step(step) != step:
+            # With a whole step missing, `1 / n` may be standing alone where it should multiply.
+            suspects |= {e for e in around if self._known[e] == _ROWS and e.role == "Div"}
         for each in doubted:
             alike = leading_to(each, lambda other, each=each: self._is_other(other, each))  # type: ignore[misc]
             suspects |= {other for other in alike if not self._is_other(other, each)}
@@ -125,7 +130,7 @@ class Search:
         counts = [[float(w.rows) ** power for w in self._workings] for power in (1, -1, 0.5)]
         positions: list[Any] = [np.arange(working.rows) for working in self._workings]
         is_count = any(self._has(expression, form) for form in (*counts, positions))
-        return _ROWS if is_count and not exactly else ""
+        return _ROWS if is_count and not exactly and expression.role != "Name" else ""
 
     def _has(self, expression: Expression, form: Sequence[Any]) -> bool:
         pairs = zip(expression.values, form, strict=True)
@@ -149,7 +154,9 @@ class Search:
     def _stand_ins(self) -> Iterator[tuple[Expression, str, Sequence[float]]]:
         """Each expression that stands for a step, the earliest first."""
         reached = set(self._known.values())
-        steps = sorted(self._first.steps, key=reached.__contains__)
+        # Of the steps already reached, a change most likely spoils the latest.
+        steps = [key for key in self._first.steps if key not in reached]
+        steps += [key for key in reversed(self._first.steps) if key in reached]
         for each in self._used:
             if each.values[0] is None or each.role == "Loop":
                 continue
@@ -157,7 +164,7 @@ class Search:
                 # A sum where its mean is needed, or the other way round.
                 if np.ndim(self._first.values[known]) == 0 and self._stands_for(each, known, 0):
                     yield each, known, [1] * len(self._workings)
-            elif not known and each.role != "Constant" and not self._is_shared_out(each):
+            elif not known and not self._only_helps(each):
                 for key in steps:
                     for form in range(len(self._first.scales(key))):
                         if self._stands_for(each, key, -form):
@@ -178,8 +185,11 @@ class Search:
                     return False
         return True
 
-    def _is_shared_out(self, expression: Expression) -> bool:
-        """Whether it is a step's column over the number of rows, which is a way to a mean."""
+    def _only_helps(self, expression: Expression) -> bool:
+        """Whether it only serves to work a step out: a constant, a count, or a column over n."""
+        sources = {self._known[each] for each in expression.sources}
+        if expression.role == "Constant" or (expression.role == "Name" and sources == {_ROWS}):
+            return True
         return any(
             self._has(expression, [w.values[key] / w.rows for w in self._workings])
             for key in self._first.steps

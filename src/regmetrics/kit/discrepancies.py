@@ -19,7 +19,7 @@ _TIMES_N = Mistake(
         "divide by."
     ),
 )
-_OVER_N = Mistake(
+OVER_N = Mistake(
     "any.n-times-too-small",
     N_("Too small by the number of rows"),
     N_(
@@ -106,7 +106,7 @@ def discrepancy(misses: Sequence[Miss]) -> Mistake | None:
     if always(lambda miss: miss.right) or not all(np.any(miss.given) for miss in misses):
         return None
     for power, factor in ((1, "n"), (0.5, "√n"), (2, "n²")):
-        for sign, mistake in ((1, _TIMES_N), (-1, _OVER_N)):
+        for sign, mistake in ((1, _TIMES_N), (-1, OVER_N)):
             if always(lambda miss: miss.right * miss.rows ** (sign * power)):  # noqa: B023
                 return _with(mistake, factor)
     # Under a root, the share of the rows counts by its root.

@@ -1,7 +1,8 @@
 """Putting into words where a student's code goes astray."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from regmetrics.kit import as_text
 from regmetrics.kit.astray import Finding, Search, as_step, leading_to
-from regmetrics.kit.discrepancies import Miss, discrepancy
+from regmetrics.kit.discrepancies import OVER_N, Miss, discrepancy
 from regmetrics.kit.formula_steps import Steps, Working, same
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.mistakes import Mistake
@@ -49,9 +50,14 @@ class Explanation:
 
 def explain(trace: Trace, steps: Steps, inputs: Sequence[Sequence[Any]]) -> Explanation | None:
     """Where the traced code leaves the steps. The first of the inputs is the one to show."""
-    if not (steps and trace.expressions):
-        return None
-    workings = [Working(steps, arguments) for arguments in inputs]
+    # A trace is untrusted, and steps may be undefined on an input. Neither may stop a test.
+    with suppress(ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        if steps and trace.expressions:
+            return _explanation(trace, [Working(steps, arguments) for arguments in inputs])
+    return None
+
+
+def _explanation(trace: Trace, workings: Sequence[Working]) -> Explanation | None:
     if not (finding := Search(trace, workings).finding()):
         return None
     step = workings[0].steps[finding.lacking]
@@ -67,12 +73,17 @@ def explain(trace: Trace, steps: Steps, inputs: Sequence[Sequence[Any]]) -> Expl
     advice = [lead.replace("{step}", _(step.name)), "" if finding.was_right else _(step.advice)]
     name = _("A slip at this step: {step}").format(step=_(step.name))
     mistake = Mistake(f"step.{finding.lacking}", name, " ".join(advice).strip(), reread=step.reread)
+    if cause := _cause(finding, workings):
+        finding = replace(finding, skipped_after=None)
+    if cause and cause.id == OVER_N.id:
+        # Of two divisions by the number of rows, either may be the one too many.
+        finding = replace(finding, suspects=[*finding.right[-1:], *finding.suspects])
     place = _place(finding, workings)
     pointer = " ".join(filter(None, [_right_so_far(trace, finding), place]))
     # "It gives" needs one expression to refer to.
     is_one_place = as_text.quoted(finding.place.code) in place and place.count("`") == 2
     values = _values(finding, workings[0]) if is_one_place else ""
-    return Explanation(pointer, values, mistake, _cause(finding, workings), finding)
+    return Explanation(pointer, values, mistake, cause, finding)
 
 
 def divides_in_loop(expressions: Sequence[Expression], rows: int) -> Expression | None:
@@ -101,17 +112,22 @@ def _cause(finding: Finding, workings: Sequence[Working]) -> Mistake | None:
 def _right_so_far(trace: Trace, finding: Finding) -> str:
     names = [each.name for each in trace.expressions]
     right = [each for each in finding.right if each not in finding.suspects]
+    if finding.place.role == "Name":
+        right = [each for each in right if each not in finding.place.sources]
     if finding.skipped_after:
         right = [each for each in right if each.name != finding.skipped_after[0].code]
         right = [each for each in right if each is not finding.skipped_after[0]]
-    # A name that is given several values would not say which of them is meant.
-    quotes = [
-        as_text.quoted(each.name if each.name and names.count(each.name) == 1 else each.code)
-        for each in right[-MOST_QUOTED:]
-    ]
+    quotes = [as_text.quoted(_label(each, names)) for each in right[-MOST_QUOTED:]]
     if len(quotes) < 2:
         return _("`{name}` is right.").replace("`{name}`", quotes[0]) if quotes else ""
     return _("{first} and {last} are right.").format(first=", ".join(quotes[:-1]), last=quotes[-1])
+
+
+def _label(expression: Expression, names: list[str]) -> str:
+    """A name that is given several values would not say which is meant, unless it is a total."""
+    name = expression.name
+    is_total = expression.code.startswith(f"{name} +=")
+    return name if name and (is_total or names.count(name) == 1) else expression.code
 
 
 def _place(finding: Finding, workings: Sequence[Working]) -> str:
@@ -121,7 +137,11 @@ def _place(finding: Finding, workings: Sequence[Working]) -> str:
     for loop in finding.suspects:
         if loop.role == "Loop" and _miscounts(loop, workings):
             message = _("The loop {code} does not make one round for each row.")
-            return message.format(code=as_text.quoted(loop.code))
+            message = message.format(code=as_text.quoted(loop.code))
+            # A counter, or a count, may be set on other lines.
+            lines = [each.statement for each in finding.suspects if each in leading_to(loop)]
+            others = [line for line in dict.fromkeys(lines) if line != loop.statement]
+            return f"{message} {_one_of([*others, loop.code])}" if others else message
     if finding.skipped_after:
         expression, key = finding.skipped_after
         message = _("{code} gives {step}, and a step is missing after it.")
@@ -129,19 +149,22 @@ def _place(finding: Finding, workings: Sequence[Working]) -> str:
     is_written = place.role not in ("Name", "Return")
     lines = [each.statement for each in finding.suspects if each is not place]
     if not is_written:
-        sources = place.sources if place.role == "Return" else [place, *place.sources]
-        lines += [
-            each.statement for each in sources[not lines or 1 :] or sources if each.role != "Loop"
-        ]
+        # A bare name went wrong where it got its value, or else where it is used.
+        lines += [each.statement for each in place.sources if each.role != "Loop"]
+        lines += [place.statement] if len(finding.suspects) == 1 else []
     lines = [line for line in dict.fromkeys(lines) if not (is_written and line == place.statement)]
-    quotes = [as_text.quoted(line) for line in lines if line and not line.startswith("def ")]
     if is_written:
         is_alone = all(
             each.code in place.code
             for each in finding.suspects
             if each.statement == place.statement
         )
-        quotes.append(as_text.quoted(place.code if is_alone else place.statement))
+        lines.append(place.code if is_alone else place.statement)
+    return _one_of(lines)
+
+
+def _one_of(lines: list[str]) -> str:
+    quotes = [as_text.quoted(line) for line in lines if line and not line.startswith("def ")]
     if len(quotes) < 2:
         return _("{code} is where it goes astray.").format(code=quotes[0]) if quotes else ""
     message = _("It goes astray in {code}, or before that, in {earlier}.")
@@ -154,9 +177,13 @@ def _miscounts(loop: Expression, workings: Sequence[Working]) -> bool:
 
 
 def _values(finding: Finding, working: Working) -> str:
-    if finding.skipped_after or not finding.scales or finding.place.role in ("Name", "Return"):
+    if (
+        finding.skipped_after
+        or list(finding.scales[:1]) != [1]
+        or finding.place.role in ("Name", "Return")
+    ):
         return ""
-    right = working.values[finding.step] * finding.scales[0]
+    right = working.values[finding.step]
     given = as_step(finding.place.values[0], right)
     # The result has been shown already.
     is_long = max(np.size(given), np.size(right)) > MOST_VALUES_SHOWN

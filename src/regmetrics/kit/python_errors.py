@@ -347,7 +347,7 @@ def _at_the_scene(scene: Scene) -> Mistake | None:
         case "BitXor", _:
             return CARET
         case "Subscript", (owner, key):
-            return _in_brackets(owner, key)
+            return _NO_SUCH_ROW if scene.error == "IndexError" else _in_brackets(owner, key)
         case "Call", (function, *arguments):
             return _in_call(scene, function, set(arguments))
     if scene.error == "ZeroDivisionError":

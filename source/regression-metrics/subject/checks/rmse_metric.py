@@ -44,8 +44,8 @@ RMSE = Metric(
             "rmse.root-of-sum-over-n",
             N_("Divided after the root"),
             N_(
-                "The division by the number of rows comes after the root. It belongs inside: "
-                "first the mean, then the root."
+                "That is the root of the total, divided by the number of rows. The division goes "
+                "between the squares and the root: first the mean, then the root."
             ),
             lambda y, p: np.linalg.norm(y - p) / len(y),
         ),

@@ -191,7 +191,7 @@ class Function(Exercise):
         failures = [(t, t.call.error) for t in trials if t.call.error and not t.is_right]
         # A fault of notation also explains wrong values, as `^` does on whole numbers.
         for trial, error in failures[:1]:
-            if error.type not in ("ZeroDivisionError", "ValueError", "KeyError", "IndexError"):
+            if error.type in ("TypeError", "AttributeError", "NameError"):
                 story = self._story(trial, is_hidden)
                 return missing_answers.explain(error, story, self._as_code(trial), is_hidden)
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from regmetrics.kit import cell_code
 from regmetrics.kit.probe import journal
-from regmetrics.kit.probe.records import Slip
 
 
 @dataclass(frozen=True)
@@ -35,19 +34,6 @@ def earlier_function(namespace: dict[str, Any], name: str) -> Callable[..., Any]
         if callable(scope[name]):
             return scope[name]
     return None
-
-
-def slips(definition: ast.stmt) -> list[Slip]:
-    """What stops a function early, whatever it is given."""
-    if not isinstance(definition, ast.FunctionDef):
-        return []
-    found = []
-    if any(isinstance(statement, ast.Raise) for statement in definition.body[:-1]):
-        found.append(Slip.CODE_AFTER_RAISE)
-    loops = (each for each in definition.body if isinstance(each, ast.For | ast.While))
-    if any(isinstance(statement, ast.Return) for loop in loops for statement in loop.body):
-        found.append(Slip.RETURN_IN_LOOP)
-    return found
 
 
 def stop(namespace: dict[str, Any], name: str) -> Stop | None:

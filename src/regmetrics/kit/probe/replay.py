@@ -243,7 +243,8 @@ class Replay:
                     self.run(orelse, scope)
             case ast.Raise(error) if error:
                 raised = self.value(error, scope)
-                raise raised if harmless.only_computes(type(raised)) else Refused
+                kind = raised if isinstance(raised, type) else type(raised)
+                raise raised if harmless.only_computes(kind) else Refused
             case ast.Assert(test):
                 if not self._truth(test, scope):
                     raise AssertionError

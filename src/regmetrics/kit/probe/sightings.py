@@ -37,7 +37,9 @@ def kind_of(value: Any) -> Kind:
             return kind
     if isinstance(value, MethodType | BuiltinMethodType):
         return Kind.FUNCTION if isinstance(value.__self__, ModuleType) else Kind.METHOD
-    return Kind.FUNCTION if callable(value) else Kind.OTHER
+    # pandas' `iloc` can be called, but it is there to be indexed.
+    is_function = callable(value) and not hasattr(type(value), "__getitem__")
+    return Kind.FUNCTION if is_function else Kind.OTHER
 
 
 class Sighting:
