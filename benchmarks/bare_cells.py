@@ -10,8 +10,8 @@ from pathlib import Path
 import sklearn.metrics  # noqa: F401
 from IPython.core.interactiveshell import InteractiveShell
 
-from regmetrics import kit
-from regmetrics.kit import exercises
+
+from regmetrics.kit import exercises, subject
 
 
 class Shell(InteractiveShell):
@@ -24,7 +24,7 @@ class Shell(InteractiveShell):
 
 def cpu_seconds(autograded: Path) -> float:
     os.environ["NBGRADER_EXECUTION"] = "autograde"
-    kit.warm_up()
+    subject.given().warm_up()
     exercises.everything()
     shell = Shell.instance()
     shell.enable_matplotlib("inline")

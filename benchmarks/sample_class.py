@@ -3,8 +3,10 @@
 import random
 from pathlib import Path
 
+from regmetrics import demo
 from regmetrics.course.notebooks import to_bytes
 from regmetrics.course.template import ASSIGNMENT
+from regmetrics.demo.sample_students import WRITTEN
 from regmetrics.demo.sample_work import MISTAKES, sample_notebooks
 from regmetrics.files import write_files
 
@@ -14,12 +16,24 @@ SCRATCH = [
     "print(kit.data.bikes('test').groupby('hour')['rentals'].mean())",
     "kit.data.penguins().plot.scatter('mass_g', 'predicted_g')",
 ]
+# Slips that are on no list, and so are traced; errors; and answers left out. By grade_id.
+SLIPS = [
+    ("mae", "def mae(y_true, y_pred):\n    return (y_true - y_pred).abs().sum() / 4"),
+    ("mse", "def mse(y_true, y_pred):\n    return ((y_true - y_pred) ** 3).mean()"),
+    ("rmse", "def rmse(y_true, y_pred):\n    return sqrt(((y_true - y_pred) ** 2).mean())"),
+    ("safe_mae", "def safe_mae(y_true, y_pred):\n    return (y_true - y_pred).abs().mean()"),
+    ("project-bill", "bill = 1250"),
+    ("r2-sklearn", None),
+]
+WORDS = Path(demo.__file__).with_name("written_answers.md").read_text(encoding="utf-8").split()
 
 
 def submission(number: int, seed: int) -> dict[str, bytes]:
     chance = random.Random(f"{seed} {number}")
     mistakes = chance.sample(sorted(MISTAKES), chance.choice([0, 0, 1, 2]))
-    notebooks = sample_notebooks(f"Sample {seed} {number}", mistakes)
+    answers = dict(chance.sample(SLIPS, chance.choice([0, 0, 1, 2])))
+    answers[WRITTEN] = " ".join(chance.choices(WORDS, k=chance.randint(40, 150)))
+    notebooks = sample_notebooks(f"Sample {seed} {number}", mistakes, answers)
     for notebook in notebooks.values():
         if chance.random() < 0.2:
             cell = {"cell_type": "code", "id": "scratch", "source": chance.choice(SCRATCH)}
