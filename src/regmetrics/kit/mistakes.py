@@ -86,11 +86,10 @@ def fitting(mistakes: Sequence[Mistake], fits: Callable[[Formula], bool]) -> Ite
 
 
 def either(first: Verdict, second: Verdict, what_happened: str) -> Verdict:
-    """The verdict when the evidence cannot tell two mistakes apart. It keeps the first's id."""
+    """The verdict when the evidence cannot tell two mistakes apart. It counts as the first."""
     message = _("More than one slip gives that value, so check each. (1) {first} (2) {second}")
     message = message.format(first=first.message, second=second.message)
-    name = _("{first} / or: {second}").format(first=first.mistake_name, second=second.mistake_name)
-    return replace(first, message=f"{what_happened} {message}", mistake_name=name)
+    return replace(first, message=f"{what_happened} {message}")
 
 
 def wrong_value(value: Any, advice: str) -> Mistake:
