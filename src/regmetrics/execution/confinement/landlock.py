@@ -3,8 +3,10 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from py_landlock import ABIVersion, AccessFs
 from py_landlock.abi import get_supported_fs, get_supported_scope
 from py_landlock.landlock_sys import (
@@ -61,6 +63,20 @@ def given_by(subject: Path) -> list[Rule]:
     """A subject's data and plots. What could give an answer away is closed, unless it is opened."""
     closed = [] if settings_of(subject).get("open_checks") else WITHHELD
     return list(_around(subject, {subject / name for name in closed}))
+
+
+def held_open(rules: list[Rule]) -> list[Rule]:
+    """Keep open, for good, the paths of these rules that are on one of WSL's Windows drives.
+
+    That filesystem, 9p, forgets a file that nobody has open, and a rule on the file goes with it.
+    """
+    mounts = psutil.disk_partitions(all=True)
+    drives = {Path(mount.mountpoint) for mount in mounts if mount.fstype == "9p"}
+    for path, _access in rules:
+        if _is_inside(path, drives):
+            with suppress(OSError):
+                os.open(path, os.O_PATH)
+    return rules
 
 
 def restrict_files(rules: list[Rule], scratch: Path, abi: ABIVersion) -> None:
