@@ -4,13 +4,14 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.16
   - babel>=2.14
   - beautifulsoup4>=4.12
   - filelock>=3.13
   - ipython>=8.20
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - jupyter_core>=5
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
   - mistune>=3.0
