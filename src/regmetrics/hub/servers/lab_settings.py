@@ -67,7 +67,7 @@ def _interface(class_page: str, role: str) -> Settings:
     menu = {"id": "regmetrics-class", "label": _("Class"), "rank": 900}
     button = {
         "name": "hand-in",
-        "label": _("Hand in"),
+        "label": _("Hand in") + "…",
         "caption": _("Save all your notebooks and open the class page"),
         "rank": 900,
         "command": "apputils:run-all-enabled",

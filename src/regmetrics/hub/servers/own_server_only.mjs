@@ -24,10 +24,12 @@ function mayReach(request, username) {
   // A browser that follows a link sends no token, and one that is sent is checked by the server.
   if (/^(token|bearer) /i.test(request.headers.authorization ?? "")) return true;
   const scheme = request.headers["x-forwarded-proto"] ?? (request.socket.encrypted && "https");
-  const name = /^(https|wss)/.test(scheme) ? "__Secure-regmetrics-server=" : "regmetrics-server=";
-  const sent = (request.headers.cookie ?? "").split(/;\s*/).filter((c) => c.startsWith(name));
-  const own = name + createHmac("sha256", key).update(username).digest("hex");
-  return sent.length === 1 && sent[0] === own;
+  // Over HTTPS the prefix is needed: a page on another port could plant a cookie without it.
+  const isSecure = /^(https|wss)/.test(scheme);
+  const name = isSecure ? /^__Secure-regmetrics-server=/ : /^(__Secure-)?regmetrics-server=/;
+  const sent = (request.headers.cookie ?? "").split(/;\s*/).filter((cookie) => name.test(cookie));
+  const own = createHmac("sha256", key).update(username).digest("hex");
+  return sent.length === 1 && sent[0].replace(name, "") === own;
 }
 
 ConfigurableProxy.prototype.targetForReq = async function (request) {
