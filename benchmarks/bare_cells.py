@@ -10,7 +10,6 @@ from pathlib import Path
 import sklearn.metrics  # noqa: F401
 from IPython.core.interactiveshell import InteractiveShell
 
-
 from regmetrics.kit import exercises, subject
 
 

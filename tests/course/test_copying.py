@@ -12,7 +12,7 @@ from support.marks import read_csv
 
 from regmetrics.course.notebooks import to_bytes
 from regmetrics.course.template import COURSE_ROOT
-from regmetrics.demo.sample_work import sample_notebooks
+from regmetrics.demo.sample_work import sample_course, sample_notebooks
 from regmetrics.files import read_files
 
 AUTOMATIC = 88
@@ -43,6 +43,7 @@ def practice(tmp_path_factory):
     for place, name in enumerate(NAMES):
         hand_in(root, f"own-{place}", own[place])
         hand_in(root, f"copy-{place}", renamed(own[place - 1], NAMES[place - 1], f"{name} Jr"))
+    hand_in(root, "untouched", sample_course("en")[0])
     run("regmetrics", "grade", root)
     return root
 
@@ -82,7 +83,9 @@ def test_computing_alone_earns_55(practice):
 
 def test_the_teacher_is_told(practice, another):
     for row in read_csv(practice / "grades.csv"):
-        assert ("others-numbers" in row["attention"]) == row["student"].startswith("copy")
+        # The samples all give the model's written answer.
+        signs = set(row["attention"].split()) - {"alike"}
+        assert signs == ({"others-numbers"} if row["student"].startswith("copy") else set())
     assert all("other-class" in row["attention"] for row in read_csv(another / "grades.csv"))
 
 

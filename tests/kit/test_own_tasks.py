@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from regmetrics.kit.tasks import TASKS
 from support.exercises import CELLS, Sitting
 
 from regmetrics.course.own_answers import sitting_as
@@ -17,6 +16,7 @@ from regmetrics.kit.exercises import Choice, Example, Numbers
 from regmetrics.kit.exercises.form_only import right_values
 from regmetrics.kit.names import name_key
 from regmetrics.kit.own_tasks import find_task
+from regmetrics.kit.tasks import TASKS
 from regmetrics.kit.verdict import Outcome
 
 pytestmark = pytest.mark.quick

@@ -4,12 +4,12 @@ import re
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
-from regmetrics.kit.checks import practice
-from regmetrics.kit.explore import views
 from sklearn import metrics
 from support.lessons import CELLS
 
 from regmetrics.kit import data
+from regmetrics.kit.checks import practice
+from regmetrics.kit.explore import views
 
 pytestmark = pytest.mark.quick
 

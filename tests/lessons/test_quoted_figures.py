@@ -7,7 +7,6 @@ import re
 
 import numpy as np
 import pytest
-from regmetrics.kit.explore import views
 from sklearn.metrics import mean_absolute_error as mae
 from sklearn.metrics import mean_squared_error as mse
 from sklearn.metrics import r2_score as r2
@@ -15,6 +14,7 @@ from sklearn.metrics import root_mean_squared_error as rmse
 from support.lessons import CELLS
 
 from regmetrics.kit import data, exercises
+from regmetrics.kit.explore import views
 
 pytestmark = pytest.mark.quick
 

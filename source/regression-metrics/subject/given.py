@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
-from regmetrics.kit import as_text, data, display, typed_values, workspace
+from regmetrics.kit import as_text, data, display, workspace
 from regmetrics.kit.language import _
-from regmetrics.kit.verdict import Failed
+from regmetrics.kit.typed_values import SEVERAL, is_number
 
 
 def show_scores(models: Sequence[str], *names: str) -> None:
     """Show the student's lists of scores side by side, with a gap for any not filled in."""
     columns = {_("Model"): list(models)}
     for name in names:
-        try:
-            scores = typed_values.typed(name, workspace.read(name).value, like=range(len(models)))
-            columns[name] = [as_text.number(round(score, 3)) for score in scores]
-        except Failed:
-            columns[name] = ["–"] * len(models)
+        # The grader runs this in the student's process, where no check can be loaded.
+        value = workspace.read(name).value
+        listed = value.values() if isinstance(value, dict) else value
+        scores = list(listed) if isinstance(value, SEVERAL) else []
+        is_filled = len(scores) == len(models) and all(map(is_number, scores))
+        shown = (as_text.number(round(float(score), 3)) for score in scores)
+        columns[name] = list(shown) if is_filled else ["–"] * len(models)
     display.table_view(_("Your scores so far"), columns).show()
 
 

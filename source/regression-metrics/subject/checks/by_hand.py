@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP
 
 from regmetrics.kit import python_errors
+from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP
 from regmetrics.kit.exercises import Ask, Mistake, Section, Step
 from regmetrics.kit.language import N_
 

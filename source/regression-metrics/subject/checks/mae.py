@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+
+from regmetrics.kit import as_text
 from regmetrics.kit.checks import by_hand, own_data
 from regmetrics.kit.checks.mae_metric import MAE
 from regmetrics.kit.checks.own_data import differs
-
-from regmetrics.kit import as_text
 from regmetrics.kit.exercises import Ask, Choice, Example, Mistake, Numbers, Section, Step
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.own_tasks import figures

@@ -1,9 +1,9 @@
 """The mean absolute error, and the ways in which students get it wrong."""
 
 import numpy as np
+
 from regmetrics.kit.checks.metric import ERRORS_STEP, Metric
 from regmetrics.kit.checks.reference import sklearn_score
-
 from regmetrics.kit.exercises import Mistake, Section, Step
 from regmetrics.kit.language import N_
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from regmetrics.kit.checks.reference import floats, sklearn_score
 
+from regmetrics.kit.checks.reference import floats, sklearn_score
 from regmetrics.kit.exercises import Ask, Function, Mistake, Step
 from regmetrics.kit.language import N_
 

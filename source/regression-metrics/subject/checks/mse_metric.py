@@ -1,10 +1,10 @@
 """The mean squared error, and the ways in which students get it wrong."""
 
 import numpy as np
+
 from regmetrics.kit.checks import by_hand
 from regmetrics.kit.checks.mae_metric import MAE
 from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP, Metric
-
 from regmetrics.kit.exercises import Mistake, Step
 from regmetrics.kit.language import N_
 

@@ -5,11 +5,11 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
+
+from regmetrics.kit import as_text, data
 from regmetrics.kit.checks import samples
 from regmetrics.kit.checks.metric import Metric
 from regmetrics.kit.checks.reference import Columns, columns, floats
-
-from regmetrics.kit import as_text, data
 from regmetrics.kit.exercises import Ask, Comparison, Mistake, Numbers
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.mistakes import Formula

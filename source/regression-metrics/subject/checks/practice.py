@@ -6,7 +6,6 @@ from regmetrics.kit.checks.mse_metric import MSE
 from regmetrics.kit.checks.r2_metric import R2
 from regmetrics.kit.checks.reference import columns
 from regmetrics.kit.checks.rmse_metric import RMSE
-
 from regmetrics.kit.exercises import Ask, Numbers, PracticeChoice, Section, wrong_value
 from regmetrics.kit.language import N_
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
+
+from regmetrics.kit import data
 from regmetrics.kit.checks import own_data
 from regmetrics.kit.checks.mae_metric import MAE
 from regmetrics.kit.checks.metric import Metric
 from regmetrics.kit.checks.r2_metric import R2
 from regmetrics.kit.checks.rmse_metric import RMSE
 from regmetrics.kit.checks.traps import TRAPS, awkward_inputs
-
-from regmetrics.kit import data
 from regmetrics.kit.exercises import Ask, Choice, Mistake, Numbers, Section
 from regmetrics.kit.language import N_
 from regmetrics.kit.mistakes import Formula

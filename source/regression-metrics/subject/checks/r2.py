@@ -1,9 +1,9 @@
 """The exercises on the coefficient of determination."""
 
 import numpy as np
+
 from regmetrics.kit.checks import by_hand, own_data
 from regmetrics.kit.checks.r2_metric import R2, squares_about
-
 from regmetrics.kit.exercises import Ask, Choice, Example, Mistake, Section
 from regmetrics.kit.language import N_
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP, Metric
 
+from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP, Metric
 from regmetrics.kit.exercises import Mistake, Section, Step
 from regmetrics.kit.language import N_
 

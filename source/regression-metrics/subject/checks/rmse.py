@@ -3,11 +3,11 @@
 from functools import partial
 
 import numpy as np
+
 from regmetrics.kit.checks import by_hand, own_data, samples
 from regmetrics.kit.checks.mae_metric import MAE
 from regmetrics.kit.checks.mse_metric import MSE
 from regmetrics.kit.checks.rmse_metric import RMSE
-
 from regmetrics.kit.exercises import Choice, Example, Mistake, Section
 from regmetrics.kit.language import N_
 from regmetrics.kit.own_tasks import figures

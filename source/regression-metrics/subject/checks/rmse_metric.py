@@ -1,10 +1,10 @@
 """The root mean squared error, and the ways in which students get it wrong."""
 
 import numpy as np
+
 from regmetrics.kit.checks.mae_metric import MAE
 from regmetrics.kit.checks.metric import Metric
 from regmetrics.kit.checks.mse_metric import MSE
-
 from regmetrics.kit.exercises import Mistake, Step
 from regmetrics.kit.language import N_
 

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from regmetrics.kit.checks.reference import Columns, columns
-
 from regmetrics.kit import data
+from regmetrics.kit.checks.reference import Columns, columns
 from regmetrics.kit.exercises import Mistake
 from regmetrics.kit.language import N_
 from regmetrics.kit.mistakes import Formula

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from regmetrics.kit.checks.metric import PAIRS, series
 
+from regmetrics.kit.checks.metric import PAIRS, series
 from regmetrics.kit.exercises import Mistake
 from regmetrics.kit.exercises.trials import Trial
 from regmetrics.kit.language import N_

@@ -1,7 +1,6 @@
 """One explorer for each metric. The argument is where its slider starts."""
 
 from regmetrics.kit.explore import views
-
 from regmetrics.kit.explorer import Explorer
 from regmetrics.kit.language import _
 

@@ -3,11 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from regmetrics.kit.plots import drawing
 
 from regmetrics.kit import data
 from regmetrics.kit.language import _
 from regmetrics.kit.picture import BLACK, BLUE, GREY, RED, add_legend, number, panels, picture
+from regmetrics.kit.plots import drawing
 
 # One very slow delivery pulls the mean (70) away from the median (55).
 TIMES = np.array([40.0, 50, 55, 65, 140])

@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from regmetrics.kit.plots import drawing
 
 from regmetrics.kit.language import _
 from regmetrics.kit.picture import (
@@ -18,6 +17,7 @@ from regmetrics.kit.picture import (
     panels,
     picture,
 )
+from regmetrics.kit.plots import drawing
 
 
 @picture
