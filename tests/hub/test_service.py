@@ -111,6 +111,29 @@ def test_each_person_reaches_only_their_own_part_of_their_own_classes(hub, class
     assert [path for path in home.rglob("*.ipynb") if b"### BEGIN" in path.read_bytes()] == []
 
 
+def test_an_exam_added_meanwhile_is_handed_out_only_when_its_teacher_opens_it(hub, classes):
+    ana, otto = hub.member(ANA, "other").log_in(), hub.member("otto", "other")
+    assert otto.is_let_in()
+    command("add", classes["other"], "exam", "--only", "01-mae", "--exam")
+    wait_for(lambda: "exam Hand-ins are closed" in text_of(ana.visit("")), "the exam")
+    assert ana.read("exam") is None
+    assert ana.press("fresh-copy", file="exam/01-mae.ipynb").status_code == 404
+    otto.press("hand-ins-are", otto.visit("teach/?assignment=exam"))
+    ana.hand_in(assignment="exam")
+    assert [path.parent.name for path in hand_ins(classes["other"], ANA)].count("exam") == 1
+
+
+def test_only_a_teacher_can_send_a_large_request(bob, tess):
+    for member in (bob, tess):
+        member.visit("")
+        xsrf = member.session.cookies.get("_xsrf", path="/services/metrics/")
+        address, headers = f"{member.class_url}teach/upload?name=all.zip", {"X-XSRFToken": xsrf}
+        is_taken = False
+        with suppress(requests.ConnectionError):
+            is_taken = "ticket" in member.session.put(address, bytes(2**21), headers=headers).text
+        assert is_taken == (member is tess)
+
+
 def test_blank_notebooks_in_place_of_good_ones_are_questioned_and_the_teacher_told(bob, tess, root):
     assert "have no answers yet" in text_of(bob.press("hand-in"))
     bob.answer_mae(NOTEBOOK)

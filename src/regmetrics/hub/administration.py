@@ -48,7 +48,7 @@ def start(
     hosted.register.address = options.address
     _enrol(hosted, people)
 
-    from regmetrics.hub.serve import end_everything, serve
+    from regmetrics.hub.foreground import end_everything, serve
 
     hosted.hub.create(hosted.root)
     with hosted.hub.held():
@@ -104,7 +104,7 @@ def withdraw(directory: Path, username: str) -> None:
 
 
 def remove(directory: Path) -> None:
-    from regmetrics.hub.serve import end_everything
+    from regmetrics.hub.foreground import end_everything
 
     hosted, saved = _open_existing(directory), _saved_homes(directory)
 

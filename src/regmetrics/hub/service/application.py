@@ -27,6 +27,8 @@ from regmetrics.web.site import Link, Site
 # For so long after the Hub ends a session, the service may still take it.
 REMEMBER_SECONDS = 2
 BACKLOG = 2048
+# Only forms are sent here. The teacher's upload raises this for itself, after the login.
+FORM_BYTES = 2**20
 
 
 def run_service(directory: Path, options: ServiceOptions) -> None:
@@ -50,7 +52,11 @@ async def _serve(folder: ClassFolder, options: ServiceOptions) -> None:
         await room.refresh()
         address = urlsplit(os.environ["JUPYTERHUB_SERVICE_URL"])
         _application(room, hub).listen(
-            address.port or 80, address.hostname, xheaders=True, backlog=BACKLOG
+            address.port or 80,
+            address.hostname,
+            xheaders=True,
+            backlog=BACKLOG,
+            max_body_size=FORM_BYTES,
         )
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

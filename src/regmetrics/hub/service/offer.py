@@ -29,10 +29,11 @@ class Offer:
 
     @classmethod
     def read(cls, folder: ClassFolder) -> "Offer":
-        names = folder.assignments()
+        # In this order, an exam that is added meanwhile is known to be one.
+        handout, names = handout_files(folder), folder.assignments()
         subjects = {name: subject for name in names if (subject := folder.subject(name))}
         exams = {name for name, subject in subjects.items() if settings_of(subject).get("exam")}
-        saved = _Saved(handout_files(folder), names, exams)
+        saved = _Saved(handout, names, exams)
         write_if_changed(Exchange(folder.root).root / "offered", msgspec.msgpack.encode(saved))
         return cls._of(saved)
 
