@@ -30,3 +30,29 @@ def test_notebooks_are_found_under_a_name_with_brackets(patch, tmp_path):
     (root / "a.ipynb").touch()
     code = f"root = {str(root)!r}\n{patch}\nprint(len(glob.glob(root + os.sep + '*.ipynb')))"
     assert python(code).stdout == f"{int(bool(patch))}\n"
+
+
+@pytest.mark.parametrize("patch", ["import_without_extensions()", ""])
+def test_the_grader_imports_no_web_server_until_one_is_wanted(patch):
+    code = f"""{patch}
+import regmetrics.grading.pipeline
+print("jupyter_server.base.handlers" in sys.modules)
+from nbgrader.server_extensions.formgrader import formgrader"""
+    done = python(code)
+    assert (done.stdout, done.returncode) == (f"{not patch}\n", 0), done.stderr
+
+
+def test_a_wrong_label_is_named_as_before_with_no_check_of_the_schema():
+    code = """
+import jsonschema, nbformat
+from nbgrader.nbgraderformat import MetadataValidator
+labels = dict(schema_version=3, grade="yes", solution=False, locked=False)
+cell = nbformat.v4.new_code_cell(metadata={"nbgrader": labels})
+for _round in range(2):
+    try:
+        MetadataValidator().validate_cell(cell)
+    except jsonschema.ValidationError as error:
+        print(error.message)
+    trust_the_labels_schema()
+    jsonschema.validators.validator_for(MetadataValidator().schema).check_schema = None"""
+    assert python(code).stdout == "'yes' is not of type 'boolean'\n" * 2

@@ -1,9 +1,11 @@
-"""Ways round three faults of nbgrader and its dependencies that no setting reaches."""
+"""Ways round some faults of nbgrader and its dependencies that no setting reaches."""
 
 import glob
 import os
 import sys
-from functools import cache
+from functools import cache, partial
+from importlib import import_module
+from types import SimpleNamespace
 from typing import Any
 
 
@@ -38,3 +40,36 @@ def take_literally_in_globs(root: str) -> None:
         return search(pathname, **options)
 
     glob.glob = search_under_root
+
+
+def import_without_extensions() -> None:
+    """Importing any part of nbgrader imports its four Jupyter extensions, and so a web server."""
+    if "nbgrader" in sys.modules:
+        return
+    extensions = ("assignment_list", "course_list", "validate_assignment", "formgrader")
+    names = [f"nbgrader.server_extensions.{each}" for each in extensions]
+
+    def load(name: str, server: Any) -> None:
+        import_module(name).load_jupyter_server_extension(server)
+
+    for name in names:
+        stand_in: Any = SimpleNamespace(load_jupyter_server_extension=partial(load, name))
+        sys.modules[name] = stand_in
+    try:
+        import_module("nbgrader")
+    finally:
+        for name in names:
+            del sys.modules[name]
+
+
+def trust_the_labels_schema() -> None:
+    """For every cell that nbgrader checks, jsonschema first checks nbgrader's own schema."""
+    from jsonschema import exceptions, validators
+    from nbgrader.nbgraderformat import common
+
+    def validate(labels: Any, schema: Any) -> None:
+        errors = validators.validator_for(schema)(schema).iter_errors(labels)
+        if error := exceptions.best_match(errors):
+            raise error
+
+    common.jsonschema = SimpleNamespace(validate=validate)

@@ -14,6 +14,7 @@ from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.grading.workers import start_workers
 from regmetrics.kit.language import N_
+from regmetrics.nbgrader_compat import import_without_extensions
 from regmetrics.sentences import Sentence
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ def run_round(
     """
     with folder.lock():
         with start_workers(folder, jobs, unconfined) as pool:
+            import_without_extensions()
             from regmetrics.grading.pipeline import open_grader
             from regmetrics.lms.import_log import Record
             from regmetrics.lms.importing import import_files
@@ -72,6 +74,8 @@ def grade_and_report(folder: ClassFolder, **options: Any) -> Path:
         outcome = run_round(folder, on_progress=bar.show, **options)
     from regmetrics.reports.round_summary import show_round
 
+    # The terminal has shown them already.
+    outcome.remarks.pop(WARNINGS, None)
     show_round(outcome)
     return outcome.report
 

@@ -1,5 +1,7 @@
 """The commands that grade and set due dates."""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -40,6 +42,9 @@ def grade(
     ] = False,
 ) -> None:
     """Grade what is new or changed; write marks, feedback and the class report."""
+    # Nearly all that this command makes lives to its end, so looking for garbage is wasted time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     from regmetrics.course.class_folder import ClassFolder
     from regmetrics.hub.exchange.rounds import collected
     from regmetrics.workflow import grade_and_report

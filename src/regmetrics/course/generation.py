@@ -19,6 +19,7 @@ from regmetrics.course.notebooks import load
 from regmetrics.course.preprocessors import FollowTheCourse
 from regmetrics.errors import UserError
 from regmetrics.files import under, walk
+from regmetrics.nbgrader_compat import trust_the_labels_schema
 
 # nbgrader's steps log a traceback where we say one sentence.
 QUIET = logging.getLogger("regmetrics.nbgrader")
@@ -36,6 +37,7 @@ class MasterStates:
 
 
 def release_masters(folder: ClassFolder, assignment: str) -> list[MasterStates]:
+    trust_the_labels_schema()
     listed = GenerateAssignment(config=folder.config).preprocessors
     classes = [import_item(each) if isinstance(each, str) else each for each in listed]
     if FollowTheCourse not in classes:

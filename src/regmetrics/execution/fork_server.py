@@ -87,6 +87,7 @@ class Spawner:
 def _serve_afresh(
     channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None, modules: list[str]
 ) -> None:
+    gc.disable()
     process = NotebookProcess()
     process.use_subject(subject)
     # From cold a library can take seconds to import, and they must not be a cell's.
@@ -94,6 +95,8 @@ def _serve_afresh(
         if name.partition(".")[0] not in sys.stdlib_module_names:
             with suppress(Exception):
                 importlib.import_module(name)
+    gc.freeze()
+    gc.enable()
     process.serve(channel, scratch, limits)
 
 

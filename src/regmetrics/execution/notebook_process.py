@@ -67,6 +67,7 @@ class NotebookProcess:
 
     def _move_into(self, scratch: Path) -> None:
         os.chdir(scratch / WORKING_FOLDER)
+        self._first_files = _files_here()
         sys.path.insert(0, "")
         sys.dont_write_bytecode = True
         for name in ("HOME", "TMPDIR", "XDG_CACHE_HOME", "MPLCONFIGDIR"):
@@ -81,6 +82,8 @@ class NotebookProcess:
             with self._alarm.after(limits.cell_seconds):
                 if "ask" in request:
                     return {"answer": workspace.answer(self._shell.user_ns, request["ask"])}
+                if "clear" in request:
+                    return {"is_clear": self._clear()}
                 error = self._run(**request)
         except BaseException as escaped:
             error = escaped
@@ -96,20 +99,32 @@ class NotebookProcess:
         shell = self._shell
         shell.is_testing = is_test
         shell.leniency.is_on, shell.leniency.is_total = is_students, is_lenient
-        if is_students:
-            cell = shell.transform_cell(source)
-            shell.student_files.add(
-                shell.compile.get_code_name(source, cell, shell.execution_count)
-            )
-        else:
+        if not is_students:
             shell.ast_transformers = []
             shell.input_transformers_post = list(self._pristine_hooks)
         result = shell.run_cell(source, store_history=True)
         return result.error_before_exec or result.error_in_exec
 
+    def _clear(self) -> bool:
+        """Make ready for the next notebook. False if the last one may have changed more."""
+        # IPython takes a cell such as `cd /tmp` for a magic, though it reads as Python.
+        if any("get_ipython" in cell for cell in self._shell.user_ns["_ih"]):
+            return False
+        if _files_here() != self._first_files:
+            return False
+        self._shell.forget_notebook()
+        # A notebook can change a table that the subject hands out without copying it.
+        subject.forget()
+        kit.use_language("en")
+        return True
+
     def _no_input(self, _prompt: object = "") -> str:
         self._shell.recorder.problem = "input"
         raise EOFError("nobody types while a notebook is graded")
+
+
+def _files_here() -> dict[Path, int]:
+    return {path: path.lstat().st_mtime_ns for path in Path().rglob("*")}
 
 
 def _do_nothing(*_arguments: Any, **_options: Any) -> None:

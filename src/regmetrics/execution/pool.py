@@ -15,7 +15,7 @@ from regmetrics.execution.warm_link import Broken, WarmLink
 # On macOS the system's libraries, which NumPy loads, are not safe in a fork.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 # Enough to keep every worker busy, and few enough that memory does not grow with the class.
-_QUEUED_FOR_EACH_WORKER = 6
+_QUEUED_FOR_EACH_WORKER = 15
 
 Owner = TypeVar("Owner")
 
@@ -70,8 +70,8 @@ class Pool:
 
         for owner, jobs in batches:
             runs: dict[str, NotebookRun] = {}
-            for name, job in jobs.items():
-                queued[self._submit(job)] = _Task(owner, name, job, len(jobs), runs)
+            for ticket, name in zip(self._submit(*jobs.values()), jobs, strict=True):
+                queued[ticket] = _Task(owner, name, jobs[name], len(jobs), runs)
             if not jobs:
                 yield owner, runs
             yield from finished(0 if len(doubtful) > self._most_queued else self._most_queued)
@@ -80,10 +80,11 @@ class Pool:
     def close(self) -> None:
         self._link.close()
 
-    def _submit(self, job: Job) -> int:
-        ticket = next(self._tickets)
-        self._link.send((ticket, job))
-        return ticket
+    def _submit(self, *jobs: Job) -> list[int]:
+        """Jobs that are sent together may share a process, so they must be one owner's."""
+        by_ticket = {next(self._tickets): job for job in jobs}
+        self._link.send(by_ticket)
+        return list(by_ticket)
 
     def _run_alone(self, job: Job) -> NotebookRun:
         """What goes wrong now is the student's doing, unless the machine shows otherwise."""

@@ -16,34 +16,43 @@ from regmetrics.kit.language import use_language
 _FULL_CELLS = 10
 
 
-def run_notebook(job: Job, launcher: Launcher) -> NotebookRun:
+def run_notebooks(jobs: list[Job], launcher: Launcher) -> list[NotebookRun]:
+    """Run in turn some notebooks that may share a process. Any trouble ends the sharing."""
+    runs = []
+    with closing(Supervisor(jobs, launcher)) as supervisor:
+        for job in jobs:
+            supervisor.begin_notebook()
+            runs.append(run := _run_notebook(job, supervisor))
+            if supervisor.doubts or any(cell.problem for cell in run.cells.values()):
+                supervisor.close()
+    return runs
+
+
+def _run_notebook(job: Job, supervisor: Supervisor) -> NotebookRun:
     use_language(job.language)
     run = NotebookRun()
     room = _FULL_CELLS * job.limits.output_kb * 1024
-    with closing(Supervisor(job, launcher)) as supervisor:
-        test_runner = TestRunner(job, supervisor)
-        for step in job.steps:
-            cell = test_runner.run(step) if step.role is Role.JUDGED_TEST else supervisor.run(step)
-            room -= len(str(cell.outputs))
-            if room < 0 and step.role is not Role.TEST and cell.outputs:
-                cell.outputs, cell.was_cut = [], True
-            run.cells[step.index] = cell
-        tests = [step for step in job.steps if step.role is Role.JUDGED_TEST]
-        # The summary in a notebook goes by what its last cell leaves, and so must the marks.
-        extras = [step.index for step in job.steps if step.role is Role.EXTRA]
-        _test_again(
-            [test for test in tests if test.index < max(extras, default=0)], run, test_runner
-        )
-        is_any_lost = any(_may_be_retried(run.cells[test.index]) for test in tests)
-        if is_any_lost and any(step.role.is_students for step in job.steps):
-            run_again(job.steps, run, supervisor)
-            _test_again(tests, run, test_runner)
-        if tests:
-            run.typed_name = test_runner.typed_name()
-        if any(_may_have_lost(step, run.cells[step.index]) for step in job.steps):
-            if is_disk_full():
-                supervisor.doubts.add(Doubt.DISK)
-            run.doubts = supervisor.doubts
+    test_runner = TestRunner(job, supervisor)
+    for step in job.steps:
+        cell = test_runner.run(step) if step.role is Role.JUDGED_TEST else supervisor.run(step)
+        room -= len(str(cell.outputs))
+        if room < 0 and step.role is not Role.TEST and cell.outputs:
+            cell.outputs, cell.was_cut = [], True
+        run.cells[step.index] = cell
+    tests = [step for step in job.steps if step.role is Role.JUDGED_TEST]
+    # The summary in a notebook goes by what its last cell leaves, and so must the marks.
+    extras = [step.index for step in job.steps if step.role is Role.EXTRA]
+    _test_again([test for test in tests if test.index < max(extras, default=0)], run, test_runner)
+    is_any_lost = any(_may_be_retried(run.cells[test.index]) for test in tests)
+    if is_any_lost and any(step.role.is_students for step in job.steps):
+        run_again(job.steps, run, supervisor)
+        _test_again(tests, run, test_runner)
+    if tests:
+        run.typed_name = test_runner.typed_name()
+    if any(_may_have_lost(step, run.cells[step.index]) for step in job.steps):
+        if is_disk_full():
+            supervisor.doubts.add(Doubt.DISK)
+        run.doubts = supervisor.doubts
     return run
 
 

@@ -14,6 +14,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import needs_local_scope, no_var_expand
 from IPython.utils.text import SList
+from matplotlib_inline.backend_inline import flush_figures
 from traitlets.config import Config
 
 from regmetrics.execution.jobs import Output
@@ -109,14 +110,27 @@ class Shell(InteractiveShell):
         assert shell.display_formatter
         shell.display_formatter.active_types = _KEPT_FORMATS
         shell.enable_matplotlib("inline")
+        # Without this, pyplot draws each figure once more, for a window that does not exist.
+        shell.events.callbacks["post_execute"] = [flush_figures]
         for magic in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(shell._skip_installing, magic_name=magic)
         timeit = shell.find_line_magic("timeit")
         shell.register_magic_function(shell._once(timeit), "line_cell", "timeit")
         return shell
 
+    def forget_notebook(self) -> None:
+        self.reset()
+        self.student_files.clear()
+        self.leniency = Leniency()
+        vars(sys).pop("last_value", None)
+
     def transform_ast(self, node: ast.Module) -> ast.Module:
         return self.leniency.prepare(super().transform_ast(node))
+
+    async def run_ast_nodes(self, nodelist: Any, cell_name: str, *args: Any, **options: Any) -> Any:
+        if self.leniency.is_on:
+            self.student_files.add(cell_name)
+        return await super().run_ast_nodes(nodelist, cell_name, *args, **options)
 
     async def run_code(self, code_obj: Any, result: Any = None, **options: Any) -> bool:
         """IPython runs a cell one statement at a time, and stops when this is true."""
@@ -165,6 +179,10 @@ class Shell(InteractiveShell):
         sys.last_value = sys.exception()
 
     showsyntaxerror = showindentationerror = show_usage_error = showtraceback
+
+    def _format_exception_for_storage(self, *_args: Any, **_options: Any) -> dict[str, Any]:
+        """IPython 9 also makes a traceback for its history, which nobody reads here."""
+        return {}
 
     def _once(self, timeit: Any) -> Any:
         """%timeit repeats its code for seconds. Where nothing reads the timing, once is enough."""

@@ -3,6 +3,7 @@
 import json
 import socket
 import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -43,16 +44,29 @@ class Stopped(Lost):
 class Supervisor:
     """When the process is lost, the next request gets a new one, brought to the same point.
 
-    `obstacle` is the last limit that an answer to `ask` has told of.
+    `jobs` differ only in their steps. `obstacle` is the last limit that an answer has told of.
     """
 
-    def __init__(self, job: Job, launcher: Launcher) -> None:
-        self._job, self._launcher = job, launcher
+    def __init__(self, jobs: list[Job], launcher: Launcher) -> None:
+        # What the process is started for: any step of any of them may run in it.
+        self._job = replace(jobs[0], steps=[step for job in jobs for step in job.steps])
+        self._launcher = launcher
         self._channel: socket.socket | None = None
-        self._history: list[Step] = []
         self._clock = Clock()
-        self._patience = job.limits.waiting_seconds
+        # The answers about names, which hold until any of the student's code runs.
+        self._values: dict[str, dict[str, Any]] = {}
+
+    def begin_notebook(self) -> None:
+        """Clear what the last notebook left in the process, or else give the process up."""
+        # The last notebook's run holds the old set, and a loss now is no fault of either.
         self.doubts: set[Doubt] = set()
+        with suppress(Stopped):
+            if self._channel and not self._exchange({"clear": True})[0].get("is_clear"):
+                self.close()
+        self.doubts.clear()
+        self._history: list[Step] = []
+        self._clock.working = self._clock.waiting = 0
+        self._patience: float = self._job.limits.waiting_seconds
         self.obstacle = ""
 
     def run(self, step: Step) -> CellRun:
@@ -65,6 +79,8 @@ class Supervisor:
             return CellRun(error="Stopped", problem=stop.problem)
 
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        if request.keys() == {"name"} and request["name"] in self._values:
+            return self._values[request["name"]]
         if "trace" not in request:
             return self._ask(request)
         # A trace only explains a wrong answer, so whatever it meets must cost nothing.
@@ -83,9 +99,12 @@ class Supervisor:
             raise Stopped(problem if problem in ("time", "waiting-time") else "crash")
         if b"Error" in text or b"too large" in text:
             self.obstacle = self._noted(obstacle_in(text.decode("latin-1"))) or self.obstacle
+        elif request.keys() == {"name"}:
+            self._values[request["name"]] = dict(reply["answer"])
         return dict(reply["answer"])
 
     def close(self) -> None:
+        self._values.clear()
         if self._channel:
             self._channel.close()
             self._channel = None
@@ -166,6 +185,8 @@ class Supervisor:
     def _exchange(self, request: dict[str, Any]) -> tuple[dict[str, Any], bytearray]:
         """The reply, and its text."""
         assert self._channel
+        if request.get("ask", {}).keys() != {"name"}:
+            self._values.clear()
         self._began, self._is_interrupted = replace(self._clock), False
         try:
             self._channel.settimeout(self._patience)

@@ -31,6 +31,8 @@ _SETTINGS = {
     "JOBLIB_MULTIPROCESSING": "0",
     "MALLOC_ARENA_MAX": "2",
 }
+# Collecting garbage during the imports finds none, and takes a tenth of their time.
+_PROGRAM = "import gc; gc.disable(); from regmetrics.execution.warm_process import main; main()"
 
 
 class Broken(Exception):
@@ -49,7 +51,7 @@ class WarmLink:
         self._tests = tempfile.TemporaryDirectory(prefix="regmetrics-", ignore_cleanup_errors=True)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "regmetrics.execution.warm_process"],
+            [sys.executable, "-P", "-c", _PROGRAM],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,

@@ -20,12 +20,13 @@ from regmetrics.errors import UserError
 from regmetrics.execution.fork_server import Launcher, make_launcher
 from regmetrics.execution.jobs import Job, NotebookRun
 from regmetrics.execution.obstacles import NO_SPACE
-from regmetrics.execution.run_notebook import run_notebook
+from regmetrics.execution.run_notebook import run_notebooks
 from regmetrics.execution.scratch_files import full_disk
+from regmetrics.execution.sharing import groups
 from regmetrics.execution.test_folder import TestFolder
 from regmetrics.kit import subject
 
-_PRELOADED = ["matplotlib.pyplot", "matplotlib_inline.backend_inline", "sklearn.metrics"]
+_PRELOADED = ["matplotlib.pyplot", "pandas.plotting._matplotlib", "sklearn.metrics"]
 
 _launcher: Launcher
 _test_folder: TestFolder
@@ -40,6 +41,9 @@ def main() -> None:
     subject.use()
     if start_method == "fork":
         _preload()
+    # Collecting these objects in a fork would copy every page that holds one.
+    gc.freeze()
+    gc.enable()
     context = multiprocessing.get_context(start_method)
     workers = ProcessPoolExecutor(
         jobs, context, _start_worker, (start_method, private, test_folders)
@@ -48,17 +52,21 @@ def main() -> None:
     workers.submit(int).result()
     one_at_a_time = threading.Lock()
 
-    def reply(ticket: int, future: Future[NotebookRun]) -> None:
+    def reply(tickets: list[int], future: Future[list[NotebookRun]]) -> None:
         error = future.exception()
         with one_at_a_time:
-            pickle.dump((ticket, _describe(error) if error else future.result()), replies)
+            for place, ticket in enumerate(tickets):
+                pickle.dump(
+                    (ticket, _describe(error) if error else future.result()[place]), replies
+                )
             replies.flush()
 
     try:
         with suppress(EOFError):
             while True:
-                ticket, job = pickle.load(requests)
-                workers.submit(_run, job).add_done_callback(partial(reply, ticket))
+                for group in groups(pickle.load(requests)):
+                    running = workers.submit(_run, list(group.values()))
+                    running.add_done_callback(partial(reply, list(group)))
     finally:
         for worker in multiprocessing.active_children():
             worker.kill()
@@ -67,15 +75,11 @@ def main() -> None:
 
 
 def _preload() -> None:
-    gc.disable()
     kit_modules = [module.name for module in pkgutil.walk_packages(kit.__path__, "regmetrics.kit.")]
     for name in [*_PRELOADED, *kit_modules]:
         importlib.import_module(name)
     # It reads system files that a confined process may not.
     mimetypes.init()
-    # Collecting these objects in a fork would copy every page that holds one.
-    gc.freeze()
-    gc.enable()
 
 
 def _start_worker(start_method: str, private: list[Path] | None, test_folders: Path) -> None:
@@ -87,16 +91,12 @@ def _start_worker(start_method: str, private: list[Path] | None, test_folders: P
     _launcher = make_launcher(start_method, private)
 
 
-def _run(job: Job) -> NotebookRun:
-    _test_folder.enter(job)
-    return run_notebook(job, _launcher)
+def _run(jobs: list[Job]) -> list[NotebookRun]:
+    _test_folder.enter(jobs[0])
+    return run_notebooks(jobs, _launcher)
 
 
 def _describe(error: BaseException) -> UserError | str:
     if isinstance(error, OSError) and error.errno in NO_SPACE:
         return full_disk()
     return error if isinstance(error, UserError) else repr(error)
-
-
-if __name__ == "__main__":
-    main()

@@ -135,6 +135,7 @@ def typed_name(source: str) -> str:
     return found[1] if found else ""
 
 
+@lru_cache(maxsize=1024)
 def sets(source: str, name: str) -> bool:
     """Whether the cell means to set `name`, even if Python cannot read it."""
     if name not in source:

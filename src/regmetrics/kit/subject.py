@@ -49,6 +49,14 @@ def use(*folders: Path) -> None:
     global _folders
     if folders == _folders:
         return
+    forget()
+    _folders = folders
+    sys.modules[_KIT].__path__[1:] = map(str, folders)
+    invalidate_caches()
+
+
+def forget() -> None:
+    """Drop the subject's modules and all that they hold. They load again when next used."""
     kit = sys.modules[_KIT]
     parts = {path.stem for folder in _folders for path in folder.glob("*")}
     parts -= {path.stem for path in Path(__file__).parent.iterdir()}
@@ -56,9 +64,6 @@ def use(*folders: Path) -> None:
         if (part := name.split(".")[2]) in parts:
             del sys.modules[name]
             vars(kit).pop(part, None)
-    _folders = folders
-    kit.__path__[1:] = map(str, folders)
-    invalidate_caches()
     for remembered in (given, check_files, declared, translations, forms, settings):
         remembered.cache_clear()
 
