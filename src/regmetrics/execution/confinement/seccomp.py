@@ -11,7 +11,7 @@ import socket
 import termios
 from contextlib import suppress
 
-from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
+from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arg, SyscallFilter
 
 _HARMLESS = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile
@@ -32,7 +32,7 @@ _HARMLESS = """
 """
 # Landlock does not guard these, and copying a file calls them: they succeed and do nothing.
 _IGNORED = """
-    chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes utimensat
+    chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes
     listxattr llistxattr flistxattr flock
 """
 # The C library falls back to an older call when it is told that these do not exist.
@@ -58,6 +58,10 @@ def common_filter() -> SyscallFilter:
         rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
+    # Like the ignored calls, but for "this path, now": told that it worked, `Path.touch` would
+    # take the file to exist, and not make it.
+    for condition in (Arg(1, EQ, 0), Arg(2, NE, 0)):
+        rules.add_rule(ERRNO(0), "utimensat", condition)
     for name in _IOCTLS:
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, getattr(termios, name)))
     for name in _FCNTLS:
