@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -75,21 +74,7 @@ def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
     """Commas and UTF-8, with the byte-order mark that tells a spreadsheet so."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    with unless_open_elsewhere(path):
-        write_if_changed(path, text.getvalue().encode("utf-8-sig", errors="replace"))
-
-
-@contextmanager
-def unless_open_elsewhere(path: Path) -> Iterator[None]:
-    """Windows lets nobody replace or delete a file that Excel has open."""
-    try:
-        yield
-    except PermissionError as error:
-        cause = N_(
-            "{file} cannot be written: if it is open in a spreadsheet or another program, close "
-            "it and try again."
-        )
-        raise UserError(Sentence(cause, file=str(path))) from error
+    write_if_changed(path, text.getvalue().encode("utf-8-sig", errors="replace"))
 
 
 def as_text(cell: str) -> str:

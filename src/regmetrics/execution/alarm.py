@@ -1,15 +1,20 @@
 """Time limits that interrupt Python code and leave its process alive."""
 
+import _thread
 import signal
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from types import CodeType, FrameType
 
 _TICK_SECONDS = 0.25
-_HAS_TIMERS = sys.platform != "win32"
+# The watchdog's way to set off an alarm. Windows has none.
+_SET_OFF = getattr(signal, "SIGXCPU", None)
+
+Tick = Callable[[int, FrameType | None], None]
 
 
 class TimeLimit(BaseException):
@@ -27,7 +32,7 @@ def wall_limit(seconds: float) -> Iterator[None]:
         if ticks * _TICK_SECONDS >= seconds:
             raise TimeLimit
 
-    with _ticking(signal.ITIMER_REAL, signal.SIGALRM, tick) if _HAS_TIMERS else nullcontext():
+    with _ticking(tick, only_at_work=False):
         yield
 
 
@@ -43,9 +48,6 @@ class Alarm:
 
     @contextmanager
     def after(self, seconds: float) -> Iterator[None]:
-        if not _HAS_TIMERS:
-            yield
-            return
         deadline = time.process_time() + seconds
         # The calls that have been under way at every tick.
         lasting: set[FrameType] | None = None
@@ -56,16 +58,12 @@ class Alarm:
             lasting = calls if lasting is None else lasting & calls
             functions = {call.f_code for call in lasting}
             is_known = not is_first and functions & self._endless
-            if is_known or number == signal.SIGXCPU or time.process_time() >= deadline:
+            if is_known or number == _SET_OFF or time.process_time() >= deadline:
                 self._endless |= functions
                 raise TimeLimit
 
-        signal.signal(signal.SIGXCPU, tick)
-        try:
-            with _ticking(signal.ITIMER_PROF, signal.SIGPROF, tick):
-                yield
-        finally:
-            signal.signal(signal.SIGXCPU, signal.SIG_IGN)
+        with _handling(_SET_OFF, tick), _ticking(tick, only_at_work=True):
+            yield
 
     def _own_calls(self, frame: FrameType | None) -> set[FrameType]:
         return {
@@ -76,12 +74,45 @@ class Alarm:
 
 
 @contextmanager
-def _ticking(
-    timer: int, number: int, tick: Callable[[int, FrameType | None], None]
-) -> Iterator[None]:
-    signal.signal(number, tick)
-    signal.setitimer(timer, _TICK_SECONDS, _TICK_SECONDS)
+def _handling(number: int | None, tick: Tick) -> Iterator[None]:
+    if number:
+        signal.signal(number, tick)
     try:
         yield
     finally:
-        signal.setitimer(timer, 0)
+        if number:
+            signal.signal(number, signal.SIG_IGN)
+
+
+if sys.platform == "win32":
+
+    @contextmanager
+    def _ticking(tick: Tick, only_at_work: bool) -> Iterator[None]:
+        """Windows has no timers, so a thread watches the clock and pretends that a signal came."""
+        clock, is_over = time.process_time if only_at_work else time.monotonic, threading.Event()
+
+        def watch() -> None:
+            last = clock()
+            while not is_over.wait(_TICK_SECONDS / 5):
+                if clock() >= last + _TICK_SECONDS:
+                    last = clock()
+                    _thread.interrupt_main(signal.SIGBREAK)
+
+        with _handling(signal.SIGBREAK, tick):
+            threading.Thread(target=watch, daemon=True).start()
+            try:
+                yield
+            finally:
+                is_over.set()
+
+else:
+
+    @contextmanager
+    def _ticking(tick: Tick, only_at_work: bool) -> Iterator[None]:
+        timer = signal.ITIMER_PROF if only_at_work else signal.ITIMER_REAL
+        signal.signal(signal.SIGPROF if only_at_work else signal.SIGALRM, tick)
+        signal.setitimer(timer, _TICK_SECONDS, _TICK_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(timer, 0)

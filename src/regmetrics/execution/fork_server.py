@@ -19,8 +19,10 @@ from typing import NoReturn, Protocol
 
 import psutil
 
+from regmetrics.execution.confinement.windows_job import take_children_along
 from regmetrics.execution.jobs import Job, Limits, Role
 from regmetrics.execution.notebook_process import NotebookProcess
+from regmetrics.files import remove_folder
 from regmetrics.kit import cell_code
 
 
@@ -80,13 +82,14 @@ class Spawner:
                 child.kill()
         self._process.kill()
         self._process.join()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        remove_folder(self._scratch)
         return False
 
 
 def _serve_afresh(
     channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None, modules: list[str]
 ) -> None:
+    take_children_along()
     gc.disable()
     process = NotebookProcess()
     process.use_subject(subject)
@@ -124,6 +127,8 @@ def _serve_forks(worker: Connection, private: list[Path] | None) -> None:
         while True:
             scratch, limits, subject = worker.recv()
             student.use_subject(subject)
+            if cage:
+                cage.rules_for(subject)
             descriptor = recv_handle(worker)
             pid = os.fork()
             if pid == 0:

@@ -2,13 +2,13 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 from typing import Any
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.execution.jobs import NotebookRun
 from regmetrics.execution.scratch_files import place_files
+from regmetrics.files import remove_folder
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn
 from regmetrics.safe_html import printable, safe_pictures
@@ -35,7 +35,7 @@ def write_autograded(
             files |= {name: file for name, file in beside if name.lower().endswith(_PICTURES)}
             files[f"{master.name}.ipynb"] = _notebook(master, hand_in.rebuilt[master.name], run)
     output = folder.path("autograded", hand_in.student, assignment.name)
-    shutil.rmtree(output, ignore_errors=True)
+    remove_folder(output)
     output.mkdir(parents=True, exist_ok=True)
     place_files(files, output)
 

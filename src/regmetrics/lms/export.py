@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.files import unless_open_elsewhere
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.lms.archive import System
 from regmetrics.lms.canvas_upload import GRADEBOOK, write_for_canvas
@@ -12,7 +13,6 @@ from regmetrics.lms.matching import match
 from regmetrics.lms.moodle_upload import FEEDBACK, WORKSHEET, write_for_moodle
 from regmetrics.lms.teachers_edits import note_grades
 from regmetrics.reports.round_outcome import Uploads
-from regmetrics.spreadsheets import unless_open_elsewhere
 
 _WRITERS = {System.MOODLE: write_for_moodle, System.CANVAS: write_for_canvas}
 

@@ -20,7 +20,7 @@ from regmetrics.lms.moodle_comments import details_key, read_comment, write_comm
 from regmetrics.reports.feedback import feedback_page
 from regmetrics.reports.round_outcome import Remarks, UploadFile, Uploads
 from regmetrics.sentences import Sentence
-from regmetrics.spreadsheets import as_text, unless_open_elsewhere, write_csv
+from regmetrics.spreadsheets import as_text, write_csv
 
 WORKSHEET, FEEDBACK = Path("moodle/grades.csv"), Path("moodle/feedback.zip")
 
@@ -80,8 +80,7 @@ def write_for_moodle(
             # With group submission Moodle reads this number as the group's, as in its download.
             entry = _entry_name(names[upload.key], upload.number)
             pages[entry] = feedback_page(folder, results.name, submission)
-    with unless_open_elsewhere(path := folder.root / FEEDBACK):
-        write_if_changed(path, _zipped(pages))
+    write_if_changed(path := folder.root / FEEDBACK, _zipped(pages))
     written.files.append(UploadFile(path, N_("Feedback files")))
     written.remarks = dict(remarks)
     return written
