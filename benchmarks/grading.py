@@ -4,6 +4,7 @@ import argparse
 import random
 import shutil
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,14 +13,14 @@ from measuring import Cost, measure, show
 from sample_class import hand_in
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.new_class import create_class
 from regmetrics.course.template import ASSIGNMENT
 
 
-def ours(scratch: Path, students: int, seed: int) -> tuple[Path, Cost]:
-    root = scratch / f"ours-{students}"
-    measure("regmetrics", "new", root)
+def sample(root: Path, students: int, seed: int) -> Path:
+    create_class(root)
     hand_in(root, range(students), seed)
-    return root, measure("regmetrics", "grade", root)
+    return root
 
 
 def stock(graded: Path) -> Cost:
@@ -46,43 +47,50 @@ def marks(root: Path) -> dict[tuple[str, str, str], float | None]:
         }
 
 
+def compare(root: Path, students: int, seed: int, with_stock: bool) -> Cost:
+    """Grade a new class with fork and without, beside stock nbgrader and the bare cells."""
+    cold_root = shutil.copytree(sample(root, students, seed), root.with_name(f"cold-{root.name}"))
+    cost = measure("regmetrics", "grade", root)
+    cold = measure("without_fork", "grade", "--unconfined", cold_root, cwd=Path(__file__).parent)
+    if marks(cold_root) != marks(root):
+        raise SystemExit("The marks differ without fork.")
+    theirs = stock(root) if with_stock else None
+    if theirs:
+        show(f"stock nbgrader, class of {students}", theirs)
+    for label, ours in (("grade", cost), ("grade without fork", cold)):
+        speed = theirs and f"{theirs.wall / ours.wall:.1f}x; {theirs.cpu / ours.cpu:.1f}x in CPU"
+        show(f"{label}, class of {students}", ours, speed or "")
+    with ProcessPoolExecutor(1, get_context("spawn")) as apart:
+        floor = apart.submit(bare_cells.cpu_seconds, root / "autograded").result()
+    print(f"The cells alone take {floor:.1f} s CPU; grade takes {cost.cpu / floor:.1f}x that")
+    return cost
+
+
+def grade_again(root: Path, students: int, seed: int) -> None:
+    show(f"grade, nothing new among {students}", measure("regmetrics", "grade", root))
+    hand_in(root, range(students, students + 1), seed)
+    show(f"grade, one late arrival among {students}", measure("regmetrics", "grade", root))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=30)
+    parser.add_argument("--large", type=int, default=1000, help="the large class; 0 for none")
+    parser.add_argument("--stock", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     options = parser.parse_args()
-    students, seed = options.students, options.seed
+    students, large, seed = options.students, options.large, options.seed
     print(f"Five notebooks a student, seed {seed}")
     with TemporaryDirectory() as scratch:
-        root, one = ours(Path(scratch), 1, seed)
-        stock_one = stock(root)
-        show("stock nbgrader, 1 student", stock_one)
-
-        def show_share(label: str, cost: Cost) -> None:
-            show(label, cost, f"{cost.wall / stock_one.wall:.2f} of stock for one student")
-
-        show_share("grade, 1 student", one)
-
-        root, small = ours(Path(scratch), students, seed)
-        stock_class = stock(root)
-        show(f"stock nbgrader, {students} students", stock_class)
-        speed = (
-            f"{stock_class.wall / small.wall:.1f}x in wall time, {stock_class.cpu / small.cpu:.1f}x"
-        )
-        show(f"grade, {students} students", small, f"{speed} in CPU, the same marks")
-        with ProcessPoolExecutor(1) as apart:
-            floor = apart.submit(bare_cells.cpu_seconds, root / "autograded").result()
-        print(f"The cells alone take {floor:.1f} s CPU; grade takes {small.cpu / floor:.1f}x that")
-
-        large_root, large = ours(Path(scratch), 10 * students, seed)
-        growth = f"{large.wall / small.wall:.1f}x the time for {students}"
-        show(f"grade, {10 * students} students", large, growth)
-        for size, folder in ((students, root), (10 * students, large_root)):
-            show_share(f"grade, nothing new among {size}", measure("regmetrics", "grade", folder))
-            hand_in(folder, range(size, size + 1), seed)
-            show_share(
-                f"grade, one late arrival among {size}", measure("regmetrics", "grade", folder)
-            )
+        compare(Path(scratch, "one"), 1, seed, options.stock)
+        usual = compare(Path(scratch, "usual"), students, seed, options.stock)
+        grade_again(Path(scratch, "usual"), students, seed)
+        if large:
+            root = sample(Path(scratch, "large"), large, seed)
+            cost = measure("regmetrics", "grade", root)
+            growth = f"{cost.wall / usual.wall:.1f}x the time for {students}"
+            show(f"grade, class of {large}", cost, growth)
+            grade_again(root, large, seed)
 
 
 if __name__ == "__main__":
