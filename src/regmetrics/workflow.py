@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 STRAYS = N_("Not graded, as they are not in submitted/STUDENT/ASSIGNMENT/")
 WARNINGS = N_("Warnings")
+FILES_FOR = N_("These files are for {assignment}.")
 NOTHING_TO_FILL = N_("Automatic marks alone (--auto-only) need a worksheet to fill in.")
 
 
@@ -100,9 +101,12 @@ def _publish(
         if results.name == record.latest:
             uploads = write_uploads(folder, record, results, auto_only)
         shown.append(with_absent(record, results))
+    if uploads and len(folder.assignments()) > 1:
+        uploads[0].advice.insert(0, Sentence(FILES_FOR, assignment=record.latest))
     strays = folder.strays()
     return Round(
         reading=reading,
+        uploads_for=record.latest or "",
         graded=graded,
         assignments=shown,
         remarks={STRAYS: strays} if strays else {},

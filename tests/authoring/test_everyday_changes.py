@@ -106,6 +106,30 @@ def test_cells_and_notebooks_come_and_go_after_marking(marked):
     assert regraded(marked) == (50, 50)
 
 
+def test_an_exam_to_come_reaches_nobody_by_accident(marked):
+    run("regmetrics", "add", marked, "resit", "--only", "01-mae", "--exam")
+    run("regmetrics", "solutions", marked, marked / "worked")
+    for name in ("resit", ASSIGNMENT):
+        run("regmetrics", "handout", marked, "--standalone", "--assignment", name)
+    assert not [
+        name
+        for each in ("worked", "standalone")
+        for name in read_files(marked / each)
+        if "resit" in name
+    ]
+
+
+def test_slips_that_would_cost_marks_are_named(marked):
+    hand_in(marked, "ana", Notebook("01-mae").set("mae-name", 'student_name = "Sample Studnet"'))
+    run("regmetrics", "grade", marked)
+    assert "two-names" in read_csv(marked / "grades.csv")[0]["attention"]
+    (marked / "source" / ASSIGNMENT).rename(marked / "source/unit1")
+    assert "give it its old name back" in run("regmetrics", "grade", marked, check=False).stderr
+    for typed in ("Regmetrics.scale", "RegMetrics.scales"):
+        (marked / "nbgrader_config.py").write_text(f"c.{typed} = 10")
+        assert refusal("grade", marked).endswith("is it c.RegMetrics.scale?")
+
+
 def test_a_mended_check_regrades_and_a_bare_check_is_a_real_test(marked):
     source = marked / "source" / ASSIGNMENT
     with editing(source / "01-mae.ipynb") as cells:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.exam import is_exam
 from regmetrics.course.generation import release_files, release_masters
 from regmetrics.course.own_answers import answer_for, sitting_as
 from regmetrics.course.solutions import solution_files
@@ -11,12 +12,21 @@ from regmetrics.files import under, write_files
 from regmetrics.kit.names import name_key
 
 
-def write_solutions(folder: ClassFolder, out: Path, name: str | None) -> None:
-    """Write each assignment in a folder of its name. With no name, the masters' own is kept."""
+def write_solutions(
+    folder: ClassFolder, out: Path, name: str | None, only: str | None
+) -> list[str]:
+    """Write assignments in folders of their names, and name them. `name` is a student's.
+
+    An exam among other assignments may be still to come, so it is written only when asked for.
+    """
     if name is not None and not name_key(name):
         raise UserError("--name takes the student's full name, as they type it in their notebooks.")
     if not (assignments := folder.assignments()):
         raise UserError(f"{folder.root} has no masters in source/.")
+    if only not in (None, *assignments):
+        raise UserError(f"{folder.root} has no {only} in source/; it has {', '.join(assignments)}.")
+    practice = [each for each in assignments if not is_exam(folder.subject(each))]
+    assignments = [only] if only else practice or assignments
     given_out = [folder.path(step, ".", assignments[0]).parent for step in ("source", "release")]
     if any(map(out.resolve().is_relative_to, [*given_out, folder.lessons])):
         raise UserError(f"Students would be given what is in {out}; name another folder.")
@@ -34,3 +44,4 @@ def write_solutions(folder: ClassFolder, out: Path, name: str | None) -> None:
         if (out / path).exists() and (out / path).read_bytes() != content:
             raise UserError(f"{out / path} is already there and differs; name another folder.")
     write_files(out, files)
+    return assignments

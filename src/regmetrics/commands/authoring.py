@@ -110,13 +110,16 @@ def solutions(
     name: Annotated[
         str | None, typer.Option(metavar="'FULL NAME'", help="For this student's own tasks.")
     ] = None,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this one. Default: all but exams.")
+    ] = None,
 ) -> None:
     """Write the worked notebooks, with no hidden tests."""
     from regmetrics.authoring.worked_solutions import write_solutions
     from regmetrics.course.class_folder import ClassFolder
 
-    write_solutions(ClassFolder.open(directory), out, name)
-    typer.echo(f"The worked notebooks are in {out.resolve()}")
+    written = write_solutions(ClassFolder.open(directory), out, name, assignment)
+    typer.echo(f"The worked notebooks of {', '.join(written)} are in {out.resolve()}")
 
 
 @app.command()

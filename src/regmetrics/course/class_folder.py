@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, nullcontext
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -170,6 +171,16 @@ class ClassFolder:
         )
 
 
+def _require_known_settings(config: Config, path: Path) -> None:
+    """traitlets would pass over a misspelt setting, such as a late penalty."""
+    known = [f"RegMetrics.{name}" for name in RegMetrics.class_trait_names(config=True)]
+    for section in get_close_matches("RegMetrics", config, n=9, cutoff=0.7):
+        for name in config[section] if isinstance(config[section], dict) else ():
+            if (typed := f"{section}.{name}") not in known:
+                [nearest] = get_close_matches(typed, known, n=1, cutoff=0)
+                raise UserError(f"{path} sets c.{typed}, which is no setting; is it c.{nearest}?")
+
+
 def _read_config(root: Path) -> Config:
     """The settings as nbgrader reads them: the system's, then the user's, then the course's."""
     # A course's plugins and preprocessors may be modules in its folder.
@@ -185,4 +196,5 @@ def _read_config(root: Path) -> Config:
                 config.merge(PyFileConfigLoader(path.name, path=str(path.parent)).load_config())
         except Exception as error:
             raise UserError(f"{path} cannot be read: {error}.") from error
+        _require_known_settings(config, path)
     return config

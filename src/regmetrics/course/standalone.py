@@ -45,7 +45,7 @@ _TRANSLATION = re.compile(r"/(?:locale|subject/translations)/(\w+)")
 
 
 def write_standalone(folder: ClassFolder, assignment: str | None = None) -> Path:
-    """Write the handout's notebooks in standalone/, and remove those that the class has lost."""
+    """Write the handout's notebooks in standalone/, and remove those of any earlier handout."""
     language, out = folder.settings.language, folder.root / "standalone"
     handout = handout_files(folder, assignment)
     files = {name: handout[name] for name in handout if _is_in(language, name)}
@@ -58,7 +58,7 @@ def write_standalone(folder: ClassFolder, assignment: str | None = None) -> Path
             if name not in notebooks and SET_UP_FUNCTION.encode() in content
         ]
         write_files(out, notebooks)
-        for name in () if assignment else lost:
+        for name in lost:
             (out / name).unlink()
     return out
 

@@ -35,6 +35,10 @@ from regmetrics.grading.state_files import read_record
 from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import use_language
 
+_NO_MASTERS = (
+    "The marks of {0} are left out, as it is no longer in source/. If you renamed it, give it its "
+    "old name back. To forget them, run `nbgrader db assignment remove {0} --force`."
+)
 _NOT_PYTHON = "The assignment {} is not in Python, so it is not graded; use nbgrader's own grader."
 # In place of a record's digest. No work has this one, so the next run grades it again.
 _NOT_FINAL = "not final"
@@ -77,6 +81,9 @@ class Grader:
     def grade(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> int:
         """Grade every submission that is new or changed, and return how many were."""
         names = self._folder.assignments()
+        for each in self._gradebook.assignments:
+            if each.name not in names and each.num_submissions:
+                self._warn(_NO_MASTERS.format(each.name))
         students = {name: who for name in names if (who := self._folder.students(name))}
         if not students:
             place = self._folder.path("submitted", "STUDENT", next(iter(names), "ASSIGNMENT"))

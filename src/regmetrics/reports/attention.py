@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from regmetrics.course.translation.in_language import spellings
-from regmetrics.grading.results import AssignmentResults, ExerciseResult
+from regmetrics.grading.results import AssignmentResults, ExerciseResult, Submission
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.names import name_key
 from regmetrics.reports import likeness
@@ -149,6 +149,14 @@ def _same_name(results: AssignmentResults) -> Iterator[Item]:
     return (item for key, item in typed.items() if key != model and len(item.students) > 1)
 
 
+@topic("two-names", N_("Different names typed in one student's notebooks"))
+def _two_names(results: AssignmentResults) -> Iterator[Item]:
+    for submission in results.submissions:
+        if len(names := _names_in(submission)) > 1:
+            typed = "”, “".join(name[:100] for name in names.values())
+            yield Item([submission.student], _("Name typed: “{name}”").format(name=typed))
+
+
 @topic("model-name", N_("The name typed is the one in the model answers"))
 def _model_name(results: AssignmentResults) -> Iterator[Item]:
     model = name_key(results.model_name)
@@ -201,12 +209,15 @@ def _exercises(results: AssignmentResults) -> Iterator[tuple[str, str, ExerciseR
                 yield submission.student, notebook.name, exercise
 
 
+def _names_in(submission: Submission) -> dict[str, str]:
+    typed = (notebook.typed_name for notebook in submission.notebooks)
+    return {name_key(name): name for name in typed if name_key(name)}
+
+
 def _typed_names(results: AssignmentResults) -> dict[str, Item]:
     typed: dict[str, Item] = {}
     for submission in results.submissions:
-        names = {name_key(book.typed_name): book.typed_name for book in submission.notebooks}
-        names.pop("", None)
-        for key, name in names.items():
+        for key, name in _names_in(submission).items():
             text = _("Name typed: “{name}”").format(name=name[:100])
             typed.setdefault(key, Item([], text)).students.append(submission.student)
     return typed

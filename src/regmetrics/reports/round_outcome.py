@@ -38,9 +38,10 @@ class Uploads:
 
 @dataclass
 class Round:
-    """`graded` counts the submissions that were new or changed."""
+    """`graded` counts the submissions that were new or changed. `uploads` are for `uploads_for`."""
 
     reading: Reading | None
+    uploads_for: str
     graded: int
     assignments: list[AssignmentResults]
     remarks: Remarks

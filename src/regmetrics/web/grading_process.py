@@ -38,6 +38,7 @@ class Outcome(msgspec.Struct):
     said: list[str]
     remarks: dict[str, list[str]]
     deliveries: list[Delivery]
+    deliveries_for: str
     marks: str
     absent: dict[str, dict[str, str]]
 
@@ -90,7 +91,9 @@ def _outcome(done: "Round", root: Path) -> Outcome:
     ]
     remarks = _in_language((done.reading.remarks if done.reading else {}) | done.remarks)
     absent = {results.name: results.absent for results in done.assignments}
-    return Outcome(said, remarks, deliveries, marks_digest(done.assignments), absent)
+    return Outcome(
+        said, remarks, deliveries, done.uploads_for, marks_digest(done.assignments), absent
+    )
 
 
 def _in_language(remarks: "Remarks") -> dict[str, list[str]]:
