@@ -25,7 +25,7 @@ import pandas, sklearn.metrics
 table = pandas.DataFrame({"a": [1, 2], "b": [1.5, 2.5]})
 sklearn.metrics.mean_absolute_error(table["a"], table["b"])
 (table["a"] - table["b"]).abs().mean()
-table
+table[table["a"].between(1, 2)].groupby("a").mean().describe()
 """
 
 
@@ -113,6 +113,7 @@ class NotebookProcess:
         if _files_here() != self._first_files:
             return False
         self._shell.forget_notebook()
+        self._alarm = Alarm(self._shell.student_files)
         # A notebook can change a table that the subject hands out without copying it.
         subject.forget()
         kit.use_language("en")
