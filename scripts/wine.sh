@@ -12,7 +12,7 @@ checkout=$(realpath "$(dirname "$0")/..")
 export WINEPREFIX="$checkout/.venv/wine" WINEDEBUG=-all
 drive=$WINEPREFIX/drive_c
 # NumPy needs Microsoft's C runtime, which comes with Python. The rest would open windows.
-export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree=;mshtml=;winedbg.exe=;winemenubuilder.exe=;winebrowser.exe='
+export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree=;mshtml=;winedbg.exe=;winemenubuilder.exe=;winebrowser.exe=;iexplore.exe='
 export WINEPATH='C:\venv\Scripts;C:\python;C:\python\Library\bin'
 
 make_windows() {
