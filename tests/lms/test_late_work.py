@@ -139,6 +139,20 @@ def test_time_given_here_after_moodles_word_can_only_forgive(root):
     assert moodle_says(root, "2 hours late") == (0, 0)
 
 
+def test_an_extension_waits_for_a_student_who_is_only_in_the_worksheet(root):
+    time = "Sunday, 3 January 2027, 9:00 AM"
+    sheet = worksheet(root / "sheet.csv", [row(1, "Joan"), row(2, "Iu Roig", time=time)])
+    run("regmetrics", "grade", root, "--worksheet", sheet)
+    due(root, "2027-01-09", "--student", "iu roig")
+    work = (root / "submitted/ana/week1/sums.ipynb").read_text()
+    names = ["Joan_1_assignsubmission_file", "Iu Roig_2_assignsubmission_file"]
+    later = download(root / "later.zip", {f"{name}/sums.ipynb": work for name in names})
+    run("regmetrics", "grade", root, "--download", later, "--worksheet", sheet)
+    assert late(root, "iu-roig-2") == (0, 0)
+    due(root, "none", "--student", "Iu Roig")
+    assert late(root, "iu-roig-2")[1] == 2
+
+
 def test_new_work_with_no_worksheet_does_not_inherit_the_old_time(root):
     moodle_says(root, "2 hours late")
     again = download(root / "again.zip", {"Joan_1_assignsubmission_file/sums.ipynb": "new"})

@@ -124,9 +124,10 @@ def solutions(
 
 @app.command()
 def build(
+    directory: Annotated[Path, typer.Argument(metavar="[DIR]", help="Default: here.")] = Path(),
     check: Annotated[bool, typer.Option("--check", help="Only fail if they have drifted.")] = False,
 ) -> None:
-    """Prove the course in this folder, and regenerate release/ from source/."""
+    """Prove a class's course, and regenerate release/ from source/."""
     from regmetrics.authoring.build import build
 
-    build(as_its_owner(Path.cwd()), check=check)
+    build(as_its_owner(directory.resolve()), check=check)

@@ -79,9 +79,13 @@ def due(
     from regmetrics.course.class_folder import ClassFolder
     from regmetrics.course.due_dates import parse_due
     from regmetrics.grading.moving_due_dates import set_due_date
+    from regmetrics.lms.import_log import Record
     from regmetrics.lms.which_assignment import named_assignment
 
     moment = None if date.strip().casefold() == "none" else parse_due(date)
     folder = ClassFolder.open(directory)
-    for line in set_due_date(folder, named_assignment(folder, assignment), moment, student):
+    assignment = named_assignment(folder, assignment)
+    sheet = Record.load(folder).sheet(assignment)
+    listed = [one.name for one in sheet.participants] if sheet else []
+    for line in set_due_date(folder, assignment, moment, student, listed):
         typer.echo(line)

@@ -1,5 +1,6 @@
 """`regmetrics due`: a new due date for the class, or an extension for one student."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from nbgrader import api
@@ -13,9 +14,16 @@ from regmetrics.kit.names import name_key
 
 
 def set_due_date(
-    folder: ClassFolder, assignment: str, due: datetime | None, student: str | None = None
+    folder: ClassFolder,
+    assignment: str,
+    due: datetime | None,
+    student: str | None = None,
+    listed: Sequence[str] = (),
 ) -> list[str]:
-    """`due` is in UTC, and None removes the date. Returns lines for the teacher."""
+    """Set the date, in UTC, or remove it. Returns lines for the teacher.
+
+    `listed` are the names in the school's worksheet, of whom some are yet to hand in.
+    """
     with folder.lock(), folder.gradebook() as gradebook:
         deadlines = Deadlines.load(folder, assignment)
         entry = gradebook.update_or_create_assignment(assignment)
@@ -27,7 +35,7 @@ def set_due_date(
                     submission.extension = None
             lines = [f"{assignment} {_is_due(due)}."]
         else:
-            student = _student_id(folder, gradebook, assignment, student)
+            student = _student_id(folder, gradebook, assignment, student, listed)
             _extend(entry, deadlines, student, due)
             deadlines.save(folder, assignment)
             lines = [f"For {student}, {assignment} {_is_due(due or entry.duedate)}."]
@@ -59,13 +67,20 @@ def _extend(
             submission.extension = None
 
 
-def _student_id(folder: ClassFolder, gradebook: api.Gradebook, assignment: str, typed: str) -> str:
+def _student_id(
+    folder: ClassFolder,
+    gradebook: api.Gradebook,
+    assignment: str,
+    typed: str,
+    listed: Sequence[str],
+) -> str:
     """An id or a full name. Any id will do while the class knows no student."""
     names = {student: student for name in folder.assignments() for student in folder.students(name)}
     names |= {student.id: full_name(student) for student in gradebook.students}
     if typed in names or not names or typed in Deadlines.load(folder, assignment).extensions:
         return typed
     found = [one for one, name in names.items() if name_key(typed) in map(name_key, (one, name))]
+    found = found or [name for name in listed if name_key(name) == name_key(typed)]
     if len(found) > 1:
         raise UserError(f"{typed!r} is more than one student; give one of: {', '.join(found)}.")
     if not found:

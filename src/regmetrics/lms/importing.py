@@ -9,9 +9,11 @@ from tempfile import TemporaryDirectory
 from nbgrader.api import Student
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.due_dates import Deadlines
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.kit.language import N_
+from regmetrics.kit.names import name_key
 from regmetrics.lms.archive import Archive, Sorted, System, Upload, megabytes, open_archive
 from regmetrics.lms.download import sort_download
 from regmetrics.lms.grade_sheet import GradeSheet
@@ -62,6 +64,7 @@ def import_files(
             changed = _bring_in(folder, record, archive, found, sheet)
     in_download = {upload.key for upload in found.uploads}
     _enrol(folder, record, sheet)
+    _claim_extensions(folder, record)
     record_times(folder, record, sheet, given is not None, in_download, changed)
     if given and worksheet:
         note_grades(record, given, before)
@@ -148,6 +151,16 @@ def _that_count(
             )
         raise archive.refusal(cause, names=", ".join(too_large[:3]), megabytes=limit)
     return counted
+
+
+def _claim_extensions(folder: ClassFolder, record: Record) -> None:
+    """An extension given by name, before its student had an id, goes to the one of that name."""
+    deadlines, uploads = Deadlines.load(folder, record.latest), record.uploads.values()
+    for name in deadlines.extensions.keys() - set(folder.students(record.latest)):
+        named = [upload.student for upload in uploads if name_key(upload.name) == name_key(name)]
+        if len(named) == 1:
+            deadlines.extensions.setdefault(named[0], deadlines.extensions.pop(name))
+            deadlines.save(folder, record.latest)
 
 
 def _enrol(folder: ClassFolder, record: Record, sheet: GradeSheet | None) -> None:
