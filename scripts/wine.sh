@@ -40,7 +40,8 @@ install_libraries() {
         --python-platform windows --python-version 3.11 --compile-bytecode \
         --constraint "$checkout/constraints.txt" --target "$libraries" --editable "$checkout"
     cp -R "$libraries/etc" "$libraries/share" "$drive/venv"
-    # Windows finds the checkout on its drive Z.
+    # Windows finds the checkout on its drive Z. The old file is a hard link that .venv shares.
+    rm "$libraries/_regmetrics.pth"
     printf 'Z:%s\n' "$checkout/src" >"$libraries/_regmetrics.pth"
 }
 
