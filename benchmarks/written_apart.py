@@ -1165,4 +1165,1591 @@ def r2(y_true, y_pred):
         "faulty": "y_test",
         "cause": "name from the notebook instead of the parameter",
     },
+    # A second set, of 150, written in the same way.
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return abs(y_true.mean() - y_pred.mean())
+""",
+        "faulty": "y_true.mean() - y_pred.mean()",
+        "cause": "averages before differencing",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    errors = y_true - y_pred
+    errors.abs()
+    return errors.mean()
+""",
+        "faulty": "errors.abs()",
+        "cause": "abs result discarded",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return (y_true.abs() - y_pred.abs()).mean()
+""",
+        "faulty": "y_true.abs() - y_pred.abs()",
+        "cause": "abs on inputs",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return np.sum(np.abs(y_true - y_pred))
+""",
+        "faulty": "np.sum",
+        "cause": "sum not mean",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return (y_true - y_pred).abs().median()
+""",
+        "faulty": ".median()",
+        "cause": "median",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    total = 0
+    for a, p in zip(y_true, y_pred):
+        total = abs(a - p)
+    return total / len(y_true)
+""",
+        "faulty": "total = abs(a - p)",
+        "cause": "= for +=",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    total = 0
+    for a, p in zip(y_true, y_pred):
+        total += abs(a - p)
+        return total / len(y_true)
+""",
+        "faulty": "return",
+        "cause": "return in loop",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    total = 0
+    for i in range(1, len(y_true)):
+        total += abs(y_true.iloc[i] - y_pred.iloc[i])
+    return total / len(y_true)
+""",
+        "faulty": "range(1,",
+        "cause": "skips first",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    total = 0
+    for i in range(len(y_true) + 1):
+        total += abs(y_true.iloc[i] - y_pred.iloc[i])
+    return total / len(y_true)
+""",
+        "faulty": "len + 1",
+        "cause": "past the end",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return (y_true - y_pred).abs().mean
+""",
+        "faulty": ".mean",
+        "cause": "not called",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    result = np.mean(np.abs(y_true - y_pred))
+    print(result)
+""",
+        "faulty": "print",
+        "cause": "print not return",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return np.abs(y_true + y_pred).mean()
+""",
+        "faulty": "y_true + y_pred",
+        "cause": "plus",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return (y_true - y_pred.abs()).mean()
+""",
+        "faulty": "y_pred.abs()",
+        "cause": "abs on one operand",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    df = pd.DataFrame({"actual": y_true, "pred": y_pred})
+    df["err"] = df["actual"] - df["pred"]
+    df["abs_err"] = df["err"].abs()
+    return df["err"].mean()
+""",
+        "faulty": 'df["err"].mean()',
+        "cause": "wrong column",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    df = pd.DataFrame({"actual": y_true, "pred": y_pred})
+    df["err"] = (df["actual"] - df["pred"]).abs()
+    return df["err"].sum() / df.size
+""",
+        "faulty": "df.size",
+        "cause": "size counts cells",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    n = len(y_true) + len(y_pred)
+    return abs(y_true - y_pred).sum() / n
+""",
+        "faulty": "len + len",
+        "cause": "n doubled",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return sum(abs(a - p) for a in y_true for p in y_pred) / len(y_true)
+""",
+        "faulty": "nested for",
+        "cause": "all pairs",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    errs = []
+    for a, p in zip(y_true, y_pred):
+        if a > p:
+            errs.append(a - p)
+        else:
+            errs.append(a - p)
+    return sum(errs) / len(errs)
+""",
+        "faulty": "second a - p",
+        "cause": "else branch not flipped",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    total = 0
+    for a, p in zip(y_true, y_pred):
+        d = a - p
+        if d < 0:
+            d = -d
+            total += d
+    return total / len(y_true)
+""",
+        "faulty": "total += d",
+        "cause": "add indented under if",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    import math
+    return math.fabs(y_true - y_pred).mean()
+""",
+        "faulty": "math.fabs",
+        "cause": "math on Series",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return np.average(np.abs(y_true - y_pred), weights=y_true)
+""",
+        "faulty": "weights",
+        "cause": "weighted",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return ((y_true - y_pred) / y_true).abs().mean()
+""",
+        "faulty": "/ y_true",
+        "cause": "MAPE",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return (y_true - y_true.mean()).abs().mean()
+""",
+        "faulty": "y_true.mean()",
+        "cause": "deviation from mean",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return round(float(np.abs(y_true - y_pred).mean()), 2)
+""",
+        "faulty": "round",
+        "cause": "rounded",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    diffs = abs(y_true - y_pred)
+    return diffs.sum() // len(diffs)
+""",
+        "faulty": "//",
+        "cause": "floor division",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    diffs = abs(y_true - y_pred)
+    return len(diffs) / diffs.sum()
+""",
+        "faulty": "len / sum",
+        "cause": "upside down",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    diffs = abs(y_true - y_pred)
+    return diffs / len(diffs)
+""",
+        "faulty": "diffs / len",
+        "cause": "no sum",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    errs = []
+    for a, p in zip(y_true, y_pred):
+        errs = errs.append(abs(a - p))
+    return np.mean(errs)
+""",
+        "faulty": "errs = errs.append",
+        "cause": "append assigned",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    errs = [abs(a - p) for a, p in zip(y_true, y_pred)]
+    return errs.mean()
+""",
+        "faulty": "errs.mean()",
+        "cause": "list has no mean",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    total = 0
+    count = 1
+    for a, p in zip(y_true, y_pred):
+        total += abs(a - p)
+        count += 1
+    return total / count
+""",
+        "faulty": "count = 1",
+        "cause": "count starts at 1",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    def distance(a, b):
+        abs(a - b)
+    return np.mean([distance(a, b) for a, b in zip(y_true, y_pred)])
+""",
+        "faulty": "abs(a - b)",
+        "cause": "helper no return",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return np.abs(y_true.sort_values().values - y_pred.sort_values().values).mean()
+""",
+        "faulty": "sort_values",
+        "cause": "sorted apart",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    total = 0
+    for i, a in enumerate(y_true):
+        total += abs(a - y_pred.iloc[i - 1])
+    return total / len(y_true)
+""",
+        "faulty": "i - 1",
+        "cause": "shifted",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    if y_true - y_pred < 0:
+        return (y_pred - y_true).mean()
+    return (y_true - y_pred).mean()
+""",
+        "faulty": "if",
+        "cause": "if on Series",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return np.mean(np.abs(y_true.values, y_pred.values.copy()))
+""",
+        "faulty": "np.abs(a, b)",
+        "cause": "comma for minus",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    total = 0
+    for a, p in zip(y_true, y_pred):
+        total += abs(a - p)
+        total = total / len(y_true)
+    return total
+""",
+        "faulty": "total / len",
+        "cause": "division in loop",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    errors = (y_true - y_pred).abs()
+    return (errors.max() + errors.min()) / 2
+""",
+        "faulty": "max + min",
+        "cause": "midrange",
+    },
+    {
+        "metric": "mae",
+        "code": """\
+def mae(y_true, y_pred):
+    return f"{(y_true - y_pred).abs().mean()}"
+""",
+        "faulty": "f-string",
+        "cause": "text",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return (y_true - y_pred).mean() ** 2
+""",
+        "faulty": ".mean() ** 2",
+        "cause": "square after mean",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return (y_true - y_pred ** 2).mean()
+""",
+        "faulty": "y_pred ** 2",
+        "cause": "brackets",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return np.mean(y_true ** 2 - y_pred ** 2)
+""",
+        "faulty": "y_true**2 - y_pred**2",
+        "cause": "difference of squares",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return ((y_true - y_pred) * 2).mean()
+""",
+        "faulty": "* 2",
+        "cause": "times 2",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return ((y_true - y_pred) ^ 2).mean()
+""",
+        "faulty": "^",
+        "cause": "caret",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return ((y_true - y_pred) ** 2).sum() / (len(y_true) - 1)
+""",
+        "faulty": "len - 1",
+        "cause": "n-1",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return (y_true - y_pred).var(ddof=0)
+""",
+        "faulty": ".var",
+        "cause": "variance",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return np.sqrt(np.abs(y_true - y_pred)).mean()
+""",
+        "faulty": "np.sqrt",
+        "cause": "sqrt for square",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return np.exp(y_true - y_pred).mean()
+""",
+        "faulty": "np.exp",
+        "cause": "exp for square",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return np.power(2, y_true - y_pred).mean()
+""",
+        "faulty": "np.power(2,",
+        "cause": "power args swapped",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    errors = y_true - y_pred
+    squared = errors ** 2
+    return errors.mean()
+""",
+        "faulty": "errors.mean()",
+        "cause": "wrong variable",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    errors = y_true - y_pred
+    return (errors * y_true).mean()
+""",
+        "faulty": "errors * y_true",
+        "cause": "wrong factor",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return ((y_true - y_pred) * (y_pred - y_true)).mean()
+""",
+        "faulty": "y_pred - y_true",
+        "cause": "factors opposite",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return ((y_true - y_pred) * (y_true + y_pred)).mean()
+""",
+        "faulty": "y_true + y_pred",
+        "cause": "plus in factor",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    n = len(y_true)
+    return 1 / (2 * n) * np.sum((y_true - y_pred) ** 2)
+""",
+        "faulty": "2 * n",
+        "cause": "half cost",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    n = len(y_true)
+    return 1 / (n * np.sum((y_true - y_pred) ** 2))
+""",
+        "faulty": "1 / (n * sum)",
+        "cause": "bracket puts sum below",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    n = len(y_true)
+    return (((y_true - y_pred) / n) ** 2).sum()
+""",
+        "faulty": "/ n",
+        "cause": "divide before square",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    total = 0
+    for a, p in zip(y_true, y_pred):
+        sq = (a - p) ** 2
+    total += sq
+    return total / len(y_true)
+""",
+        "faulty": "total += sq",
+        "cause": "add outside loop",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    for a, p in zip(y_true, y_pred):
+        total = 0
+        total += (a - p) ** 2
+    return total / len(y_true)
+""",
+        "faulty": "total = 0",
+        "cause": "reset in loop",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    for a, p in zip(y_true, y_pred):
+        total += (a - p) ** 2
+    return total / len(y_true)
+""",
+        "faulty": "total +=",
+        "cause": "not initialised",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    total = 1
+    for a, p in zip(y_true, y_pred):
+        total += (a - p) ** 2
+    return total / len(y_true)
+""",
+        "faulty": "total = 1",
+        "cause": "starts at 1",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    total = 0
+    for i in range(len(y_true)):
+        total += (y_true.iloc[i] - y_pred.iloc[i]) ** 2
+    return total / i
+""",
+        "faulty": "/ i",
+        "cause": "last index for n",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    total = 0
+    i = 0
+    while i < len(y_true) - 1:
+        total += (y_true.iloc[i] - y_pred.iloc[i]) ** 2
+        i += 1
+    return total / len(y_true)
+""",
+        "faulty": "len - 1",
+        "cause": "skips last",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    total = 0
+    for a, p in y_true, y_pred:
+        total += (a - p) ** 2
+    return total / len(y_true)
+""",
+        "faulty": "y_true, y_pred",
+        "cause": "no zip",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    total = 0
+    for a, p in enumerate(y_true):
+        total += (a - p) ** 2
+    return total / len(y_true)
+""",
+        "faulty": "enumerate",
+        "cause": "enumerate for zip",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    total = 0
+    for i in len(y_true):
+        total += (y_true.iloc[i] - y_pred.iloc[i]) ** 2
+    return total / len(y_true)
+""",
+        "faulty": "in len",
+        "cause": "no range",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return (y_true - y_pred).square().mean()
+""",
+        "faulty": ".square()",
+        "cause": "no method",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return ((y_true - y_pred.mean()) ** 2).mean()
+""",
+        "faulty": "y_pred.mean()",
+        "cause": "mean of predictions",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return ((y_true - y_true) ** 2).mean()
+""",
+        "faulty": "y_true - y_true",
+        "cause": "same operand",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    sq = (y_true - y_pred) ** 2
+    return sq.cumsum().mean()
+""",
+        "faulty": "cumsum",
+        "cause": "cumsum",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    sq = (y_true - y_pred) ** 2
+    return sq.mean() / len(sq)
+""",
+        "faulty": "/ len",
+        "cause": "divided twice",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    sq = (y_true - y_pred) ** 2
+    return sq.sum() / y_true.sum()
+""",
+        "faulty": "y_true.sum()",
+        "cause": "sum for count",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    df = pd.DataFrame({"t": y_true, "p": y_pred})
+    df["sq"] = (df.t - df.p) ** 2
+    return df.mean()
+""",
+        "faulty": "df.mean()",
+        "cause": "whole frame mean",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    df = pd.DataFrame({"t": y_true, "p": y_pred})
+    df["sq"] = (df.t - df.p) ** 2
+    return df["sq"].sum() / len(df.columns)
+""",
+        "faulty": "len(df.columns)",
+        "cause": "columns counted",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    def square(x):
+        return x + x
+    return np.mean([square(a - p) for a, p in zip(y_true, y_pred)])
+""",
+        "faulty": "x + x",
+        "cause": "helper doubles",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    e = y_true.to_numpy().reshape(-1, 1) - y_pred.to_numpy()
+    return np.mean(e ** 2)
+""",
+        "faulty": "reshape",
+        "cause": "broadcast",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    return np.mean([int(a - p) ** 2 for a, p in zip(y_true, y_pred)])
+""",
+        "faulty": "int",
+        "cause": "truncates",
+    },
+    {
+        "metric": "mse",
+        "code": """\
+def mse(y_true, y_pred):
+    sq = (y_true - y_pred) ** 2
+    return sq.sum() / sq.shape
+""",
+        "faulty": "sq.shape",
+        "cause": "shape tuple",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return ((y_true - y_pred) ** 2).mean()
+""",
+        "faulty": "return",
+        "cause": "no root",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return np.sqrt((y_true - y_pred) ** 2).mean()
+""",
+        "faulty": "np.sqrt(...).mean()",
+        "cause": "root before mean",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return np.sqrt(((y_true - y_pred) ** 2).sum()) / len(y_true)
+""",
+        "faulty": "/ len",
+        "cause": "divide outside root",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return ((y_true - y_pred) ** 2).mean() ** 1 / 2
+""",
+        "faulty": "** 1 / 2",
+        "cause": "precedence",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    m = np.mean((y_true - y_pred) ** 2)
+    return m ** 2
+""",
+        "faulty": "m ** 2",
+        "cause": "squares",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    m = np.mean((y_true - y_pred) ** 2)
+    return m ** -0.5
+""",
+        "faulty": "-0.5",
+        "cause": "negative power",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    m = np.mean((y_true - y_pred) ** 2)
+    return m ** 0.2
+""",
+        "faulty": "0.2",
+        "cause": "wrong exponent",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    m = np.mean((y_true - y_pred) ** 2)
+    return m ** (1 // 2)
+""",
+        "faulty": "1 // 2",
+        "cause": "floor exponent",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    m = np.mean((y_true - y_pred) ** 2)
+    return m.sqrt()
+""",
+        "faulty": "m.sqrt()",
+        "cause": "no method",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    m = np.mean((y_true - y_pred) ** 2)
+    return sqrt(m)
+""",
+        "faulty": "sqrt",
+        "cause": "not imported",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return np.sqrt(mse(y_true, y_pred))
+""",
+        "faulty": "mse",
+        "cause": "mse undefined",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    m = np.mean((y_true - y_pred) ** 2)
+    root = np.sqrt(m)
+    return m
+""",
+        "faulty": "return m",
+        "cause": "wrong variable",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    m = np.mean((y_true - y_pred) ** 2)
+    return np.log(m)
+""",
+        "faulty": "np.log",
+        "cause": "log",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return np.sqrt(np.abs(y_true - y_pred).mean())
+""",
+        "faulty": "np.abs",
+        "cause": "root of MAE",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return (y_true - y_pred).std()
+""",
+        "faulty": ".std()",
+        "cause": "std",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return np.linalg.norm(y_true - y_pred)
+""",
+        "faulty": "norm",
+        "cause": "no divide",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return np.sqrt(np.median((y_true - y_pred) ** 2))
+""",
+        "faulty": "np.median",
+        "cause": "median",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    n = len(y_true)
+    sse = ((y_true - y_pred) ** 2).sum()
+    return sse / n ** 0.5
+""",
+        "faulty": "n ** 0.5",
+        "cause": "root only on n",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    n = len(y_true)
+    sse = ((y_true - y_pred) ** 2).sum()
+    return np.sqrt(sse / (n - 2))
+""",
+        "faulty": "n - 2",
+        "cause": "n-2",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    n = len(y_true)
+    sse = ((y_true - y_pred) ** 2).sum()
+    return np.sqrt(sse * n)
+""",
+        "faulty": "sse * n",
+        "cause": "times n",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    import math
+    total = 0
+    for a, p in zip(y_true, y_pred):
+        total += (a - p) ** 2
+        total = math.sqrt(total)
+    return total / math.sqrt(len(y_true))
+""",
+        "faulty": "total = math.sqrt(total)",
+        "cause": "root in loop",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    import math
+    total = 0
+    for a, p in zip(y_true, y_pred):
+        total =+ (a - p) ** 2
+    return math.sqrt(total / len(y_true))
+""",
+        "faulty": "=+",
+        "cause": "=+",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    import math
+    total = 0
+    for a, p in zip(y_true, y_pred):
+        total -= (a - p) ** 2
+    return math.sqrt(total / len(y_true))
+""",
+        "faulty": "-=",
+        "cause": "-=",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    import math
+    total = 0
+    for i in range(len(y_true)):
+        total += (y_true.iloc[i] - y_pred.iloc[0]) ** 2
+    return math.sqrt(total / len(y_true))
+""",
+        "faulty": "iloc[0]",
+        "cause": "fixed index",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    import math
+    sq = [(a - p) ** 2 for a, p in zip(y_true, y_pred) if a > p]
+    return math.sqrt(sum(sq) / len(y_true))
+""",
+        "faulty": "if a > p",
+        "cause": "filters rows",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    import math
+    return math.sqrt((y_true - y_pred) ** 2 / len(y_true))
+""",
+        "faulty": "math.sqrt(Series)",
+        "cause": "no sum",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    def mse(a, b):
+        return ((a - b) ** 2).sum()
+    return mse(y_true, y_pred) ** 0.5
+""",
+        "faulty": ".sum()",
+        "cause": "helper sums",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    def mse(a, b):
+        return ((a - b) ** 2).mean()
+    return np.sqrt(mse)
+""",
+        "faulty": "np.sqrt(mse)",
+        "cause": "helper not called",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    def mse(a, b):
+        return ((a - b) ** 2).mean()
+    return np.sqrt(mse(y_pred, y_pred))
+""",
+        "faulty": "mse(y_pred, y_pred)",
+        "cause": "same argument",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return np.sqrt((y_true ** 2).mean()) - np.sqrt((y_pred ** 2).mean())
+""",
+        "faulty": "sqrt - sqrt",
+        "cause": "difference of RMS",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return np.sqrt(((y_true - y_pred) ** 2).mean()) / y_true.mean()
+""",
+        "faulty": "/ y_true.mean()",
+        "cause": "normalised",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    return np.sqrt(((y_true / y_pred) ** 2).mean())
+""",
+        "faulty": "y_true / y_pred",
+        "cause": "ratio",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    df = pd.concat([y_true, y_pred], axis=1)
+    df.columns = ["t", "p"]
+    df["e"] = df["t"] - df["p"]
+    df["sq"] = df["p"] ** 2
+    return df["sq"].mean() ** 0.5
+""",
+        "faulty": 'df["p"] ** 2',
+        "cause": "wrong column squared",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    df = pd.DataFrame({"t": y_true, "p": y_pred})
+    df["sq"] = (df["t"] - df["p"]) ** 2
+    return df["squared"].mean() ** 0.5
+""",
+        "faulty": 'df["squared"]',
+        "cause": "wrong key",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    sq = (y_true - y_pred) ** 2
+    return np.sqrt(sq.head().mean())
+""",
+        "faulty": ".head()",
+        "cause": "head",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    sq = (y_true - y_pred) ** 2
+    return np.sqrt(sq.sum() / sq.count)
+""",
+        "faulty": "sq.count",
+        "cause": "count not called",
+    },
+    {
+        "metric": "rmse",
+        "code": """\
+def rmse(y_true, y_pred):
+    e = (y_true - y_pred).round()
+    return np.sqrt((e ** 2).mean())
+""",
+        "faulty": ".round()",
+        "cause": "errors rounded",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return res / tot
+""",
+        "faulty": "res / tot",
+        "cause": "no 1 -",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return 1 - tot / res
+""",
+        "faulty": "tot / res",
+        "cause": "upside down",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return (1 - res) / tot
+""",
+        "faulty": "(1 - res)",
+        "cause": "brackets",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return tot - res / tot
+""",
+        "faulty": "tot - res / tot",
+        "cause": "missing brackets",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return (1 - res / tot) ** 2
+""",
+        "faulty": "** 2",
+        "cause": "squared result",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return 1 - res / (res + tot)
+""",
+        "faulty": "res + tot",
+        "cause": "wrong denominator",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return (tot - res) / res
+""",
+        "faulty": "/ res",
+        "cause": "wrong denominator",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return 100 * (1 - res / tot)
+""",
+        "faulty": "100 *",
+        "cause": "percent",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_pred.mean()) ** 2).sum()
+    return 1 - res / tot
+""",
+        "faulty": "y_pred.mean()",
+        "cause": "mean of predictions",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_pred - y_true.mean()) ** 2).sum()
+    return 1 - res / tot
+""",
+        "faulty": "y_pred - y_true.mean()",
+        "cause": "predictions in total",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).mean()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return 1 - res / tot
+""",
+        "faulty": ".mean()",
+        "cause": "mean over sum",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = (y_true ** 2).sum()
+    return 1 - res / tot
+""",
+        "faulty": "y_true ** 2",
+        "cause": "not centred",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = (y_true - y_true.mean()).sum() ** 2
+    return 1 - res / tot
+""",
+        "faulty": ".sum() ** 2",
+        "cause": "square after sum",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = (y_true - y_true.mean() ** 2).sum()
+    return 1 - res / tot
+""",
+        "faulty": "y_true.mean() ** 2",
+        "cause": "brackets in total",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = (y_true - y_pred).sum()
+    tot = ((y_true - y_true.mean()) ** 2).sum()
+    return 1 - res / tot
+""",
+        "faulty": "(y_true - y_pred).sum()",
+        "cause": "residuals not squared",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = (y_true - y_true.mean()).abs().sum()
+    return 1 - res / tot
+""",
+        "faulty": ".abs()",
+        "cause": "abs in total",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = ((y_true - y_pred) ** 2).sum()
+    tot = ((y_true - y_true.mean) ** 2).sum()
+    return 1 - res / tot
+""",
+        "faulty": "y_true.mean",
+        "cause": "mean not called",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    res = (y_true - y_pred) ** 2
+    tot = (y_true - y_true.mean()) ** 2
+    return 1 - (res / tot).mean()
+""",
+        "faulty": "(res / tot).mean()",
+        "cause": "mean of ratios",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    return 1 - np.mean((y_true - y_pred) ** 2) / y_true.var()
+""",
+        "faulty": "y_true.var()",
+        "cause": "ddof",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    return 1 - np.mean((y_true - y_pred) ** 2) / np.std(y_true)
+""",
+        "faulty": "np.std",
+        "cause": "std for var",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    return 1 - np.var(y_true - y_pred) / np.var(y_true)
+""",
+        "faulty": "np.var(y_true - y_pred)",
+        "cause": "explained variance",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    return y_true.corr(y_pred) ** 2
+""",
+        "faulty": "corr",
+        "cause": "correlation",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    return 1 - np.sqrt(np.mean((y_true - y_pred) ** 2)) / np.var(y_true)
+""",
+        "faulty": "np.sqrt",
+        "cause": "rmse on top",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    m = y_true.mean()
+    return np.sum((y_pred - m) ** 2) / np.sum((y_true - m) ** 2)
+""",
+        "faulty": "y_pred - m",
+        "cause": "explained over total",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    m = y_true.median()
+    return 1 - np.sum((y_true - y_pred) ** 2) / np.sum((y_true - m) ** 2)
+""",
+        "faulty": "median",
+        "cause": "median",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    m = sum(y_true)
+    return 1 - sum((y_true - y_pred) ** 2) / sum((y_true - m) ** 2)
+""",
+        "faulty": "sum(y_true)",
+        "cause": "sum for mean",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    m = sum(y_true) // len(y_true)
+    return 1 - sum((y_true - y_pred) ** 2) / sum((y_true - m) ** 2)
+""",
+        "faulty": "//",
+        "cause": "floored mean",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    m = y_true.mean()
+    res = 0
+    tot = 0
+    for a, p in zip(y_true, y_pred):
+        res += (a - p) ** 2
+    tot += (a - m) ** 2
+    return 1 - res / tot
+""",
+        "faulty": "tot +=",
+        "cause": "tot outside loop",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    m = y_true.mean()
+    res = 0
+    tot = 0
+    for a, p in zip(y_true, y_pred):
+        res = (a - p) ** 2
+        tot += (a - m) ** 2
+    return 1 - res / tot
+""",
+        "faulty": "res =",
+        "cause": "= for +=",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    m = y_true.mean()
+    res = 0
+    tot = 0
+    for a, p in zip(y_true, y_pred):
+        res += (a - p) ** 2
+        tot += (a - m) ** 2
+        return 1 - res / tot
+""",
+        "faulty": "return",
+        "cause": "return in loop",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    m = y_true.mean()
+    res = 0
+    tot = 0
+    for p, a in zip(y_true, y_pred):
+        res += (a - p) ** 2
+        tot += (a - m) ** 2
+    return 1 - res / tot
+""",
+        "faulty": "for p, a",
+        "cause": "loop names swapped",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    m = y_true.mean()
+    res = 0
+    tot = 0
+    for a, p in zip(y_true, y_pred):
+        res += (a - p) ** 2
+        res += (a - m) ** 2
+    return 1 - res / tot
+""",
+        "faulty": "second res +=",
+        "cause": "wrong accumulator",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    def ss(a, b):
+        return ((a - b) ** 2).sum()
+    return 1 - ss(y_true, y_pred) / ss(y_pred, y_pred.mean())
+""",
+        "faulty": "ss(y_pred, y_pred.mean())",
+        "cause": "spread of predictions",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    def ss(a, b):
+        return ((a - b) ** 2).sum()
+    return 1 - (ss(y_true, y_pred) / ss(y_true, y_true.mean())) ** 2
+""",
+        "faulty": "** 2",
+        "cause": "ratio squared",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    df = pd.DataFrame({"t": y_true, "p": y_pred})
+    df["res"] = (df.t - df.p) ** 2
+    df["tot"] = (df.t - df.t.mean()) ** 2
+    return 1 - df["res"].sum() / df["t"].sum()
+""",
+        "faulty": 'df["t"].sum()',
+        "cause": "wrong column",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    n = len(y_true)
+    res = sum((y_true - y_pred) ** 2)
+    tot = sum((y_true - y_true.mean()) ** 2)
+    return 1 - res / n / tot / n
+""",
+        "faulty": "/ tot / n",
+        "cause": "missing brackets",
+    },
+    {
+        "metric": "r2",
+        "code": """\
+def r2(y_true, y_pred):
+    ss_res = np.sum((y_true - y_pred) ** 2)
+    ss_tot = np.sum((y_true - np.mean(y_true)) ** 2)
+    return 1 - ss_res / ss_total
+""",
+        "faulty": "ss_total",
+        "cause": "typo",
+    },
 ]

@@ -34,6 +34,10 @@ class Finding:
     skipped_after: tuple[Expression, str] | None = None
     # It changes a value that was already the step's.
     was_right: bool = False
+    # Whether the name and advice of `lacking` hold for the way that the student arranges things.
+    fits_wording: bool = True
+    # A right expression that the place needs, and that the result does not come from.
+    unused: Expression | None = None
 
 
 def leading_to(
@@ -54,6 +58,13 @@ def as_step(value: Value | None, like: Any) -> Any:
     return value and (value.numbers if np.ndim(like) else value.last)
 
 
+def _resets(expression: Expression, name: str) -> bool:
+    """Whether it gives the variable its starting value more than once."""
+    value = expression.values[0]
+    is_start = expression.role == "Constant" and expression.name == name
+    return bool(is_start and value and len(value.numbers) > 1)
+
+
 class Search:
     """One trace, held against the working of each of its inputs."""
 
@@ -62,10 +73,16 @@ class Search:
         self._result = trace.expressions[-1]
         used = leading_to(self._result)
         self._used = [each for each in trace.expressions if each in used]
+        self._left_over = [each for each in trace.expressions if each not in used]
         self._forms = {key: list(self._right_forms(key)) for key in self._first.values}
         self._known = {each: self._step_of(each) for each in self._used}
         self._reached = {key for each in self._used if (key := self._step_of(each, exactly=True))}
         self._reached |= set(self._first.inputs)
+        known = set(self._known.values())
+        # `np.dot` or `.var()` gets past a step without ever showing its value.
+        self._passed = known.union(*map(self._first.before, known))
+        # Steps that are there only as a mean for a sum, or as a sum for a mean.
+        self._rescaled = {key for key in known - self._reached if len(self._scales(key)) > 1}
 
     def finding(self) -> Finding | None:
         if self._result.values[0] is None:
@@ -73,17 +90,35 @@ class Search:
         final = self._first.final
         if self._is_step(self._result) and self._known[self._result] != final:
             right = self._right_ones(self._used, set())
-            return Finding(final, self._written(self._result), right, [], self._next_step(final))
+            known = self._known[self._result]
+            is_half_done = known in self._rescaled and self._first.scales(known)[-1] > 1
+            lacking = known if is_half_done else self._next_step(final)
+            return Finding(
+                final,
+                self._written(self._result),
+                right,
+                [],
+                lacking,
+                fits_wording=self._is_column(lacking) or self._rescaled <= {lacking},
+                unused=self._unused(final),
+            )
         place, step, scales = next(self._stand_ins(), (self._result, final, ()))
         around = leading_to(place, self._is_sound)
         suspects = {each for each in around if self._is_suspect(each)} | {place}
         upstream = [each for each in self._used if each in leading_to(place) - {place}]
-        was_right = any(self._step_of(each, exactly=True) == step for each in around - {place})
+        suspects |= {each for each in upstream if _resets(each, place.name or place.code)}
+        # `nan` and infinity come out at any scale.
+        is_finite = any(value and np.isfinite(value.last) for value in self._result.values)
+        is_to_scale = set(scales) <= {1} and (is_finite or self._is_column(step))
+        was_right = is_to_scale and any(
+            self._step_of(each, exactly=True) == step for each in around - {place}
+        )
         lacking, skipped_after = self._next_step(step) if step == final else step, None
         misused = {each: key for each in upstream if each in around and (key := self._misuse(each))}
         for each, key in misused.items():
             lacking = key
-            if self._known[each] in self._first.before(key) and len(misused) == 1:
+            is_named = self._is_column(self._known[each]) or self._step_of(each, exactly=True)
+            if is_named and self._known[each] in self._first.before(key) and len(misused) == 1:
                 skipped_after = each, self._known[each]
         # Two names for one value, or an alias of the wrong argument: any of them may be the slip.
         doubted = set(misused) if not skipped_after else set()
@@ -97,16 +132,50 @@ class Search:
         for each in doubted:
             alike = leading_to(each, lambda other, each=each: self._is_other(other, each))  # type: ignore[misc]
             suspects |= {other for other in alike if not self._is_other(other, each)}
+        lacking = step if was_right else lacking
+        is_in_place = lacking in misused.values() or (lacking == step and is_to_scale)
+        if self._is_column(lacking):
+            # Any arrangement works row by row first. But a loop that skips rows hides its steps.
+            fits_wording = is_in_place or not any(self._skips_rows(each) for each in around)
+        else:
+            fits_wording = is_in_place and self._rescaled <= {lacking}
         return Finding(
             step,
             place,
             self._right_ones([*upstream, *self._beside(place)], {self._known[e] for e in doubted}),
             [each for each in self._used if each in suspects],
-            step if was_right else lacking,
+            lacking,
             scales,
             skipped_after,
             was_right,
+            fits_wording or was_right,
+            self._unused(step),
         )
+
+    def _unused(self, goal: str) -> Expression | None:
+        """The furthest step towards the goal that the code works out and then leaves aside."""
+        # A cell has a single input, and may well work out other answers too.
+        if len(self._workings) == 1:
+            return None
+        inputs = set(self._first.inputs)
+        wanted = ({goal} | self._first.before(goal)) - self._passed
+        # A first step, such as a mean, may be done over again inside `.var()`.
+        near = {goal, *self._first.steps[goal].needs}
+        wanted = {key for key in wanted if key in near or self._first.before(key) - inputs}
+        found = {self._step_of(each): each for each in reversed(self._left_over)}
+        keys = (key for key in reversed(self._first.steps) if key in wanted and key in found)
+        return next((found[key] for key in keys if found[key].values[0]), None)
+
+    def _skips_rows(self, expression: Expression) -> bool:
+        runs = zip(expression.values, self._workings, strict=True)
+        counts = [(len(v.numbers), w.rows) for v, w in runs if v and not v.is_column]
+        return any(1 < count < rows for count, rows in counts)
+
+    def _is_column(self, key: str) -> bool:
+        return bool(np.ndim(self._first.values[key]))
+
+    def _scales(self, key: str) -> tuple[float, ...]:
+        return self._first.scales(key) if key in self._first.steps else ()
 
     def _right_forms(self, key: str) -> Iterator[list[Any]]:
         """A step's value on each input: first as declared, then in forms that serve as well."""
@@ -154,8 +223,10 @@ class Search:
     def _stand_ins(self) -> Iterator[tuple[Expression, str, Sequence[float]]]:
         """Each expression that stands for a step, the earliest first."""
         reached = set(self._known.values())
+        # A value with no sign stands both for a step and for its absolute value. The code may have
+        # no `abs` after it, so the later step is the safe one to ask for.
+        steps = [key for key in reversed(self._first.steps) if key not in reached]
         # Of the steps already reached, a change most likely spoils the latest.
-        steps = [key for key in self._first.steps if key not in reached]
         steps += [key for key in reversed(self._first.steps) if key in reached]
         for each in self._used:
             if each.values[0] is None or each.role == "Loop":
@@ -206,7 +277,7 @@ class Search:
     def _next_step(self, goal: str) -> str:
         """The first step that the goal needs and the code has not reached."""
         for key in self._first.steps[goal].needs:
-            if key in self._first.steps and key not in self._known.values():
+            if key in self._first.steps and key not in self._passed:
                 return self._next_step(key)
         return goal
 

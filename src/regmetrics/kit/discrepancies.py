@@ -23,8 +23,8 @@ OVER_N = Mistake(
     "any.n-times-too-small",
     N_("Too small by the number of rows"),
     N_(
-        "It is always {factor} times too small, where n is the number of rows. A mean has already "
-        "divided by n: do you divide again?"
+        "It is always {factor} times too small, where n is the number of rows. Look at what you "
+        "divide by."
     ),
 )
 _WRONG_COUNT = Mistake(
@@ -52,7 +52,7 @@ _NO_LAST_ROW = Mistake(
     N_("The last row is left out"),
     N_("The last row is left out. A `range` or a slice already stops before its end."),
 )
-_ONLY_LAST_ROW = Mistake(
+ONLY_LAST_ROW = Mistake(
     "any.only-last-row",
     N_("Only the last row counts"),
     N_(
@@ -73,10 +73,12 @@ _ALL_PAIRS = Mistake(
         "another, or with an array of two dimensions. Pair it only with its own row."
     ),
 )
+# These are true of one value, and need not be of those that come before or after it.
+RATIOS = frozenset(each.id for each in (_TIMES_N, OVER_N, _SIGN, _FACTOR))
 _PARTS = (
     (slice(1, None), _NO_FIRST_ROW),
     (slice(-1), _NO_LAST_ROW),
-    (slice(-1, None), _ONLY_LAST_ROW),
+    (slice(-1, None), ONLY_LAST_ROW),
     (slice(1), _ONLY_FIRST_ROW),
 )
 

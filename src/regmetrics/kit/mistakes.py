@@ -41,6 +41,9 @@ class Mistake:
     reread: Section | None = None
     # In place of a formula: the trials on which a function that is otherwise right falls into it.
     when: Callable[[Any], bool] | None = None
+    # Where the advice describes code, and other code gives the same results: values on the way,
+    # of which a function must work out one to be told that this is what it does.
+    signs: tuple[Formula, ...] = ()
 
     @property
     def formulas(self) -> tuple[Formula, ...]:

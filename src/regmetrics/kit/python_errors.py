@@ -63,7 +63,7 @@ PARAMETERS = Mistake(
 NOT_CALLED = Mistake(
     "any.missing-brackets",
     N_("A method without its brackets"),
-    N_("A method is named but never called. Methods such as `.sum()` need their brackets."),
+    N_("A function or a method is named but never called. It needs its brackets, as in `.sum()`."),
 )
 NOT_A_FUNCTION = Mistake(
     "any.not-callable",
@@ -213,6 +213,13 @@ _NOTHING = Mistake(
         "function with no `return`."
     ),
 )
+_HELPER_GIVES_NOTHING = Mistake(
+    "any.none",
+    N_("A value that is None"),
+    N_(
+        "It uses the result of a function of yours that ends with no `return`, and so gives `None`."
+    ),
+)
 _DOTS = Mistake(
     "any.dots-left-in",
     N_("The dots left in"),
@@ -236,7 +243,7 @@ _BY_ZERO = Mistake(
     N_("Division by zero"),
     N_("It divides by zero. Look at how the value underneath is worked out."),
 )
-_NEGATIVE_ROOT = Mistake(
+NEGATIVE_ROOT = Mistake(
     "any.outside-domain",
     N_("A root or logarithm that does not exist"),
     N_(
@@ -338,6 +345,8 @@ def _at_the_scene(scene: Scene) -> Mistake | None:
     match scene.role, scene.kinds:
         case "Arguments", _:
             return PARAMETERS
+        case "NoReturn", _:
+            return _HELPER_GIVES_NOTHING
         case "Truth", _:
             return ONE_AT_A_TIME if kinds & _COLUMNS else None
         case "Loop", _:
@@ -387,12 +396,15 @@ def _in_call(scene: Scene, function: Kind, arguments: set[Kind]) -> Mistake | No
         if is_indexable and is_key and (is_name or Kind.NUMBER not in arguments):
             return _ROUND_BRACKETS
         return _MISSING_TIMES if arguments and function in {Kind.NUMBER, *_COLUMNS} else None
+    if scene.name in ("sum", "max", "min") and scene.written_as == "Name":
+        # Python's own take a generator as they take a list.
+        arguments = arguments - {Kind.GENERATOR}
     if scene.name not in ("apply", "map") and (cause := _out_of_place(arguments)):
         return cause
     if arguments & _COLUMNS and (scene.library == "math" or scene.name in _FOR_ONE_NUMBER):
         return ONE_AT_A_TIME
     if arguments == {Kind.NUMBER} and scene.library == "math" and scene.error == "ValueError":
-        return _NEGATIVE_ROOT
+        return NEGATIVE_ROOT
     if arguments == {Kind.NUMBER} and scene.name in _FOR_SEVERAL and function is Kind.FUNCTION:
         return NUMBER_AS_SERIES
     return _LIST_AS_SERIES if scene.name == "abs" and arguments & _LISTS else None

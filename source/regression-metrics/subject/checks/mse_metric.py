@@ -98,6 +98,7 @@ MSE: Metric = Metric(
                 "first, then square."
             ),
             lambda y, p: (y**2 - p**2).mean(),
+            signs=(lambda y, p: y**2,),
             either_order=True,
         ),
         Mistake(
@@ -138,6 +139,7 @@ MSE: Metric = Metric(
             N_("Squared after the sum"),
             N_("The errors are added up and then squared. Square each one before adding."),
             lambda y, p: (y - p).sum() ** 2 / len(y),
+            signs=(lambda y, p: (y - p).sum() ** 2,),
         ),
     ),
 )

@@ -105,6 +105,7 @@ R2: Metric = Metric(
                 "pandas. Treat both alike: two sums, or two plain means."
             ),
             lambda y, p: 1 - squares_about(y, p) / len(y) / y.var(ddof=1),
+            signs=(lambda y, p: y.var(ddof=1), lambda y, p: y.std(ddof=1)),
         ),
         Mistake(
             "r2.mean-of-predictions",
@@ -158,6 +159,7 @@ R2: Metric = Metric(
             N_("Ratio upside down"),
             N_("The fraction is upside down: the model's errors go on top, the mean's underneath."),
             lambda y, p: 1 - squares_about(y, y.mean()) / squares_about(y, p),
+            signs=(lambda y, p: squares_about(y, y.mean()) / squares_about(y, p),),
         ),
         Mistake(
             "r2.brackets",
@@ -173,6 +175,11 @@ R2: Metric = Metric(
                 "two sums, or two plain means."
             ),
             lambda y, p: 1 - squares_about(y, p) / len(y) / squares_about(y, y.mean()),
+            signs=(
+                lambda y, p: squares_about(y, p) / len(y),
+                lambda y, p: y.var(),
+                lambda y, p: y.var(ddof=1),
+            ),
             variants=(
                 lambda y, p: 1 - squares_about(y, p) / y.var(),
                 lambda y, p: 1 - squares_about(y, p) / y.var(ddof=1),

@@ -39,6 +39,7 @@ RMSE = Metric(
                 "squares first, and take one root at the very end."
             ),
             MAE.reference,
+            signs=(lambda y, p: (y - p) ** 2,),
         ),
         Mistake(
             "rmse.root-of-sum-over-n",
@@ -48,6 +49,7 @@ RMSE = Metric(
                 "between the squares and the root: first the mean, then the root."
             ),
             lambda y, p: np.linalg.norm(y - p) / len(y),
+            signs=(lambda y, p: np.linalg.norm(y - p),),
         ),
         Mistake(
             "rmse.halved",
@@ -100,6 +102,7 @@ RMSE = Metric(
                 "cancelled. Square each error, and average afterwards."
             ),
             lambda y, p: abs((y - p).mean()),
+            signs=(lambda y, p: (y - p).mean() ** 2, lambda y, p: (y - p).sum() ** 2),
         ),
         Mistake(
             "rmse.no-square",

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from regmetrics.kit import as_text, explaining, missing_answers, workspace
-from regmetrics.kit.astray import leading_to
+from regmetrics.kit.astray import as_step, leading_to
 from regmetrics.kit.exercises import function_mistakes
 from regmetrics.kit.exercises.base import Answers, Exercise
 from regmetrics.kit.exercises.trials import Case, Raises, Trial, agree
@@ -21,8 +21,8 @@ from regmetrics.kit.formula_steps import Steps, Working, same
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.mistakes import Formula, Mistake, recognise
 from regmetrics.kit.probe.plain import encode
-from regmetrics.kit.probe.records import Lookup, Slip, Trace
-from regmetrics.kit.python_errors import DECIMAL_COMMA
+from regmetrics.kit.probe.records import Expression, Lookup, Slip, Trace
+from regmetrics.kit.python_errors import DECIMAL_COMMA, NEGATIVE_ROOT
 from regmetrics.kit.typed_values import is_number
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
@@ -186,6 +186,8 @@ class Function(Exercise):
         if is_number(wrong.expected) and function_mistakes.has_decimal_comma(trials):
             return DECIMAL_COMMA.verdict(_("`{name}` has a comma in it.").format(name=self.id))
         if kind := function_mistakes.wrong_kind(wrong):
+            if kind is function_mistakes.RETURNS_SERIES and function_mistakes.is_wrapped(trials):
+                return self._wrapped(wrong, is_hidden)
             return kind.verdict(name=self.id)
         story, detail = self._story(wrong, is_hidden), self._as_code(wrong)
         failures = [(t, t.call.error) for t in trials if t.call.error and not t.is_right]
@@ -199,14 +201,17 @@ class Function(Exercise):
             return all(trial.gives(trial.case.outcome_of(formula)) for trial in trials)
 
         if mistake := recognise(self.mistakes, fits):
-            return mistake.verdict(story, detail)
+            return replace(self._listed(mistake, trials, story, is_hidden), detail=detail)
         slip = function_mistakes.common_slip(trials, found)
         if wrong.call.error:
             if found.reads_notebook_data and Slip.RETURN_IN_LOOP not in found.slips:
                 slip = function_mistakes.NOTEBOOK_VARIABLES
             if slip:
                 return slip.verdict(story, detail)
-            return missing_answers.explain(wrong.call.error, story, detail, is_hidden)
+            verdict = missing_answers.explain(wrong.call.error, story, detail, is_hidden)
+            if verdict.mistake == NEGATIVE_ROOT.id and not is_hidden:
+                return self._with_earlier_step(verdict, trials)
+            return verdict
         if verdict := self._traced(trials, found, slip, story, is_hidden):
             return replace(verdict, detail=detail)
         if is_number(wrong.call.value) and math.isnan(wrong.call.value):
@@ -218,18 +223,58 @@ class Function(Exercise):
             advice = _("Run your steps one at a time in a new cell, and compare with the formula.")
         return Verdict(Outcome.NOT_YET, f"{story} {advice}", detail=detail)
 
+    def _listed(
+        self, mistake: Mistake, trials: list[Trial], story: str, is_hidden: bool
+    ) -> Verdict:
+        """A listed mistake fits the results. The code shows whether it is what the student did."""
+        traced = _worth_tracing(trials)
+        trace = self._trace(traced) if traced else Trace()
+        inputs = [trial.case.converted for trial in traced]
+        explanation = explaining.explain(trace, self.steps, inputs)
+        if explanation and explanation.finding.unused:
+            return explanation.verdict(story, quotes=not is_hidden)
+        if mistake.signs and not any(_works_out(trace, sign, inputs) for sign in mistake.signs):
+            if explanation:
+                return explanation.verdict(story, quotes=not is_hidden)
+            alike = _("Your code may be written otherwise, but it gives the same as this slip:")
+            story = f"{story} {alike}"
+        return mistake.verdict(story)
+
+    def _wrapped(self, trial: Trial, is_hidden: bool) -> Verdict:
+        """The rows have been reduced, but not to a plain number. Say from where, if that shows."""
+        verdict = function_mistakes.WRAPPED.verdict(name=self.id)
+        trace = Trace() if is_hidden else workspace.trace(self.id, [trial.case.encoded])
+        if not trace.expressions:
+            return verdict
+
+        def is_other(expression: Expression) -> bool:
+            value = expression.values[0]
+            return not (value and value.is_column and value.numbers.size == len(trial.call.value))
+
+        chain = leading_to(trace.expressions[-1], is_other)
+        alike = (each for each in trace.expressions if each in chain and not is_other(each))
+        if len(trial.call.value) == trial.rows or not (first := next(alike, None)):
+            return verdict
+        pointer = _("That starts at {code}.").format(code=as_text.quoted(first.code))
+        return replace(verdict, message=f"{verdict.message} {pointer}")
+
+    def _with_earlier_step(self, verdict: Verdict, trials: list[Trial]) -> Verdict:
+        """Add where the number that has no root comes from."""
+        stopped = [t for t in trials if t.call.error and t.rows <= MAX_ROWS_SHOWN][:INPUTS_TRACED]
+        trace = workspace.trace(self.id, [t.case.encoded for t in stopped]) if stopped else Trace()
+        explanation = explaining.explain(trace, self.steps, [t.case.converted for t in stopped])
+        if not explanation or explanation.finding.place.role == "Return":
+            return verdict
+        return replace(verdict, message=f"{verdict.message} {explanation.pointer}")
+
     def _traced(
         self, trials: list[Trial], found: Lookup, slip: Mistake | None, story: str, is_hidden: bool
     ) -> Verdict | None:
         """What the values inside the function show, together with any slip already known."""
         if Slip.RETURN_IN_LOOP in found.slips and slip:
             return slip.verdict(story)
-        ended = [t for t in trials if not (t.call.error or isinstance(t.expected, Raises))]
-        first = next((trial for trial in ended if not trial.is_right), None)
-        if first is None:
+        if not (traced := _worth_tracing(trials)):
             return slip.verdict(story) if slip else None
-        others = [trial for trial in ended if trial is not first and trial.rows <= MAX_ROWS_SHOWN]
-        traced = [first, *sorted(others, key=lambda trial: trial.is_right)][:INPUTS_TRACED]
         trace = self._trace(traced)
         explanation = explaining.explain(trace, self.steps, [t.case.converted for t in traced])
         if found.reads_notebook_data and _depends_on_notebook(trace, explanation, slip):
@@ -241,7 +286,7 @@ class Function(Exercise):
             return explanation.verdict(
                 story, cause=None if is_constant else slip, quotes=not is_hidden
             )
-        if not slip and explaining.divides_in_loop(trace.expressions, first.rows):
+        if not slip and explaining.divides_in_loop(trace.expressions, traced[0].rows):
             slip = explaining.DIVIDES_IN_LOOP
         return slip.verdict(story) if slip else None
 
@@ -289,6 +334,24 @@ class Function(Exercise):
         if len(names) < len(values):
             return (f"{self.id}({', '.join(values)})",)
         return tuple(f"{name} = {value}" for name, value in zip(names, values, strict=False))
+
+
+def _worth_tracing(trials: list[Trial]) -> list[Trial]:
+    """The first trial with a wrong result, and a few short ones more."""
+    ended = [t for t in trials if not (t.call.error or isinstance(t.expected, Raises))]
+    first = next((trial for trial in ended if not trial.is_right), None)
+    if first is None:
+        return []
+    others = [trial for trial in ended if trial is not first and trial.rows <= MAX_ROWS_SHOWN]
+    return [first, *sorted(others, key=lambda trial: trial.is_right)][:INPUTS_TRACED]
+
+
+def _works_out(trace: Trace, formula: Formula, inputs: Sequence[Sequence[Any]]) -> bool:
+    values = [formula(*arguments) for arguments in inputs]
+    return any(
+        all(same(as_step(v, right), right) for v, right in zip(each.values, values, strict=True))
+        for each in trace.expressions
+    )
 
 
 def _depends_on_notebook(

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sized
 from importlib import import_module
 
 import numpy as np
@@ -140,6 +141,14 @@ RETURNS_SERIES = Mistake(
         "Which step turns the values of all the rows into one?"
     ),
 )
+WRAPPED = Mistake(
+    "any.not-a-plain-number",
+    N_("Does not return a number"),
+    N_(
+        "Your `{name}` returns a Series, a list or the like, and the task asks for one plain "
+        "number."
+    ),
+)
 _RETURNS_TEXT = Mistake(
     "any.returns-text",
     N_("Returns text"),
@@ -203,6 +212,13 @@ def wrong_kind(trial: Trial) -> Mistake | None:
     if call.kind in causes:
         return causes[call.kind]
     return RETURNS_SERIES if isinstance(call.value, typed_values.SEVERAL) else _RETURNS_OTHER
+
+
+def is_wrapped(trials: list[Trial]) -> bool:
+    """Whether it returns as many values on a long table as on a short one."""
+    values = [trial.call.value for trial in trials]
+    lengths = {len(value) if isinstance(value, Sized) else None for value in values}
+    return len({trial.rows for trial in trials}) > 1 and len(lengths) == 1 and None not in lengths
 
 
 def common_slip(trials: list[Trial], found: Lookup) -> Mistake | None:

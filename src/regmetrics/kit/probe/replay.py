@@ -15,6 +15,8 @@ from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any
 
+import pandas as pd
+
 from regmetrics.kit import cell_code
 from regmetrics.kit.probe import harmless
 from regmetrics.kit.probe.harmless import Refused
@@ -89,6 +91,11 @@ class Scope:
         if name in self.values or name in self.local_names:
             return self
         return self.outer and self.outer.holder(name)
+
+    def forget_columns(self, name: str) -> None:
+        """After a change to a whole table, any of its columns may come from any of its lines."""
+        for key in [key for key in self.origins if key.startswith(f"{name}[")]:
+            del self.origins[key]
 
 
 @dataclass(eq=False)
@@ -168,6 +175,8 @@ class Replay:
             return jump.value
         finally:
             self._statement, self._under, self._calls = before
+        if caller:
+            caller.got_nothing = True
         return None
 
     def _bind(self, function: OwnFunction, arguments: Any, keywords: dict[str, Any]) -> Any:
@@ -263,6 +272,7 @@ class Replay:
         match target:
             case ast.Name(name):
                 scope.values[name], scope.origins[name] = value, origins
+                scope.forget_columns(name)
                 source.name = source.name or name
             case ast.Tuple(parts) | ast.List(parts):
                 with self._failing_as("Unpacking", source, value):
@@ -276,11 +286,20 @@ class Replay:
                 self.value(owner, scope)[self.value(index, scope)] = value
                 name = next((n.id for n in ast.walk(owner) if isinstance(n, ast.Name)), "")
                 if holder := scope.holder(name):
-                    holder.origins[name] = holder.origins[name] | origins
-                    if isinstance(index, ast.Constant):
+                    if isinstance(owner, ast.Name) and isinstance(index, ast.Constant):
+                        holder.origins.setdefault(f"{name}[]", holder.origins[name])
                         holder.origins[f"{name}[{index.value!r}]"] = origins
                     else:
-                        holder.origins[name].add(self._seen(index, scope))
+                        holder.forget_columns(name)
+                        origins.add(self._seen(index, scope))
+                    holder.origins[name] = holder.origins[name] | origins
+            case ast.Attribute(owner, "columns"):
+                if not isinstance(table := self.value(owner, scope), pd.DataFrame):
+                    raise Refused
+                table.columns = value
+                if isinstance(owner, ast.Name) and (holder := scope.holder(owner.id)):
+                    holder.forget_columns(owner.id)
+                    holder.origins[owner.id] = holder.origins[owner.id] | origins
             case ast.Attribute(attr="name"):
                 pass
             case _:
@@ -372,12 +391,13 @@ class Replay:
             case ast.IfExp(test, body, orelse):
                 return value(body if self._truth(test, scope) else orelse)
             case ast.Attribute(owner, name):
-                return harmless.attribute(value(owner), name)
-            case ast.Subscript(ast.Name(name) as owner, ast.Constant(key) as index):
+                result = harmless.attribute(table := value(owner), name)
+                if isinstance(table, pd.DataFrame) and isinstance(result, pd.Series):
+                    _from_column(seen, owner, name, scope)
+                return result
+            case ast.Subscript(owner, ast.Constant(key) as index):
                 result = value(owner)[value(index)]
-                # A column that was added to a table comes from its own line alone.
-                if (holder := scope.holder(name)) and f"{name}[{key!r}]" in holder.origins:
-                    seen.sources = set(holder.origins[f"{name}[{key!r}]"])
+                _from_column(seen, owner, key, scope)
                 return result
             case ast.Subscript(owner, index):
                 return value(owner)[value(index)]
@@ -495,6 +515,13 @@ class Replay:
         self._moves -= 1
         if self._moves < 0:
             raise Exhausted
+
+
+def _from_column(seen: Sighting, table: ast.expr, key: Any, scope: Scope) -> None:
+    """A column comes from the line that added it, or else from the table as it was made."""
+    if isinstance(table, ast.Name) and (holder := scope.holder(table.id)):
+        for origin in (f"{table.id}[]", f"{table.id}[{key!r}]"):
+            seen.sources = set(holder.origins.get(origin, seen.sources))
 
 
 def _locals(body: list[ast.stmt]) -> frozenset[str]:

@@ -53,6 +53,8 @@ class Sighting:
         self.name = self.column = ""
         self.sources: set[Sighting] = set()
         self.callee: Any = None
+        # It called a function of the student's that ended with no `return`.
+        self.got_nothing = False
         self.arguments: list[Sighting] = []
         # By run: a number for each time, or the last whole column; None for any other thing.
         self.values: dict[int, list[float] | np.ndarray | None] = {}
@@ -72,6 +74,15 @@ class Sighting:
     def count_round(self, run: int) -> None:
         rounds = self.values.get(run)
         self.values[run] = [rounds[0] + 1 if isinstance(rounds, list) else 1]
+
+    def lacks_a_return(self) -> bool:
+        """Whether it comes from a function of the student's that returned nothing."""
+        found, pending = {self}, [self]
+        while pending:
+            sources = pending.pop().sources - found
+            found |= sources
+            pending += sources
+        return any(each.got_nothing for each in found)
 
     @property
     def code(self) -> str:
@@ -116,10 +127,11 @@ class Failure:
         node = self.sighting.node
         subject = node.func if isinstance(node, ast.Call) else node
         first = self.operands[0] if self.operands else None
+        lacks_a_return = isinstance(self.error, TypeError) and self.sighting.lacks_a_return()
         return {
             "error": type(self.error).__name__,
             "code": self.sighting.code,
-            "role": self.role,
+            "role": "NoReturn" if lacks_a_return else self.role,
             "written_as": type(subject).__name__,
             "name": getattr(subject, "id", None) or getattr(subject, "attr", ""),
             "library": str(getattr(first, "__module__", "")).partition(".")[0],

@@ -34,14 +34,20 @@ def trace(namespace: dict[str, Any], name: str, calls: list[list[Any]] | None) -
 
 def _of_function(namespace: dict[str, Any], name: str, calls: list[list[Any]]) -> dict[str, Any]:
     replay, results = Replay(namespace), []
+    stopped: dict[str, Any] = {}
     for arguments in calls:
         replay.start()
         function = _function(replay, namespace, name)
         try:
             results.append(function(*map(decode, arguments)))
+        except ValueError:
+            # As from the root of a negative number. The steps before it are still worth seeing.
+            stopped = stopped or _stopped(replay)
+            replay.result.sources |= replay.failure.sighting.sources if replay.failure else set()
+            results.append(np.nan)
         except Exception:
             return _stopped(replay)
-    return _report(replay, results)
+    return _report(replay, results) | stopped
 
 
 def _function(replay: Replay, namespace: dict[str, Any], name: str) -> OwnFunction:

@@ -1,0 +1,110 @@
+"""A message states what the evidence singles out, and otherwise says less."""
+
+import pytest
+from support.exercises import Sitting, function
+from support.unlisted_mistakes import RES, TOT
+
+from regmetrics.kit import workspace
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+SUMS = f"res = {RES}\ntot = {TOT}\n"
+ROWS = "for a, b in zip(y, p):\n    "
+TABLE = "d = pd.DataFrame(dict(a=y, b=p))\n"
+DIFFERENCE_OF_SQUARES = "return ((y - p) * (y + p)).mean()"
+
+
+def told(name, body):
+    return Sitting(name, "import math, numpy as np, pandas as pd", function(name, body)).visible()
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        (SUMS + "return (tot - res) / res", "(tot - res) / res"),
+        ("return 1 - np.mean((y - p) ** 2) / np.std(y)", "np.std(y)"),
+        (SUMS + "return 1 - (res / len(y)) / (tot / 3)", "tot / 3"),
+        (f"return 1 - {RES} / y.sum()", "y.sum()"),
+    ],
+)
+def test_another_arrangement_is_pointed_at_without_the_steps_words(body, code):
+    message = told("r2", body).message
+    assert code in message
+    assert not any(words in message for words in ("needs the", "gives the", "already had"))
+
+
+def test_code_with_no_abs_to_come_is_asked_for_the_absolute_errors():
+    assert told("mae", "return (np.maximum(y, p) - y).mean()").mistake == "step.sizes"
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "variable", "line"),
+    [
+        ("mse", ROWS + "t = 0\n    t += (a - b) ** 2\nreturn t / len(y)", "t", "t = 0"),
+        ("mse", f"t = 0\n{ROWS}s = (a - b) ** 2\nt += s\nreturn t / len(y)", "t", "t += s"),
+        (
+            "r2",
+            f"r = 0\nt = 0\n{ROWS}r += (a - b) ** 2\n    r += (a - y.mean()) ** 2\n"
+            "return 1 - r / t",
+            "t",
+            "t = 0",
+        ),
+    ],
+)
+def test_a_misplaced_line_is_told_by_its_variable(name, body, variable, line):
+    message = told(name, body).message
+    assert f"`{variable}` does not have the value" in message
+    assert f"`{line}`" in message
+    assert "astray" not in message
+
+
+def test_a_ratio_is_said_only_of_what_it_holds_for():
+    body = SUMS + "return 1 - res / len(y) / tot / len(y)"
+    assert "`res` and `tot` are right" in told("r2", body).message
+    assert "n² times too small" in told("r2", body).message
+    # With nothing quoted, "it" would be the result.
+    assert "times" not in Sitting("r2", function("r2", body)).hidden().message
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "code"),
+    [
+        ("mae", "e = y - p\ne.abs()\nreturn e.mean()", "e.abs()"),
+        ("rmse", f"m = {RES} / len(y)\nroot = m ** 0.5\nreturn m", "m ** 0.5"),
+        ("mse", TABLE + "d['e'] = d.a - d.b\nd['s'] = d.e ** 2\nreturn d.e.mean()", "d.e ** 2"),
+        (
+            "mse",
+            TABLE + "d.columns = ['t', 'u']\nd['e'] = d.t - d.u\nreturn (d.u ** 2).mean()",
+            "d.t - d.u",
+        ),
+    ],
+)
+def test_a_right_step_that_is_not_used_is_noticed(name, body, code):
+    verdict = told(name, body)
+    assert (verdict.mistake, f"`{code}` is right" in verdict.message) == ("any.unused-step", True)
+
+
+def test_a_spare_variable_is_not_blamed():
+    body = "m = y.mean()\nreturn 1 - ((y - p) ** 2).mean() / y.var()"
+    assert told("r2", body).mistake == "r2.sample-variance"
+
+
+def test_a_listed_mistake_describes_only_code_that_was_written():
+    assert told("mse", "return (y**2 - p**2).mean()").mistake == "mse.difference-of-squares"
+    assert told("mse", DIFFERENCE_OF_SQUARES).mistake == "step.squares"
+    with workspace.untraced():
+        assert "gives the same as" in told("mse", DIFFERENCE_OF_SQUARES).message
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "words"),
+    [
+        ("mse", f"return {RES} / y.shape", "starts at `y.shape`"),
+        ("mse", TABLE + "d['s'] = (y - p) ** 2\nreturn d.mean()", "starts at `d.mean()`"),
+        ("mse", "return (y - p) ** 2", "all the rows into one"),
+        ("mae", "def f(e):\n    abs(e)\nreturn sum(f(e) for e in y - p)", "with no `return`"),
+        ("rmse", "return math.sqrt((y - p**2).mean())", "`y - p**2` is where"),
+    ],
+)
+def test_code_that_gives_no_number_is_traced(name, body, words):
+    assert words in told(name, body).message
