@@ -91,7 +91,7 @@ HABITS = [
     ("any.code-after-raise", "raise NotImplementedError()\nreturn {right}"),
     ("any.return-in-loop", "for a, b in zip(y, p):\n    return abs(a - b) / len(y)"),
     ("any.decimal-comma", "return ((y - p) ** 2).mean() ** 0,5"),
-    ("any.returns-series", "return {right}, len(y)"),
+    ("any.not-a-plain-number", "return {right}, len(y)"),
     ("any.function-as-method", "return ((y - p) ** 2).mean().sqrt()"),
     ("any.function-as-method", "return np.array(y - p).abs().mean()"),
     ("any.calls-sklearn", "return mean_squared_error(y, p, squared=False)"),

@@ -11,7 +11,7 @@ from regmetrics.kit.formula_steps import same
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.mistakes import Mistake
 
-_TIMES_N = Mistake(
+TIMES_N = Mistake(
     "any.n-times-too-large",
     N_("Too large by the number of rows"),
     N_(
@@ -74,7 +74,7 @@ _ALL_PAIRS = Mistake(
     ),
 )
 # These are true of one value, and need not be of those that come before or after it.
-RATIOS = frozenset(each.id for each in (_TIMES_N, OVER_N, _SIGN, _FACTOR))
+RATIOS = frozenset(each.id for each in (TIMES_N, OVER_N, _SIGN, _FACTOR))
 _PARTS = (
     (slice(1, None), _NO_FIRST_ROW),
     (slice(-1), _NO_LAST_ROW),
@@ -108,7 +108,7 @@ def discrepancy(misses: Sequence[Miss]) -> Mistake | None:
     if always(lambda miss: miss.right) or not all(np.any(miss.given) for miss in misses):
         return None
     for power, factor in ((1, "n"), (0.5, "√n"), (2, "n²")):
-        for sign, mistake in ((1, _TIMES_N), (-1, OVER_N)):
+        for sign, mistake in ((1, TIMES_N), (-1, OVER_N)):
             if always(lambda miss: miss.right * miss.rows ** (sign * power)):  # noqa: B023
                 return _with(mistake, factor)
     # Under a root, the share of the rows counts by its root.

@@ -11,7 +11,7 @@ import numpy as np
 
 from regmetrics.kit import as_text
 from regmetrics.kit.astray import Finding, Search, as_step, leading_to
-from regmetrics.kit.discrepancies import ONLY_LAST_ROW, OVER_N, RATIOS, Miss, discrepancy
+from regmetrics.kit.discrepancies import ONLY_LAST_ROW, OVER_N, RATIOS, TIMES_N, Miss, discrepancy
 from regmetrics.kit.formula_steps import Steps, Working, same
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.mistakes import Mistake
@@ -102,6 +102,10 @@ def _explanation(trace: Trace, workings: Sequence[Working]) -> Explanation | Non
         # Of two divisions by the number of rows, either may be the one too many.
         divided = [each for each in finding.right[-1:] if _is_mean(each, workings[0])]
         finding = replace(finding, suspects=[*divided, *finding.suspects])
+    if cause and cause.id == TIMES_N.id and finding.place.role == "Mult":
+        # What is multiplied by the number of rows may have been meant as a mean.
+        totals = [e for e in finding.right if any(e in s.sources for s in finding.place.sources)]
+        finding = replace(finding, suspects=[*totals, *finding.suspects])
     # With one round's value, an expression may be right as written, and only be out of its loop.
     place = _place(finding, workings, may_be_misplaced=cause is ONLY_LAST_ROW)
     pointer = " ".join(filter(None, [_right_so_far(trace, finding), place]))

@@ -212,8 +212,8 @@ class Function(Exercise):
             if verdict.mistake == NEGATIVE_ROOT.id and not is_hidden:
                 return self._with_earlier_step(verdict, trials)
             return verdict
-        if verdict := self._traced(trials, found, slip, story, is_hidden):
-            return replace(verdict, detail=detail)
+        if traced := self._traced(trials, found, slip, story, is_hidden):
+            return replace(traced, detail=detail)
         if is_number(wrong.call.value) and math.isnan(wrong.call.value):
             advice = _(
                 "`nan` means that a step had no answer, such as the root of a negative number. "
