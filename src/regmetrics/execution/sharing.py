@@ -14,7 +14,7 @@ from functools import lru_cache
 from regmetrics.execution.jobs import Job, Role
 from regmetrics.kit.probe import harmless
 
-_LIBRARIES = ("numpy", "pandas", "matplotlib.pyplot", "regmetrics.kit", *harmless._PURE_MODULES)
+_LIBRARIES = ("numpy", "pandas", "matplotlib.pyplot", "regmetrics.kit", *harmless.PURE_MODULES)
 _READING = "T at columns dtype dtypes iat iloc info loc ndim read_csv linalg linspace square str"
 # Every figure is closed at the end of its cell.
 _DRAWING = """
@@ -22,13 +22,13 @@ _DRAWING = """
     set_ylabel show subplots tight_layout title xlabel xlim ylabel ylim
 """
 _MEMBERS = {
-    *harmless._ALLOWED_NAMES,
+    *harmless.ALLOWED_NAMES,
     *f"{_READING} {_DRAWING} absolute power join split strip".split(),
     *(name for name in dir(math) if not name.startswith("_")),
 }
 _METRICS = ("_error", "_score")
 _OTHER_BUILTINS = {name for name in dir(builtins) if not name.endswith("Error")} - {
-    *harmless._BUILTINS.split(),
+    *harmless.BUILTINS.split(),
     *("Exception", "display", "print", "repr"),
 }
 

@@ -14,12 +14,12 @@ class Refused(BaseException):
     """The code does more than compute. Not an Exception, so that no `except` of its own sees it."""
 
 
-_BUILTINS = """
+BUILTINS = """
     abs all any bool complex dict divmod enumerate filter float format int isinstance len list map
     max min pow range reversed round set slice sorted str sum tuple type zip
 """
 # Modules in which every function only computes.
-_PURE_MODULES = ("math", "cmath", "statistics", "sklearn.metrics", "regmetrics.kit.data")
+PURE_MODULES = ("math", "cmath", "statistics", "sklearn.metrics", "regmetrics.kit.data")
 # The functions and methods of these modules are allowed one by one.
 _MIXED_MODULES = ("numpy", "pandas", "builtins", "_functools", "_operator")
 _COMPUTING = """
@@ -36,8 +36,8 @@ _COMPUTING = """
     tail tile to_dict to_frame to_list to_numeric to_numpy tolist transform transpose truediv trunc
     uint8 unique upper value_counts values var vdot where zeros zeros_like
 """
-_ALLOWED_BUILTINS = [getattr(builtins, name) for name in _BUILTINS.split()]
-_ALLOWED_NAMES = frozenset(_COMPUTING.split())
+_ALLOWED_BUILTINS = [getattr(builtins, name) for name in BUILTINS.split()]
+ALLOWED_NAMES = frozenset(_COMPUTING.split())
 _PLAIN = Number | str | range | np.generic | EllipsisType | None
 _LARGEST_COPY = 1_000_000
 
@@ -51,11 +51,9 @@ def only_computes(function: Any) -> bool:
     module = type(owner).__module__ if is_method else getattr(function, "__module__", None)
     if isinstance(function, type) and issubclass(function, Exception):
         return module == "builtins"
-    if _is_within(module, _PURE_MODULES):
+    if _is_within(module, PURE_MODULES):
         return True
-    return (
-        _is_within(module, _MIXED_MODULES) and getattr(function, "__name__", "") in _ALLOWED_NAMES
-    )
+    return _is_within(module, _MIXED_MODULES) and getattr(function, "__name__", "") in ALLOWED_NAMES
 
 
 def copy_of(value: Any) -> Any:
