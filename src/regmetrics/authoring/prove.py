@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.exam import is_exam
 from regmetrics.course.notebooks import headings, load
 from regmetrics.course.parts import sections_to_reread
 from regmetrics.errors import UserError
@@ -32,7 +33,7 @@ def prove(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
 
 def lost_sections(folder: ClassFolder, assignment: Assignment) -> Iterator[str]:
     """A remark for each section that feedback says to reread and the lessons do not have."""
-    if not (assignment.subject and folder.lessons.is_dir()):
+    if not (assignment.subject and folder.lessons.is_dir()) or is_exam(assignment.subject):
         return
     path = assignment.subject / "translations" / f"{folder.settings.language}.json"
     texts = json.loads(path.read_bytes()) if path.is_file() else {}
