@@ -7,6 +7,7 @@ import ast
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
+from functools import lru_cache
 from math import ceil
 from typing import TypeVar
 
@@ -104,7 +105,13 @@ def _typed_answers(submission: Submission) -> Iterator[tuple[Hashable, int, bool
                 yield key, count, exercise.status is Status.RIGHT
 
 
-def _typed_values(source: str) -> Iterator[tuple[str, tuple[float, ...]]]:
+# The report, the table of marks and the terminal each ask about every answer of the class.
+@lru_cache(maxsize=2**15)
+def _typed_values(source: str) -> tuple[tuple[str, tuple[float, ...]], ...]:
+    return tuple(_assigned_numbers(source))
+
+
+def _assigned_numbers(source: str) -> Iterator[tuple[str, tuple[float, ...]]]:
     tree = None if source.lstrip().startswith("def ") else cell_code.parse(source)
     for statement in tree.body if tree else []:
         match statement:
