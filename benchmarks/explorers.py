@@ -27,7 +27,7 @@ print((perf_counter() - middle) / (middle - start))
 
 def redraw_times(explorer: Explorer) -> list[float]:
     """Milliseconds from a move of the slider to the new picture, at every position."""
-    slider, _view = explorer.widget(explorer.draw(explorer.start)).children
+    _view, slider, _note = explorer.widget(explorer.draw(explorer.start)).children
     times = []
     for position in explorer.positions:
         start = perf_counter()

@@ -55,7 +55,7 @@ def test_alt_text_stays_text():
 )
 def test_moving_a_slider_shows_the_metric_at_that_position(make, position, value):
     explorer = make()
-    slider, view = explorer.widget(explorer.draw(explorer.start)).children
+    view, slider, _note = explorer.widget(explorer.draw(explorer.start)).children
     assert f" {number(value)}" not in view.value
     slider.value = position
     assert f" {number(value)}" in view.value
