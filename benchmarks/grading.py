@@ -32,8 +32,9 @@ def stock(graded: Path) -> Cost:
     measure("nbgrader", "generate_assignment", ASSIGNMENT, cwd=root)
     cost = measure("nbgrader", "autograde", ASSIGNMENT, cwd=root)
     cost += measure("nbgrader", "generate_feedback", ASSIGNMENT, cwd=root)
-    if marks(root) != marks(graded):
-        raise SystemExit("The marks differ from stock nbgrader's.")
+    if differing := sorted(marks(root).items() - marks(graded).items(), key=str):
+        show("stock nbgrader", cost)
+        raise SystemExit(f"Stock nbgrader gives other marks: {differing}")
     return cost
 
 
