@@ -39,11 +39,11 @@ with open(sys.argv[1], encoding="utf-8") as master, capture_output():
         if cell["cell_type"] != "code":
             continue
         if sys.argv[2] == "wrong" and cell["metadata"]["nbgrader"]["solution"]:
-            source = re.sub(r'(?m)(return |^\\w+ = \\[?+)(?!"|bikes)', r"\\g<1>1 + ", source)
+            source = re.sub(r'(?m)(return |^\\w+ = \\[?+)(?!"|bikes|penguins|hours|test\\[)', r"\\g<1>1 + ", source)
         start = perf_counter()
         shell.run_cell(source, store_history=True).raise_error()
         if source.startswith(("kit.check", "kit.progress")):
-            times[source.strip()] = (perf_counter() - start) * 1000
+            times[source.strip().splitlines()[0]] = (perf_counter() - start) * 1000
 print(json.dumps(times))
 """
 
