@@ -39,7 +39,8 @@ with open(sys.argv[1], encoding="utf-8") as master, capture_output():
         if cell["cell_type"] != "code":
             continue
         if sys.argv[2] == "wrong" and cell["metadata"]["nbgrader"]["solution"]:
-            source = re.sub(r'(?m)(return |^\\w+ = \\[?+)(?!"|bikes|penguins|hours|test\\[)', r"\\g<1>1 + ", source)
+            number = r'(?m)(return |^\\w+ = \\[?+)(?!"|bikes|penguins|hours|test\\[)'
+            source = re.sub(number, r"\\g<1>1 + ", source)
         start = perf_counter()
         shell.run_cell(source, store_history=True).raise_error()
         if source.startswith(("kit.check", "kit.progress")):
