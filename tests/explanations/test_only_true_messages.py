@@ -33,8 +33,84 @@ def test_another_arrangement_is_pointed_at_without_the_steps_words(body, code):
     assert not any(words in message for words in ("needs the", "gives the", "already had"))
 
 
-def test_code_with_no_abs_to_come_is_asked_for_the_absolute_errors():
-    assert told("mae", "return (np.maximum(y, p) - y).mean()").mistake == "step.sizes"
+@pytest.mark.parametrize(
+    ("name", "body", "step"),
+    [
+        ("mae", "return abs(y - y).mean()", "errors"),
+        ("mae", "return (np.maximum(y, p) - y).mean()", "errors"),
+        ("rmse", "return np.sqrt(np.mean(np.square(y, p)))", "errors"),
+        ("r2", f"return 1 - {RES} / (y ** 2).sum()", "distances"),
+        ("r2", "return 1 - (y - p).sum() ** 2 / (y - y.mean()).sum() ** 2", "squares"),
+    ],
+)
+def test_the_first_missing_step_is_asked_for_and_not_one_that_is_written(name, body, step):
+    assert told(name, body).mistake == f"step.{step}"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return np.linalg.norm(y - p) / len(y)",
+        "e = y - p\nreturn e.var() + e.mean() ** 2",
+        "return sum(e ** 2 for e in y - p if e > 0) / len(y)",
+    ],
+)
+def test_a_step_that_may_be_out_of_sight_is_not_asked_for(body):
+    assert "the formula needs the" not in told("mse", body).message
+
+
+def test_a_helper_is_quoted_with_the_call_that_may_be_at_fault():
+    helper = "def ss(a, b):\n    return ((a - b) ** 2).sum()\n"
+    assert (
+        "`ss(y, p)` and `y.mean()` are right. It goes astray in the call `ss(p, y.mean())`, at "
+        "`a - b`."
+    ) in told("r2", helper + "return 1 - ss(y, p) / ss(p, y.mean())").message
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        (TABLE + "d = d.head()\nreturn (d.a - d.b).abs().mean()", "d = d.head()"),
+        (f"n = len(y)\nt = n\n{ROWS}t += abs(a - b)\nreturn t / n", "t = n"),
+    ],
+)
+def test_a_line_with_no_value_of_its_own_is_not_cleared(body, line):
+    assert f"`{line}`" in told("mae", body).message
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "mistake"),
+    [
+        (
+            "r2",
+            "r = t = 0\nfor i in range(1, len(y)):\n    r += (y[i] - p[i]) ** 2\n"
+            "    t += (y[i] - y.mean()) ** 2\nreturn 1 - r / t",
+            "short-loop",
+        ),
+        (
+            "r2",
+            "pairs = zip(y, p)\nt = sum((a - y.mean()) ** 2 for a, b in pairs)\n"
+            "return 1 - sum((a - b) ** 2 for a, b in pairs) / t",
+            "short-loop",
+        ),
+        ("rmse", f"m = {RES} / len(y)\nif m > 1:\n    m = m ** 0.5\nreturn m", "under-if"),
+        ("mae", "if len(y) == len(p):\n    raise ValueError\nreturn 0", "own-check"),
+        ("mae", "assert len(y) != len(p)\nreturn 0", "own-check"),
+        ("rmse", "return rmse(y, p) ** 0.5", "calls-itself"),
+        ("mae", "return float(abs(y - p).sum()) / y.shape", "tuple"),
+    ],
+)
+def test_code_that_is_never_reached_or_never_ends_is_not_blamed_on_a_step(name, body, mistake):
+    assert told(name, body).mistake == f"any.{mistake}"
+
+
+def test_a_function_with_a_return_is_not_told_to_add_one():
+    assert "each `if`" in told("mae", "if len(y) == 0:\n    return abs(y - p).mean()").message
+
+
+def test_a_negative_root_does_not_hide_the_step_that_was_attempted():
+    message = told("rmse", "return math.sqrt(((y - p) ** 3).mean())").message
+    assert "`(y - p) ** 3` is where" in message
 
 
 @pytest.mark.parametrize(

@@ -62,3 +62,15 @@ def test_a_computed_answer_is_traced_to_its_step_and_no_right_value_is_shown():
     message = Sitting("mae-by-hand", cell).visible().message
     assert "`my_residuals.abs().sum() / 7` is where it goes astray" in message
     assert "in place of" not in message
+
+
+def test_a_list_that_ignores_its_loop_variable_is_told():
+    cell = "test_mae = [mean_absolute_error(test['rentals'], test['linear']) for m in models]"
+    assert Sitting("project-mae", cell).visible().mistake == "any.all-alike"
+
+
+def test_a_computed_total_of_squares_is_traced_to_its_step():
+    y, _p = own_data("r2-by-hand")
+    cell = f"y = pd.Series({y})\nmy_mean = y.mean()\nmy_ss_tot = ((y - my_mean) ** 3).sum()"
+    message = Sitting("r2-by-hand", cell).visible().message
+    assert "`(y - my_mean) ** 3` is where it goes astray" in message

@@ -67,6 +67,7 @@ _CALLS = ("mean", "sum", "median", "max", "std")
 _OTHER = {"y": "p", "p": "y", "a": "b", "b": "a"}
 _POINTERS = (
     r"(`[^`]+`) is where it goes astray",
+    r"in the call (`[^`]+`, at `[^`]+`)",
     r"Start by looking at (.*?`)\.(?: |$)",
     r"The loop (`[^`]+`) does not",
     r"(`[^`]+`) gives [^`]*, and a step is missing",

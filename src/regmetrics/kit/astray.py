@@ -7,6 +7,7 @@ sound, and the fault lies between it and the right expressions that it comes fro
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,10 @@ class Finding:
     fits_wording: bool = True
     # A right expression that the place needs, and that the result does not come from.
     unused: Expression | None = None
+    # A loop that leaves rows out, which is cause enough.
+    short_loop: Expression | None = None
+    # An `if` decides the value, and a branch that is never run may hold the step.
+    is_under_test: bool = False
 
 
 def leading_to(
@@ -65,6 +70,11 @@ def _resets(expression: Expression, name: str) -> bool:
     return bool(is_start and value and len(value.numbers) > 1)
 
 
+def _ease_of_finding(expression: Expression) -> tuple[bool, bool]:
+    """A helper's line may serve several calls, so the call itself is the better one to quote."""
+    return not expression.call, bool(expression.name)
+
+
 class Search:
     """One trace, held against the working of each of its inputs."""
 
@@ -87,58 +97,54 @@ class Search:
     def finding(self) -> Finding | None:
         if self._result.values[0] is None:
             return None
-        final = self._first.final
-        if self._is_step(self._result) and self._known[self._result] != final:
-            right = self._right_ones(self._used, set())
-            known = self._known[self._result]
-            is_half_done = known in self._rescaled and self._first.scales(known)[-1] > 1
-            lacking = known if is_half_done else self._next_step(final)
-            return Finding(
-                final,
-                self._written(self._result),
-                right,
-                [],
-                lacking,
-                fits_wording=self._is_column(lacking) or self._rescaled <= {lacking},
-                unused=self._unused(final),
-            )
-        place, step, scales = next(self._stand_ins(), (self._result, final, ()))
+        if self._is_step(self._result) and self._known[self._result] != self._first.final:
+            return self._stopped_early()
+        return self._gone_astray()
+
+    def _stopped_early(self) -> Finding:
+        final, known = self._first.final, self._known[self._result]
+        is_half_done = known in self._rescaled and self._first.scales(known)[-1] > 1
+        lacking = known if is_half_done else self._next_step(final)
+        return Finding(
+            final,
+            self._written(self._result),
+            self._right_ones(self._used, set()),
+            [],
+            lacking,
+            fits_wording=self._is_column(lacking) or self._rescaled <= {lacking},
+            unused=self._unused(final),
+        )
+
+    def _gone_astray(self) -> Finding:
+        place, step, scales = next(self._stand_ins(), (self._result, self._first.final, ()))
         around = leading_to(place, self._is_sound)
-        suspects = {each for each in around if self._is_suspect(each)} | {place}
         upstream = [each for each in self._used if each in leading_to(place) - {place}]
-        suspects |= {each for each in upstream if _resets(each, place.name or place.code)}
         # `nan` and infinity come out at any scale.
         is_finite = any(value and np.isfinite(value.last) for value in self._result.values)
         is_to_scale = set(scales) <= {1} and (is_finite or self._is_column(step))
         was_right = is_to_scale and any(
             self._step_of(each, exactly=True) == step for each in around - {place}
         )
-        lacking, skipped_after = self._next_step(step) if step == final else step, None
+        lacking, skipped_after = self._first_lacking(step, place), None
         misused = {each: key for each in upstream if each in around and (key := self._misuse(each))}
+        # Anything comes to `nan`, so a step that the place attempts is not one that is skipped.
+        misused = {each: key for each, key in misused.items() if key != step or not scales}
         for each, key in misused.items():
             lacking = key
             is_named = self._is_column(self._known[each]) or self._step_of(each, exactly=True)
             if is_named and self._known[each] in self._first.before(key) and len(misused) == 1:
                 skipped_after = each, self._known[each]
+        lacking = step if was_right else lacking
         # Two names for one value, or an alias of the wrong argument: any of them may be the slip.
         doubted = set(misused) if not skipped_after else set()
-        needs = (self._first.steps[key].needs for key in (step, self._next_step(step)))
-        needed = set().union(*needs) & set(self._first.inputs)
-        if not was_right and not needed <= {self._known[each] for each in around}:
-            doubted |= {each for each in around if self._known[each] in self._first.inputs}
-        if self._next_step(step) != step:
-            # With a whole step missing, `1 / n` may be standing alone where it should multiply.
-            suspects |= {e for e in around if self._known[e] == _ROWS and e.role == "Div"}
-        for each in doubted:
-            alike = leading_to(each, lambda other, each=each: self._is_other(other, each))  # type: ignore[misc]
-            suspects |= {other for other in alike if not self._is_other(other, each)}
-        lacking = step if was_right else lacking
-        is_in_place = lacking in misused.values() or (lacking == step and is_to_scale)
-        if self._is_column(lacking):
-            # Any arrangement works row by row first. But a loop that skips rows hides its steps.
-            fits_wording = is_in_place or not any(self._skips_rows(each) for each in around)
+        doubted |= set() if was_right else self._doubted_inputs(step, around)
+        suspects = self._suspects(place, step, around, doubted)
+        suspects |= {each for each in upstream if _resets(each, place.name or place.code)}
+        if lacking in misused.values() or (lacking == step and is_to_scale):
+            fits_wording = was_right or self._is_column(lacking) or self._rescaled <= {lacking}
         else:
-            fits_wording = is_in_place and self._rescaled <= {lacking}
+            # Any arrangement works row by row first, but may do so out of sight.
+            fits_wording = self._is_column(lacking) and not any(map(self._hides_steps, suspects))
         return Finding(
             step,
             place,
@@ -148,9 +154,72 @@ class Search:
             scales,
             skipped_after,
             was_right,
-            fits_wording or was_right,
+            fits_wording,
             self._unused(step),
+            self._short_loop(place, suspects),
+            any(each.statement.startswith("if ") for each in suspects),
         )
+
+    def _first_lacking(self, step: str, place: Expression) -> str:
+        """The step to ask for. Code may do `step` itself well, only on the wrong values."""
+        if step == self._first.final or self._joins_as(step, place):
+            return self._next_step(step)
+        missing = self._first.before(step) - self._passed if self._is_column(step) else set()
+        columns = (key for key in self._first.steps if key in missing and self._is_column(key))
+        return next(columns, step)
+
+    def _joins_as(self, step: str, place: Expression) -> bool:
+        """Whether it joins its operands just as the step joins the earlier ones."""
+        declared = self._first.steps[step]
+        operands = [value.last for each in place.sources if (value := each.values[0])]
+        if self._is_column(step) or not 1 < len(operands) == len(declared.needs):
+            return False
+        return bool(place.values[0] and same(place.values[0].last, declared.formula(*operands)))
+
+    def _doubted_inputs(self, step: str, around: set[Expression]) -> set[Expression]:
+        """The arguments that are used, if one that the step needs is not."""
+        needs = (self._first.steps[key].needs for key in (step, self._next_step(step)))
+        needed = set().union(*needs) & set(self._first.inputs)
+        if needed <= {self._known[each] for each in around}:
+            return set()
+        return {each for each in around if self._known[each] in self._first.inputs}
+
+    def _suspects(
+        self, place: Expression, step: str, around: set[Expression], doubted: set[Expression]
+    ) -> set[Expression]:
+        suspects = {each for each in around if self._is_suspect(each)} | {place}
+        if self._next_step(step) != step:
+            # With a whole step missing, `1 / n` may be standing alone where it should multiply.
+            suspects |= {e for e in around if self._known[e] == _ROWS and e.role == "Div"}
+        for each in doubted:
+            alike = leading_to(each, partial(self._is_other, than=each))
+            suspects |= {other for other in alike if not self._is_other(other, each)}
+        return suspects
+
+    def _short_loop(self, place: Expression, suspects: set[Expression]) -> Expression | None:
+        """A loop with fewer rounds than there are rows, if the place is under it or lacks it."""
+        times = [len(value.numbers) for value in place.values if value and not value.is_column]
+        for loop in (each for each in self._used + self._left_over if each.role == "Loop"):
+            runs = [(v.last, w) for v, w in zip(loop.values, self._workings, strict=True) if v]
+            counts = [rounds for rounds, _working in runs]
+            is_near = loop in suspects or counts == times or (len(runs) > 1 and not any(counts))
+            if is_near and any(rounds < working.shortest_column for rounds, working in runs):
+                return loop
+        return None
+
+    def _hides_steps(self, expression: Expression) -> bool:
+        """Whether it picks rows out, or makes one number by more than adding, as `.var()` does."""
+        if expression.role == "Compare":
+            return True
+        value = expression.values[0]
+        if not value or value.is_column or expression.role not in ("Call", "MatMult"):
+            return False
+        operands = leading_to(expression, lambda other: any(other.values)) - {expression}
+        given = [each.values[0] for each in operands]
+        columns = [each.numbers for each in given if each and each.is_column and len(each.numbers)]
+        plain = (np.sum, np.mean, np.nansum, np.nanmean, np.median, np.max, np.min, len)
+        results = (float(reduce(column)) for column in columns for reduce in plain)
+        return bool(columns) and not any(same(value.last, result) for result in results)
 
     def _unused(self, goal: str) -> Expression | None:
         """The furthest step towards the goal that the code works out and then leaves aside."""
@@ -165,11 +234,6 @@ class Search:
         found = {self._step_of(each): each for each in reversed(self._left_over)}
         keys = (key for key in reversed(self._first.steps) if key in wanted and key in found)
         return next((found[key] for key in keys if found[key].values[0]), None)
-
-    def _skips_rows(self, expression: Expression) -> bool:
-        runs = zip(expression.values, self._workings, strict=True)
-        counts = [(len(v.numbers), w.rows) for v, w in runs if v and not v.is_column]
-        return any(1 < count < rows for count, rows in counts)
 
     def _is_column(self, key: str) -> bool:
         return bool(np.ndim(self._first.values[key]))
@@ -216,9 +280,15 @@ class Search:
 
     def _is_suspect(self, expression: Expression) -> bool:
         value = next(filter(None, expression.values), None)
-        if value is None or self._is_sound(expression) or expression.role in _COPIES:
+        if self._is_sound(expression):
             return False
-        return expression.role != "Constant" or bool(value.numbers.any())
+        if expression.role in ("Constant", "List"):
+            return bool(value and value.numbers.any())
+        if value:
+            return bool(expression.name) or expression.role not in _COPIES
+        # A table has no value to compare. It is cleared by a right step that comes from it.
+        steps = filter(self._is_step, self._used)
+        return bool(expression.name) and not any(expression in leading_to(each) for each in steps)
 
     def _stand_ins(self) -> Iterator[tuple[Expression, str, Sequence[float]]]:
         """Each expression that stands for a step, the earliest first."""
@@ -272,7 +342,8 @@ class Search:
         if not self._is_step(expression):
             return ""
         missing = (key for key in self._first.steps if key not in self._known.values())
-        return next((key for key in missing if self._stands_for(expression, key, 0)), "")
+        forms = ((key, form) for key in missing for form in range(len(self._first.scales(key))))
+        return next((key for key, form in forms if self._stands_for(expression, key, -form)), "")
 
     def _next_step(self, goal: str) -> str:
         """The first step that the goal needs and the code has not reached."""
@@ -289,7 +360,7 @@ class Search:
         by_step: dict[str, Expression] = {}
         for each in self._used:
             key = self._known[each]
-            is_new = key not in by_step or (each.name and not by_step[key].name)
+            is_new = key not in by_step or _ease_of_finding(each) > _ease_of_finding(by_step[key])
             if each in among and self._is_step(each) and key not in doubted and is_new:
                 by_step[key] = each
         passed = set().union(*map(self._first.before, by_step))

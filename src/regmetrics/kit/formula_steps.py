@@ -45,6 +45,11 @@ class Working:
         for key, step in self.steps.items():
             self.values[key] = step.formula(*(self.values[name] for name in step.needs))
 
+    @property
+    def shortest_column(self) -> int:
+        """The fewest rounds that a right loop may make."""
+        return min((np.size(each) for each in self.values.values() if np.ndim(each)), default=0)
+
     def result_with(self, key: str, value: Any) -> Any:
         """What the formula comes to if this step gives `value`, and the later ones are right."""
         values, changed = self.values | {key: value}, {key}

@@ -179,7 +179,10 @@ _MASK_AS_TABLE = Mistake(
 _ALREADY_A_COLUMN = Mistake(
     "any.already-a-column",
     N_("A column asked of a column"),
-    N_("That is already a single column, so it has no columns to choose from. Use it as it is."),
+    N_(
+        "That is a single column or row, and it has no such label. A column is used as it is, and "
+        "`apply` goes through a table's rows only with `axis=1`."
+    ),
 )
 _NO_SUCH_ROW = Mistake(
     "any.no-such-row",
@@ -195,6 +198,29 @@ _LIST_AS_SERIES = Mistake(
     N_(
         "That is a plain list, which has no methods such as `.mean()` and no arithmetic row by "
         "row. Use `sum` and `len`, or turn it into a Series first."
+    ),
+)
+_TUPLE = Mistake(
+    "any.tuple",
+    N_("A tuple used as a number or a row"),
+    N_(
+        "One of its values is a tuple: a group in round brackets, as `.shape`, `iterrows` or a "
+        "comma gives. Take the item that you need out of it first."
+    ),
+)
+_OWN_CHECK = Mistake(
+    "any.own-check",
+    N_("The function refuses a valid input"),
+    N_(
+        "Your own check raises that error, on an input that is valid. See whether its test is the "
+        "right way round."
+    ),
+)
+_CALLS_ITSELF = Mistake(
+    "any.calls-itself",
+    N_("A function that calls itself"),
+    N_(
+        "A function calls itself, and so never ends. Check the name of each function that it calls."
     ),
 )
 _GENERATOR = Mistake(
@@ -301,8 +327,8 @@ def examine(error: Error) -> tuple[Mistake | None, str]:
         return known or _unreadable(error), ""
     scene = workspace.trace(error.answer, error.arguments and [error.arguments]).scene
     if not scene or scene.error != error.own_type:
-        return known or _not_found(error), ""
-    return known or _not_found(error) or _at_the_scene(scene), scene.code
+        return known or _evident(error), ""
+    return known or _evident(error) or _at_the_scene(scene), scene.code
 
 
 def _unreadable(error: Error) -> Mistake:
@@ -312,9 +338,11 @@ def _unreadable(error: Error) -> Mistake:
     return next((mistake for pattern, mistake in _UNREADABLE if re.search(pattern, code)), SYNTAX)
 
 
-def _not_found(error: Error) -> Mistake | None:
-    """The cause when a variable or an attribute is missing, which the error itself shows."""
+def _evident(error: Error) -> Mistake | None:
+    """The cause when the error itself shows it, as with a missing variable or attribute."""
     name, owner = error.name, error.owner
+    if error.type == "RecursionError":
+        return _CALLS_ITSELF
     if error.own_type == "UnboundLocalError":
         return _NO_VALUE_YET
     if error.type == "NameError":
@@ -353,6 +381,8 @@ def _at_the_scene(scene: Scene) -> Mistake | None:
             return _LOOP_OVER_NUMBER if Kind.NUMBER in kinds else _out_of_place(kinds)
         case "Unpacking", _:
             return _UNPACKING
+        case "OwnCheck", _:
+            return _OWN_CHECK
         case "BitXor", _:
             return CARET
         case "Subscript", (owner, key):
@@ -362,7 +392,7 @@ def _at_the_scene(scene: Scene) -> Mistake | None:
     if scene.error == "ZeroDivisionError":
         return _BY_ZERO
     if scene.error == "TypeError" and kinds & _LISTS and not _out_of_place(kinds):
-        return _LIST_AS_SERIES
+        return _LIST_AS_SERIES if Kind.LIST in kinds else _TUPLE
     return _UNEQUAL if len(set(scene.lengths)) > 1 else _out_of_place(kinds)
 
 
@@ -376,6 +406,7 @@ def _in_brackets(owner: Kind, key: Kind) -> Mistake | None:
             Kind.MASK: _MASK_AS_TABLE,
             Kind.SERIES: _ALREADY_A_COLUMN,
             Kind.TABLE: NO_SUCH_COLUMN,
+            Kind.TUPLE: _TUPLE,
         }
         return causes.get(owner) or _out_of_place({owner})
     is_row = key is Kind.NUMBER and owner in _COLUMNS | _LISTS

@@ -1,5 +1,7 @@
 """The exercises on the coefficient of determination."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regmetrics.kit.checks import by_hand, own_data
@@ -44,6 +46,10 @@ EXERCISES = (
                 by_hand.MEAN_FOR_SUM.giving(lambda y, p: y.var(), lambda y, p: y.var(ddof=1)),
                 by_hand.NOT_SQUARED.giving(lambda y, p: 0, lambda y, p: np.abs(y - y.mean()).sum()),
             ),
+            steps={
+                "mean": replace(R2.steps["mean"], formula=lambda y, p: y.mean()),
+                **{key: R2.steps[key] for key in ("distances", "spreads", "ss_tot")},
+            },
         ),
         by_hand.sum_of_squares("my_ss_res"),
         R2.ask("my_r2"),

@@ -73,8 +73,8 @@ R2: Metric = Metric(
             "r2.swapped",
             N_("Actual values and predictions swapped"),
             N_(
-                "The actual values and the predictions have changed places. For R² that matters: "
-                "the spread underneath is that of the actual values, which come first."
+                "That uses the spread of the predictions, as when the two columns change places. "
+                "The spread underneath is that of the actual values, which come first."
             ),
             lambda y, p: R2.reference(p, y),
             reread=Section("04-r2", N_("The order of the arguments")),
@@ -101,8 +101,8 @@ R2: Metric = Metric(
             "r2.sample-variance",
             N_("Sample variance underneath"),
             N_(
-                "The top is divided by n and the bottom by n − 1, which is what `.var()` does in "
-                "pandas. Treat both alike: two sums, or two plain means."
+                "The bottom comes from a variance that divides by n − 1, as `.var()` does in "
+                "pandas, and the top does not. Treat both alike: two sums, or two plain means."
             ),
             lambda y, p: 1 - squares_about(y, p) / len(y) / y.var(ddof=1),
             signs=(lambda y, p: y.var(ddof=1), lambda y, p: y.std(ddof=1)),
@@ -171,8 +171,8 @@ R2: Metric = Metric(
             "r2.sum-and-mean",
             N_("A sum compared with a mean"),
             N_(
-                "One side of the fraction is a sum and the other is a mean. Treat both alike: "
-                "two sums, or two plain means."
+                "One side of the fraction is divided by the number of rows once more than the "
+                "other. Treat both alike: two sums, or two plain means."
             ),
             lambda y, p: 1 - squares_about(y, p) / len(y) / squares_about(y, y.mean()),
             signs=(

@@ -55,8 +55,8 @@ RMSE = Metric(
             "rmse.halved",
             N_("Halved in place of the root"),
             N_(
-                "That is half of the MSE, not its root. Python reads `x ** 1/2` as "
-                "`(x ** 1) / 2`, so a fraction in an exponent needs brackets."
+                "That is half of the MSE, not its root. If you wrote `x ** 1/2`, Python reads it "
+                "as `(x ** 1) / 2`: a fraction in an exponent needs brackets."
             ),
             lambda y, p: MSE.reference(y, p) / 2,
         ),

@@ -185,7 +185,7 @@ class Function(Exercise):
         wrong = next(trial for trial in trials if not trial.is_right)
         if is_number(wrong.expected) and function_mistakes.has_decimal_comma(trials):
             return DECIMAL_COMMA.verdict(_("`{name}` has a comma in it.").format(name=self.id))
-        if kind := function_mistakes.wrong_kind(wrong):
+        if kind := function_mistakes.wrong_kind(wrong, found.slips):
             if kind is function_mistakes.RETURNS_SERIES and function_mistakes.is_wrapped(trials):
                 return self._wrapped(wrong, is_hidden)
             return kind.verdict(name=self.id)

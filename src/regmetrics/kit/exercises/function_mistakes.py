@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from importlib import import_module
 
 import numpy as np
@@ -133,6 +133,14 @@ _NO_RETURN = Mistake(
     N_("Returns nothing"),
     N_("Your `{name}` returns nothing. Its last line should hand back the result with `return`."),
 )
+_RETURN_NOT_REACHED = Mistake(
+    "any.no-return",
+    N_("Returns nothing"),
+    N_(
+        "Your `{name}` returns nothing on some inputs. Follow each `if`, both when its test holds "
+        "and when it does not: every way must end at a `return` with the result."
+    ),
+)
 RETURNS_SERIES = Mistake(
     "any.returns-series",
     N_("Returns several values"),
@@ -193,12 +201,14 @@ def has_decimal_comma(trials: list[Trial]) -> bool:
     return is_pair and len({value[1] for value in values}) == 1
 
 
-def wrong_kind(trial: Trial) -> Mistake | None:
+def wrong_kind(trial: Trial, slips: Sequence[Slip] = ()) -> Mistake | None:
     """What a call returned in place of a result, or of a number where that is wanted."""
     call = trial.call
     if call.error:
         return None
     if call.value is None:
+        if Slip.RETURN_UNDER_IF in slips:
+            return _RETURN_NOT_REACHED
         return _PRINTS if call.printed else _NO_RETURN
     if typed_values.is_number(call.value) or not typed_values.is_number(trial.expected):
         return None

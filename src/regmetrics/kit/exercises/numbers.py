@@ -39,6 +39,14 @@ _FROM_OTHER_DATA = Mistake(
         "has another length: check that you use the task's own data, and not an example's."
     ),
 )
+_ALL_ALIKE = Mistake(
+    "any.all-alike",
+    N_("The same value every time"),
+    N_(
+        "All its values are the same, and they should differ. In a loop, use the loop's variable, "
+        "so that each round works on its own data."
+    ),
+)
 _OTHER_ORDER = Mistake(
     "any.other-order",
     N_("The right values in another order"),
@@ -177,6 +185,8 @@ class Numbers(Exercise):
             return either(causes[0].verdict(), causes[1].verdict(), what_happened)
         if causes:
             return causes[0].verdict(what_happened)
+        if is_computed and np.ndim(given) and np.ptp(given) == 0 < np.ptp(right):
+            return _ALL_ALIKE.verdict(what_happened)
         # Numbers that are typed in match no step, so they leave nothing to point from.
         explanation = explaining.explain(trace, ask.steps, [data])
         if explanation and explanation.finding.right:

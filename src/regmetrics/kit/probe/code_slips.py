@@ -9,7 +9,7 @@ from regmetrics.kit.probe.records import MOST_NAMES, Slip
 
 
 def slips(definition: ast.stmt) -> list[Slip]:
-    """What stops a function early, whatever it is given."""
+    """What stops a function early, or keeps it from its `return`."""
     if not isinstance(definition, ast.FunctionDef):
         return []
     found = []
@@ -21,6 +21,9 @@ def slips(definition: ast.stmt) -> list[Slip]:
     loops = (each for each in body if isinstance(each, ast.For | ast.While))
     if any(isinstance(statement, ast.Return) for loop in loops for statement in loop.body):
         found.append(Slip.RETURN_IN_LOOP)
+    tests = (each for each in ast.walk(definition) if isinstance(each, ast.If))
+    if any(isinstance(node, ast.Return) for test in tests for node in ast.walk(test)):
+        found.append(Slip.RETURN_UNDER_IF)
     return found
 
 

@@ -39,6 +39,7 @@ class Slip(StrEnum):
     CODE_AFTER_RAISE = "code after raise"
     CODE_BEFORE_RAISE = "code before raise"
     RETURN_IN_LOOP = "return in loop"
+    RETURN_UNDER_IF = "return under if"
 
 
 class Rereading(StrEnum):
@@ -144,6 +145,8 @@ class Expression:
 
     code: str
     statement: str
+    # The call that led into the student's helper function, if it stands in one.
+    call: str
     # The name of its operator or node in `ast`; or "Loop", or "Notebook" for a global variable.
     role: str
     # The variable that keeps it, and the name of the column that it gave.
@@ -217,11 +220,11 @@ def parse_trace(reply: Any, runs: int) -> Trace:
 
 
 def _expression(record: Any, runs: int) -> Expression:
-    code, statement, role, name, column = (
-        _text(record[key]) for key in ("code", "statement", "role", "name", "column")
+    code, statement, call, role, name, column = (
+        _text(record[key]) for key in ("code", "statement", "call", "role", "name", "column")
     )
     values = tuple(_value(record["values"][run]) for run in range(runs))
-    return Expression(code, statement, role, name, column, values)
+    return Expression(code, statement, call, role, name, column, values)
 
 
 def _value(record: Any) -> Value | None:

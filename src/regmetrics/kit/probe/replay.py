@@ -253,10 +253,16 @@ class Replay:
             case ast.Raise(error) if error:
                 raised = self.value(error, scope)
                 kind = raised if isinstance(raised, type) else type(raised)
-                raise raised if harmless.only_computes(kind) else Refused
+                if not harmless.only_computes(kind):
+                    raise Refused
+                if not self._under or kind is NotImplementedError:
+                    raise raised
+                with self._failing_as("OwnCheck", self._under[-1], None):
+                    raise raised
             case ast.Assert(test):
                 if not self._truth(test, scope):
-                    raise AssertionError
+                    with self._failing_as("OwnCheck", self._seen(test, scope), None):
+                        raise AssertionError
             case ast.Pass() | ast.Global():
                 pass
             case _:
@@ -331,9 +337,10 @@ class Replay:
         seen.sources.add(self._seen(head, scope))
         if seen not in self.sightings:
             self.sightings.append(seen)
+        seen.count_rounds(self._run, 0)
         for item in items:
             self._move()
-            seen.count_round(self._run)
+            seen.count_rounds(self._run, 1)
             if not isinstance(loop, ast.While):
                 self._store(loop.target, item, self._seen(head, scope), scope)
                 self._seen(head, scope).name = ""
@@ -508,7 +515,8 @@ class Replay:
     def _seen(self, node: ast.AST, scope: Scope) -> Sighting:
         place = (node, scope.calls)
         if place not in self._by_place:
-            self._by_place[place] = Sighting(node, scope.text, self._statement)
+            call = next((each for each in scope.calls if each is not self.result), None)
+            self._by_place[place] = Sighting(node, scope.text, self._statement, call)
         return self._by_place[place]
 
     def _move(self) -> None:

@@ -45,8 +45,10 @@ def kind_of(value: Any) -> Kind:
 class Sighting:
     """One expression, over all the times that it was worked out."""
 
-    def __init__(self, node: ast.AST, text: str, statement: ast.AST | None) -> None:
-        self.node, self._text, self._statement = node, text, statement
+    def __init__(
+        self, node: ast.AST, text: str, statement: ast.AST | None, call: "Sighting | None" = None
+    ) -> None:
+        self.node, self._text, self._statement, self._call = node, text, statement, call
         is_loop = isinstance(node, ast.For | ast.While | ast.comprehension)
         self.role = "Loop" if is_loop else type(getattr(node, "op", node)).__name__
         # The variable that keeps its value, and the name of the column that it gave.
@@ -71,9 +73,9 @@ class Sighting:
             self.column = value.name
         return len(value) // 20 if isinstance(value, list | tuple) else 0
 
-    def count_round(self, run: int) -> None:
+    def count_rounds(self, run: int, more: int) -> None:
         rounds = self.values.get(run)
-        self.values[run] = [rounds[0] + 1 if isinstance(rounds, list) else 1]
+        self.values[run] = [more + (rounds[0] if isinstance(rounds, list) else 0)]
 
     def lacks_a_return(self) -> bool:
         """Whether it comes from a function of the student's that returned nothing."""
@@ -92,6 +94,7 @@ class Sighting:
         return {
             "code": self.code,
             "statement": self._written(self._statement or self.node),
+            "call": self._call.code if self._call else "",
             "role": self.role,
             "name": self.name,
             "column": self.column,

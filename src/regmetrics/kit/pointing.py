@@ -1,0 +1,114 @@
+"""The sentences that quote a student's code: what is right, where it goes astray, and its value."""
+
+import re
+
+import numpy as np
+
+from regmetrics.kit import as_text
+from regmetrics.kit.astray import Finding, as_step, leading_to
+from regmetrics.kit.formula_steps import Working, same
+from regmetrics.kit.language import _
+from regmetrics.kit.probe.records import Expression, Trace
+
+MOST_VALUES_SHOWN = 8
+MOST_QUOTED = 3
+
+
+def right_so_far(trace: Trace, finding: Finding) -> str:
+    names = [each.name for each in trace.expressions]
+    right = [each for each in finding.right if each not in finding.suspects]
+    if finding.place.role == "Name" and finding.suspects:
+        right = [each for each in right if each not in finding.place.sources]
+        right = [each for each in right if each.name != finding.place.code]
+    if finding.skipped_after:
+        right = [each for each in right if each.name != finding.skipped_after[0].code]
+        right = [each for each in right if each is not finding.skipped_after[0]]
+    quotes = [as_text.quoted(_label(each, names)) for each in right[-MOST_QUOTED:]]
+    if len(quotes) < 2:
+        return _("`{name}` is right.").replace("`{name}`", quotes[0]) if quotes else ""
+    return _("{first} and {last} are right.").format(first=", ".join(quotes[:-1]), last=quotes[-1])
+
+
+def _label(expression: Expression, names: list[str]) -> str:
+    """A name that is given several values would not say which is meant, unless it is a total."""
+    name = expression.name
+    is_total = expression.code.startswith(f"{name} +=")
+    return name if name and (is_total or names.count(name) == 1) else expression.code
+
+
+def place(finding: Finding, working: Working, may_be_misplaced: bool) -> str:
+    """Where to look. It names one expression only if no other line can be to blame."""
+    if not finding.suspects:
+        return _("But your code stops there.") if finding.right else ""
+    if finding.short_loop and not may_be_misplaced:
+        return _short_loop(finding.short_loop, finding.suspects)
+    if finding.skipped_after:
+        expression, key = finding.skipped_after
+        message = _("{code} gives {step}, and a step is missing after it.")
+        return message.format(code=as_text.quoted(expression.code), step=_(working.steps[key].name))
+    wrong, lines = finding.place, _suspect_lines(finding, may_be_misplaced)
+    # A helper may be right, and only be given the wrong arguments.
+    call = wrong.call if wrong.code not in wrong.call else ""
+    outside = {each.statement for each in finding.suspects if each.code not in call}
+    others = [line for line in lines if not (call and call in line) or line in outside]
+    if len(others) == 1 and wrong.role != "Name" and not may_be_misplaced:
+        in_helper = _("It goes astray in the call {call}, at {code}.")
+        message = in_helper if call else _("{code} is where it goes astray.")
+        return message.format(code=as_text.quoted(others[0]), call=as_text.quoted(call))
+    # The fault may be a line that is missing or misplaced, so only the wrong value is certain.
+    subject = wrong.code if wrong.role == "Name" else wrong.name or wrong.code
+    if may_be_misplaced and (total := re.match(r"(\w+) *\+=", wrong.statement)):
+        subject = total[1]
+    message = _("{code} does not have the value that the formula needs.")
+    message = message.format(code=as_text.quoted(subject)) if subject else ""
+    lines += [call] if call and others == lines else []
+    return f"{message} {_start_with(lines)}".strip()
+
+
+def _short_loop(loop: Expression, suspects: list[Expression]) -> str:
+    message = _("The loop {code} does not make one round for each row.")
+    message = message.format(code=as_text.quoted(loop.code))
+    # A counter, or a count, may be set on other lines.
+    lines = [each.statement for each in suspects if each in leading_to(loop)]
+    others = [line for line in dict.fromkeys(lines) if line != loop.statement]
+    return f"{message} {_start_with([*others, loop.code])}" if others else message
+
+
+def _suspect_lines(finding: Finding, may_be_misplaced: bool) -> list[str]:
+    """Each line that may hold the fault. Of the place's own line, only the part that may."""
+    wrong, suspects = finding.place, finding.suspects
+    lines = [each.statement for each in suspects if each is not wrong]
+    if wrong.role in ("Name", "Return"):
+        # A bare name went wrong where it got its value, or else where it is used.
+        lines += [each.statement for each in wrong.sources if each.role != "Loop"]
+        lines += [wrong.statement] if len(suspects) == 1 else []
+    else:
+        beside = (each for each in suspects if each.statement == wrong.statement)
+        is_alone = all(each.code in wrong.code for each in beside) and not may_be_misplaced
+        lines = [line for line in lines if line != wrong.statement]
+        lines.append(wrong.code if is_alone else wrong.statement)
+    beside_the_point = ("def ", "return ") if may_be_misplaced else ("def ",)
+    return [line for line in dict.fromkeys(lines) if line and not line.startswith(beside_the_point)]
+
+
+def _start_with(lines: list[str]) -> str:
+    quotes = ", ".join(map(as_text.quoted, lines))
+    return _("Start by looking at {lines}.").format(lines=quotes) if lines else ""
+
+
+def values(finding: Finding, working: Working) -> str:
+    if (
+        finding.skipped_after
+        or finding.lacking != finding.step
+        or list(finding.scales[:1]) != [1]
+        or finding.place.role in ("Name", "Return")
+    ):
+        return ""
+    right = working.values[finding.step]
+    given = as_step(finding.place.values[0], right)
+    # The result has been shown already.
+    is_long = max(np.size(given), np.size(right)) > MOST_VALUES_SHOWN
+    if is_long or finding.step == working.final or same(given, right, 1e-4):
+        return ""
+    message = _("It gives {given} in place of {right}.")
+    return message.format(given=as_text.number(given), right=as_text.number(right))
