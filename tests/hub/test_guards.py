@@ -72,6 +72,7 @@ def test_the_whole_loop_in_a_browser(hub, browser, tmp_path):
     loop.run(points_of_mae(hub.root))
     assert float(grades(hub.root)[nuria.username]["total"]) == points_of_mae(hub.root)
     expect(loop.lab.get_by_role("menuitem", name="Fitxer")).to_be_visible()
+    assert loop.tab_labels() == ['"Lliçó: "', "none"]
 
     # This Hub's own button saves what is on the screen before it leads to the class page.
     cell = loop.lab.locator(".jp-Notebook:visible .cm-content", has_text="def mae(")

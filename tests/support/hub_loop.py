@@ -58,6 +58,11 @@ class Loop:
         for name in (self.student.folder + NOTEBOOK).split("/"):
             self.lab.locator(".jp-DirListing-itemText").get_by_text(name, exact=True).dblclick()
 
+    def tab_labels(self):
+        """What the style puts before the name of each open notebook."""
+        tabs = self.lab.locator(".lm-DockPanel .lm-TabBar-tabLabel", has_text=".ipynb")
+        return tabs.evaluate_all("all => all.map(one => getComputedStyle(one, '::before').content)")
+
     def answer(self, body):
         """Type it and run it, without saving."""
         cell = self.lab.locator(".jp-Notebook:visible .cm-content", has_text="def mae(")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from regmetrics.course.template import LAB_LOCALES
+from regmetrics.kit.language import _
 
 # The folder of a student's copy that holds `student_settings`.
 SETTINGS = ".lab"
@@ -75,3 +76,14 @@ def student_settings(language: str) -> dict[str, bytes]:
         },
     }
     return {name: json.dumps(content, indent=1).encode() for name, content in settings.items()}
+
+
+def lesson_tabs(folder: str) -> dict[str, bytes]:
+    """Settings, to go in `folder`, that mark a lesson's tab: its exercises have the same name."""
+    word = json.dumps(_("Lesson") + ": ", ensure_ascii=False)
+    style = f'.lm-TabBar-tab[title*="lessons/"] .lm-TabBar-tabLabel::before {{ content: {word} }}'
+    settings = {
+        "LabApp": {"custom_css": True},
+        "ServerApp": {"tornado_settings": {"static_custom_path": [folder]}},
+    }
+    return {"custom.css": style.encode(), "jupyter_config.json": json.dumps(settings).encode()}

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from jinja2 import Template
 from mistune import create_markdown
 
-from regmetrics.course.jupyter import SETTINGS
+from regmetrics.course.jupyter import SETTINGS, lesson_tabs
 from regmetrics.course.navigation import Page
 from regmetrics.course.template import COURSE_ROOT, LAB_LOCALES, PACKAGE, START_TEXT
 from regmetrics.course.translation.compiled import translator
@@ -38,24 +38,13 @@ def start_files(text: str, pages: list[Page], language: str) -> dict[str, bytes]
     script = translate_code(_read("start.py"), translator(language))
     pack = f"jupyterlab-language-pack-{LAB_LOCALES[language].replace('_', '-')}\n"
     return {
-        **under(SETTINGS, _lesson_tabs()),
+        **under(SETTINGS, lesson_tabs(SETTINGS)),
         START_PAGE: page.encode(),
         "start.py": script.replace('"FIRST_NOTEBOOK"', json.dumps(quote(first))).encode(),
         "requirements.txt": (
             _read("requirements.txt") + ("" if language == "en" else pack)
         ).encode(),
     }
-
-
-def _lesson_tabs() -> dict[str, bytes]:
-    """Settings that mark the tab of a lesson, which has the same file name as its exercises."""
-    word = json.dumps(_("Lesson") + ": ", ensure_ascii=False)
-    style = f'.lm-TabBar-tab[title*="lessons/"] .lm-TabBar-tabLabel::before {{ content: {word} }}'
-    settings = {
-        "LabApp": {"custom_css": True},
-        "ServerApp": {"tornado_settings": {"static_custom_path": [SETTINGS]}},
-    }
-    return {"custom.css": style.encode(), "jupyter_config.json": json.dumps(settings).encode()}
 
 
 def _contents(pages: list[Page]) -> str:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from regmetrics.course.jupyter import student_settings
+from regmetrics.course.jupyter import lesson_tabs, student_settings
 from regmetrics.files import replace_files
 from regmetrics.hub.machine.hub_folder import HubFolder
 from regmetrics.hub.machine.tools import PYTHON_BIN, SYSTEM_PATH
@@ -58,7 +58,7 @@ def write_settings(hub: HubFolder, language: str, class_page: str) -> None:
             "FileContentsManager": {"delete_to_trash": False, "always_delete_dir": True},
         }
         contents = {name: json.dumps(content, indent=1).encode() for name, content in files.items()}
-        replace_files(hub.settings / role, contents)
+        replace_files(hub.settings / role, contents | lesson_tabs(str(hub.settings / role)))
 
 
 def _interface(class_page: str, role: str) -> Settings:
