@@ -102,7 +102,7 @@ def test_due_moves_the_date_and_gives_and_takes_back_an_extension(root):
         (["01/02/2027"], "not a due date"),
         (["2027-02-01", "--student", "paul"], "no student 'paul'"),
         (["2026-02-01", "--student", "pau"], "cannot end before"),
-        (["2027-02-01", "--assignment", "week9"], "no assignment 'week9'"),
+        (["2027-02-01", "--assignment", "week9"], "no assignment “week9”"),
     ],
 )
 def test_a_bad_due_changes_nothing(root, arguments, cause):

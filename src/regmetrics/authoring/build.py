@@ -31,8 +31,7 @@ def build(root: Path, check: bool = False) -> None:
 
 def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
     """Release every assignment, once all are proved, and name the files that changed."""
-    if not folder.assignments():
-        raise UserError(f"{folder.root} has no masters in source/.")
+    folder.require_assignments()
     with folder.lock():
         assignments = proved_assignments(folder)
 

@@ -21,12 +21,8 @@ def write_solutions(
     """
     if name is not None and not name_key(name):
         raise UserError("--name takes the student's full name, as they type it in their notebooks.")
-    if not (assignments := folder.assignments()):
-        raise UserError(f"{folder.root} has no masters in source/.")
-    if only not in (None, *assignments):
-        raise UserError(f"{folder.root} has no {only} in source/; it has {', '.join(assignments)}.")
-    practice = [each for each in assignments if not is_exam(folder.subject(each))]
-    assignments = [only] if only else practice or assignments
+    asked = folder.require_assignments(only)
+    assignments = [each for each in asked if not is_exam(folder.subject(each))] or asked
     given_out = [folder.path(step, ".", assignments[0]).parent for step in ("source", "release")]
     if any(map(out.resolve().is_relative_to, [*given_out, folder.lessons])):
         raise UserError(f"Students would be given what is in {out}; name another folder.")

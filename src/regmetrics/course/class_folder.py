@@ -20,7 +20,9 @@ from regmetrics.course.migration import migrate
 from regmetrics.course.settings import RegMetrics
 from regmetrics.errors import UserError
 from regmetrics.kit import subject
+from regmetrics.kit.language import N_
 from regmetrics.nbgrader_compat import call_alembic_in_process
+from regmetrics.sentences import Sentence
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
@@ -104,6 +106,16 @@ class ClassFolder:
         names = self._names("source", student=".", assignment=None)
         return [name for name in names if any(self.path("source", ".", name).glob("*.ipynb"))]
 
+    def require_assignments(self, only: str | None = None) -> list[str]:
+        """Every assignment, or `only` that one. Refuses a class with none, and an unknown name."""
+        if not (names := self.assignments()):
+            cause = N_("{folder} has no masters in source/.")
+            raise UserError(Sentence(cause, folder=self.root))
+        if only not in (None, *names):
+            cause = N_("{folder} has no assignment “{name}”; it has {names}.")
+            raise UserError(Sentence(cause, folder=self.root, name=only, names=", ".join(names)))
+        return [only] if only else names
+
     def students(self, assignment: str) -> list[str]:
         """Those who have a folder in submitted/."""
         excluded = self.coursedir.student_id_exclude.split(",")
@@ -153,9 +165,8 @@ class ClassFolder:
         try:
             self._lock.acquire(timeout=0)
         except Timeout:
-            raise UserError(
-                f"Another command is working on {self.root}; try again when it has finished."
-            ) from None
+            cause = N_("Another command is working on {folder}; try again when it has finished.")
+            raise UserError(Sentence(cause, folder=self.root)) from None
         try:
             yield
         finally:

@@ -13,8 +13,7 @@ from regmetrics.course.navigation import Page, linked_lessons, pages_in
 from regmetrics.course.release import released_exercises
 from regmetrics.course.start_page import start_files, start_text
 from regmetrics.course.template import COURSE_ROOT, PACKAGE, START_TEXT, require_language
-from regmetrics.errors import UserError
-from regmetrics.files import read_files, under, write_files, write_if_changed
+from regmetrics.files import Files, read_files, under, write_files, write_if_changed
 from regmetrics.kit.language import speaking
 
 _LICENCES = ["LICENSE-COURSE", "LICENSE"]
@@ -22,12 +21,8 @@ _LICENCES = ["LICENSE-COURSE", "LICENSE"]
 
 def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[str, bytes]:
     """All that a student gets for one assignment, or for every one, by relative path."""
-    language, names = folder.settings.language, folder.assignments()
+    language, names = folder.settings.language, folder.require_assignments(assignment)
     require_language(language)
-    if not names or assignment not in (None, *names):
-        has = f"; it has {', '.join(names)}" if names else ""
-        raise UserError(f"{folder.root} has no {assignment or 'masters'} in source/{has}.")
-    names = [assignment] if assignment else names
     # A copy beside the notebooks is importable in every editor, with nothing to install.
     kit = under("regmetrics/kit", read_files(PACKAGE / "kit"))
     kit["regmetrics/__init__.py"] = (PACKAGE / "__init__.py").read_bytes()
@@ -46,17 +41,22 @@ def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[st
 
 
 def write_handout(folder: ClassFolder, assignment: str | None = None) -> Path:
-    files = handout_files(folder, assignment)
+    packed = as_zip(handout_files(folder, assignment), is_dated=True)
+    path = folder.root / "handout.zip"
+    with folder.lock():
+        write_if_changed(path, packed)
+    return path
+
+
+def as_zip(files: Files, is_dated: bool = False, level: int | None = None) -> bytes:
+    """Pack the files. Unless they are dated now, the same files give the same bytes."""
     packed = BytesIO()
     with ZipFile(packed, "w") as archive:
         for name, content in files.items():
-            entry = ZipInfo(name, time.localtime()[:6])
+            entry = ZipInfo(name, time.localtime()[:6]) if is_dated else ZipInfo(name)
             entry.external_attr = (stat.S_IFREG | 0o644) << 16
-            archive.writestr(entry, content, ZIP_DEFLATED)
-    path = folder.root / "handout.zip"
-    with folder.lock():
-        write_if_changed(path, packed.getvalue())
-    return path
+            archive.writestr(entry, content, ZIP_DEFLATED, level)
+    return packed.getvalue()
 
 
 def relink_lessons(folder: ClassFolder) -> None:

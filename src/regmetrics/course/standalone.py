@@ -5,12 +5,10 @@ import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.handout import handout_files
+from regmetrics.course.handout import as_zip, handout_files
 from regmetrics.course.notebooks import SET_UP_FUNCTION, Notebook, to_bytes
 from regmetrics.errors import UserError
 from regmetrics.files import Files, read_files, write_files
@@ -84,11 +82,9 @@ def _set_up(files: Files, folder: str) -> Notebook:
     """The folded cell that unpacks what the notebooks of this folder of the handout need."""
     own = [name for name in files if name.startswith(f"{folder}/") and not name.endswith(".ipynb")]
     subjects = [name for name in files if name.split("/")[1:2] == [subject.FOLDER]]
-    packed = BytesIO()
-    with ZipFile(packed, "w") as archive:
-        for name in own + subjects if folder == "lessons" else own:
-            archive.writestr(ZipInfo(name), files[name], ZIP_DEFLATED, compresslevel=9)
-    if packed.tell() > LARGEST_MB * 2**20:
+    needed = own + subjects if folder == "lessons" else own
+    packed = as_zip({name: files[name] for name in needed}, level=9)
+    if len(packed) > LARGEST_MB * 2**20:
         largest = max(own, key=lambda name: len(files[name]))
         raise UserError(
             f"A standalone notebook can carry {LARGEST_MB} MB, and the files of {folder} take "
@@ -101,7 +97,7 @@ def _set_up(files: Files, folder: str) -> Notebook:
         function=SET_UP_FUNCTION,
         folder=folder,
         data=[name for name in beside if name.split("/")[0] not in ("regmetrics", subject.FOLDER)],
-        packed=b64encode(packed.getvalue()).decode(),
+        packed=b64encode(packed).decode(),
     )
     return {
         "cell_type": "code",

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.grading.results import AssignmentResults
+from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.kit.language import N_
 from regmetrics.lms import teachers_edits as edits
 from regmetrics.lms.archive import System
@@ -38,10 +38,10 @@ def write_for_canvas(
     uploads: list[Imported],
     sheet: GradeSheet | None,
     results: AssignmentResults,
+    graded: dict[str, Submission],
     auto_only: bool,
 ) -> Uploads:
     """Only the rows that change: an empty cell would erase the grade that Canvas has."""
-    graded = {submission.student: submission for submission in results.submissions}
     marks = {upload.key: Mark.of(graded[upload.student], auto_only) for upload in uploads}
     maximum = sheet.participants[0].maximum if sheet else max(one.maximum for one in marks.values())
     listed = {one.key: one for one in sheet.participants} if sheet else {}

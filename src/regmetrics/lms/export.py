@@ -21,15 +21,17 @@ def write_uploads(
     folder: ClassFolder, record: Record, results: AssignmentResults, auto_only: bool
 ) -> list[Uploads]:
     """Call it after the feedback is written."""
-    students, sheet = {one.student for one in results.submissions}, record.sheet(results.name)
-    graded = [upload for upload in record.uploads.values() if upload.student in students]
+    graded, sheet = {one.student: one for one in results.submissions}, record.sheet(results.name)
+    of_graded = [upload for upload in record.uploads.values() if upload.student in graded]
     if sheet and not record.log.grades:
         note_grades(record, sheet, record.uploads)  # Format 1 kept the sheet alone.
     written = []
     for system, write in _WRITERS.items():
-        if uploads := [upload for upload in graded if upload.system is system]:
+        if uploads := [upload for upload in of_graded if upload.system is system]:
             its_sheet = sheet if sheet and sheet.system is system else None
-            written.append(write(folder, record.log, uploads, its_sheet, results, auto_only))
+            written.append(
+                write(folder, record.log, uploads, its_sheet, results, graded, auto_only)
+            )
     record.save()
     current = {file.path for each in written for file in each.files}
     for path in set(upload_files(folder)) - current:

@@ -3,13 +3,13 @@
 import io
 import re
 from collections import defaultdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.files import write_if_changed
-from regmetrics.grading.results import AssignmentResults
+from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.kit.language import N_
 from regmetrics.lms import teachers_edits as edits
 from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
@@ -50,16 +50,16 @@ def write_for_moodle(
     uploads: list[Imported],
     sheet: GradeSheet | None,
     results: AssignmentResults,
+    graded: dict[str, Submission],
     auto_only: bool,
 ) -> Uploads:
     """Call it after the feedback is written: the zip holds those pages."""
-    graded = {submission.student: submission for submission in results.submissions}
     remarks: Remarks = defaultdict(list)
     written = Uploads(N_("To upload to Moodle"))
     names = {upload.key: upload.name for upload in uploads if not upload.too_large}
     if sheet:
         pairs = match(sheet, uploads)
-        _remark_on_rows(sheet, pairs, uploads, results, remarks)
+        _remark_on_rows(sheet, pairs, uploads, graded, results.due, remarks)
         sent = [(one, upload) for one, upload in pairs if not edits.held_back(one, upload)]
         for key in {upload.key for _one, upload in pairs} - {upload.key for _one, upload in sent}:
             names.pop(key, None)
@@ -90,11 +90,11 @@ def _remark_on_rows(
     sheet: GradeSheet,
     pairs: list[tuple[Participant, Imported]],
     uploads: list[Imported],
-    results: AssignmentResults,
+    graded: dict[str, Submission],
+    due: datetime | None,
     remarks: Remarks,
 ) -> None:
     work = {one.key: upload for one, upload in pairs}
-    graded = {submission.student: submission for submission in results.submissions}
     for one in sheet.participants:
         label, status = sheet.label(one), one.status
         if not (upload := work.get(one.key)):
@@ -108,7 +108,7 @@ def _remark_on_rows(
         if names_differ(one, upload):
             remarks[OTHER_NAME].append(f"{label} ({upload.name})")
         time = graded[upload.student].handed_in_at
-        is_long_after = results.due and time and time - results.due > _BEYOND_TIME_ZONES
+        is_long_after = due and time and time - due > _BEYOND_TIME_ZONES
         if is_long_after and status.seconds_late == 0 and not status.extension:
             remarks[ON_TIME].append(label)
     matched = {upload.key for upload in work.values()}

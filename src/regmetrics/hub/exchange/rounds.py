@@ -47,8 +47,7 @@ def return_feedback(folder: ClassFolder, student: str | None, assignment: str | 
         raise UserError(f"{folder.root} has no Hub; its feedback is in feedback/.")
     if student and student not in [box.student for box in exchange.boxes()]:
         raise UserError(f"The Hub has no student with the username {student}.")
-    if assignment and assignment not in folder.assignments():
-        raise UserError(f"The class has no assignment called {assignment}.")
+    folder.require_assignments(assignment)
     if not any(map(folder.students, folder.assignments())):
         raise UserError("There is no feedback to return yet; collect and grade first.")
     with folder.lock():
