@@ -6,13 +6,17 @@ from regmetrics.kit.language import _
 
 
 class Sentence(str):
-    """The English text, which remembers how to say itself again. Mark `template` with `N_`."""
+    """The English text, which remembers how to say itself again. Mark `template` with `N_`.
+
+    `in_terminal` follows it there alone, to name an option that the page does not have.
+    """
 
     template: str
     values: dict[str, object]
 
-    def __new__(cls, template: str, /, **values: object) -> Self:
-        sentence = super().__new__(cls, template.format(**values) if values else template)
+    def __new__(cls, template: str, /, in_terminal: str = "", **values: object) -> Self:
+        text = template.format(**values) if values else template
+        sentence = super().__new__(cls, f"{text} {in_terminal}" if in_terminal else text)
         sentence.template, sentence.values = template, values
         return sentence
 

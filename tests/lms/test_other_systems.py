@@ -14,7 +14,7 @@ from regmetrics.lms import canvas_upload
 from regmetrics.lms import teachers_edits as edits
 from regmetrics.lms.archive import open_archive
 from regmetrics.lms.download import ONLY_TEXT, sort_download
-from regmetrics.lms.heap import NOBODYS
+from regmetrics.lms.heap import MAYBE_ONE, NOBODYS
 from regmetrics.lms.student_folders import NO_NOTEBOOK
 
 pytestmark = pytest.mark.quick
@@ -186,6 +186,46 @@ def test_a_heap_is_sorted_by_the_name_typed(folder):
     assert names(folder)["beva"] == "bEva"
 
 
+@pytest.mark.parametrize(
+    ("typed", "exercise", "students", "is_told"),
+    [
+        ("ÀNA  gil-mas", "words", 1, False),
+        ("AnaGilMas", "words", 1, False),
+        ("Gil Mas, Ana", "words", 1, False),
+        ("Gil Mas, Ana", "sums", 2, True),
+        ("Ana Mas Gil", "words", 2, True),
+        ("Ana Gil", "words", 2, True),
+        ("Anna Gil Mas", "words", 2, True),
+        ("Ana Gil", "sums", 2, False),
+        ("Pau Gil Mas", "words", 2, False),
+    ],
+)
+def test_a_name_typed_in_two_ways_is_joined_only_where_that_is_sure(
+    folder, typed, exercise, students, is_told
+):
+    entries = {"b.ipynb": notebook("Ana Gil Mas"), "c.ipynb": notebook(typed, exercise)}
+    remarks = bring(folder, entries).remarks
+    assert len(folder.students("week1")) == students and len(submitted(folder)) == 2
+    assert remarks == ({MAYBE_ONE: [f"Ana Gil Mas / {typed}"]} if is_told else {})
+
+
+@pytest.mark.parametrize("typed", ["AnaGil", "Gil, Ana"])
+def test_a_student_of_a_heap_keeps_their_id_when_another_spelling_comes_first(folder, typed):
+    bring(folder, {"b.ipynb": ANA})
+    bring(folder, {"a.ipynb": notebook(typed, "words"), "b.ipynb": ANA})
+    assert sorted(submitted(folder)) == ["ana-gil/week1/a.ipynb", "ana-gil/week1/b.ipynb"]
+    remarks = bring(folder, {"a.ipynb": notebook("Ana Gill")}).remarks
+    assert remarks[MAYBE_ONE] == ["Ana Gill / ana-gil"]
+
+
+def test_one_students_whole_course_and_a_folder_named_after_the_assignment_are_read(folder):
+    bring(folder, {"Ana Gil/lessons/a.ipynb": BLANK, "Ana Gil/week1/a.ipynb": ANA})
+    bring(folder, {"week1/a.ipynb": PAU})
+    bring(folder, {"week1/eva.zip": zipped({"a.ipynb": BLANK})})
+    bring(folder, {"s1/week1/a.ipynb": BLANK, "s2/week1/a.ipynb": BLANK})
+    assert folder.students("week1") == ["ana-gil", "eva", "pau-gil", "s1", "s2"]
+
+
 def test_a_name_that_macos_zipped_keeps_its_accents(folder):
     path = download(folder.root.parent / "mac.zip", {"N--ria/a.ipynb": BLANK, "Pau/a.ipynb": PAU})
     path.write_bytes(path.read_bytes().replace(b"N--ria", "Núria".encode()))
@@ -212,6 +252,9 @@ def test_a_name_that_macos_zipped_keeps_its_accents(folder):
             "one student or two",
         ),
         ({"all.zip": zipped({"a.ipynb": ANA, "b.ipynb": notebook("Ot", "words")})}, "may hold"),
+        ({"lessons/a.ipynb": BLANK, "week1/a.ipynb": BLANK, "start.py": ""}, "as the handout"),
+        ({"handout/lessons/a.ipynb": BLANK, "handout/week1/a.ipynb": ANA}, "as the handout"),
+        ({"week1/a.ipynb": BLANK, "start.py": ""}, "as the handout"),
         ({"gil_11_text.html": ""}, "only typed text"),
     ],
 )

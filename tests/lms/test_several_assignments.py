@@ -1,10 +1,15 @@
+import io
+from dataclasses import replace
+
 import pytest
 from support.downloads import bring, notebook, send, submitted
-from support.marks import empty_class, read_csv
-from support.moodle import row, worksheet
+from support.marks import empty_class, file_times, read_csv, results, submission
+from support.moodle import download, row, worksheet
 
 from regmetrics.errors import UserError
 from regmetrics.lms.export import upload_files
+from regmetrics.reports.grades import write_grades
+from regmetrics.sentences import translated
 
 pytestmark = pytest.mark.quick
 
@@ -29,13 +34,91 @@ def moodle(folder, people, file="sums.ipynb", has_sheet=True, handing_in=None, *
 def test_the_notebooks_the_zips_name_or_the_teacher_choose_the_assignment(folder):
     ana = {1: ("Ana", "")}
     assert "for week2" in moodle(folder, ana, "words (1).ipynb", False).summary
-    with pytest.raises(UserError, match=r"\(--assignment\), with one of: first, resit, week2"):
+    with pytest.raises(
+        UserError, match=r"one of: first, resit\. Name it with --assignment"
+    ) as asked:
         moodle(folder, {2: ("Pau", "")}, has_sheet=False)
-    with pytest.raises(UserError, match="has no assignment 'rest'"):
+    assert translated(asked.value).endswith("one of: first, resit.")
+    with pytest.raises(UserError, match="has no assignment “rest”"):
         moodle(folder, ana, assignment="rest")
     assert "for first" in moodle(folder, {3: ("Ana", "")}, name="first.zip").summary
     assert "for resit" in moodle(folder, {4: ("Ana", "")}, assignment="resit").summary
     assert "for first" in moodle(folder, {3: ("Ana", "")}, has_sheet=False).summary
+
+
+FIRST, RESIT = "aaaa1111", "bbbb2222"
+SHAPES = [
+    "{name}_{n}_assignsubmission_file/{file}",
+    "{name}_{n}_90{n}_{file}",
+    "{name}/{file}",
+    "{name} {file}",
+]
+
+
+@pytest.fixture
+def marked(folder):
+    """As in our own course, these two assignments' notebooks say whose tasks they have."""
+    for name, mark in {"first": FIRST, "resit": RESIT}.items():
+        (folder.root / "source" / name / "sums.ipynb").write_text(notebook(tasks=mark))
+    return folder
+
+
+def work(marks, shape=SHAPES[0], file="sums.ipynb"):
+    entries = {}
+    for n, mark in enumerate(marks, 1):
+        content = notebook(name := "student" + "abcdefgh"[n], tasks=mark)
+        if file.endswith(".zip"):
+            content = download(io.BytesIO(), {"sums.ipynb": content}).getvalue()
+        entries[shape.format(name=name, n=n, file=file)] = content
+    return entries
+
+
+@pytest.mark.parametrize("file", ["sums.ipynb", "renamed.ipynb", "all.zip"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_notebooks_tell_a_resit_from_its_original_whatever_is_said(marked, shape, file):
+    assert "for first" in bring(marked, work([FIRST] * 2, shape, file)).summary
+    before = file_times(marked.root)
+    for said in ({"assignment": "resit"}, {"name": "resit.zip"}, {"assignment": "week2"}):
+        with pytest.raises(UserError, match="holds the notebooks of first, not those of"):
+            bring(marked, work([FIRST] * 2, shape, file), **said)
+    assert file_times(marked.root) == before
+    assert "for resit" in bring(marked, work([RESIT] * 2, shape, file)).summary
+
+
+def test_masters_with_no_mark_are_known_by_their_names(folder):
+    with pytest.raises(UserError, match="notebooks of week2, not those of first"):
+        moodle(folder, {1: ("Ana", "")}, "words.ipynb", assignment="first")
+
+
+@pytest.mark.parametrize("marks", [[FIRST, FIRST, RESIT], ["", ""], ["cccc3333"]])
+def test_only_a_plainly_wrong_download_is_refused(marked, marks):
+    assert "for resit" in bring(marked, work(marks), assignment="resit").summary
+
+
+def test_moodles_own_numbers_outweigh_a_student_who_hands_in_the_wrong_notebook(marked):
+    sheet = worksheet(marked.root.parent / "sheet.csv", [row(1, "studentb")])
+    bring(marked, work([FIRST]), sheet)
+    with pytest.raises(UserError, match="holds the notebooks of first"):
+        bring(marked, work([FIRST]), sheet, assignment="resit")
+    worksheet(sheet, [row(7, "studentb")])
+    wrong = {"studentb_7_assignsubmission_file/sums.ipynb": notebook(tasks=FIRST)}
+    for _time in range(2):
+        assert "for resit" in bring(marked, wrong, sheet, assignment="resit").summary
+    assert marked.students("resit") == marked.students("first")
+
+
+def test_whoever_does_not_sit_a_resit_is_given_no_mark_for_it(folder):
+    people = {1: ("Ana", ""), 2: ("Pau", "")}
+    moodle(folder, people, handing_in=[1], assignment="resit")
+    send(folder, {})
+    assert [one["Full name"] for one in read_csv(folder.root / "moodle/grades.csv")] == ["Ana"]
+
+    (folder.root / "source/resit/subject/checks").mkdir(parents=True)
+    (folder.root / "source/resit/subject/settings.toml").write_text("exam = true")
+    marks = results(submission("ana"), absent={"pau": "Pau"}, scale=10)
+    both = [replace(marks, name=name) for name in ("first", "resit")]
+    paus = [one for one in read_csv(write_grades(folder, both)) if one["student"] == "pau"]
+    assert [(one["total"], one["mark"]) for one in paus] == [("0", "0"), ("", "")]
 
 
 def test_namesakes_keep_their_own_ids_under_the_new_numbers_of_a_resit(folder):

@@ -62,10 +62,10 @@ def go_round(folder, site, marks, downloading=True):
     return uploads
 
 
-def notebook(name="", exercise="sums", answer=""):
+def notebook(name="", exercise="sums", answer="", tasks=""):
     labels = {"nbgrader": {"grade_id": f"{exercise}-test", "grade": True}}
     cells = [
         {"cell_type": "code", "source": f'student_name = "{name}"\n{answer}', "metadata": {}},
-        {"cell_type": "code", "source": "", "metadata": labels},
+        {"cell_type": "code", "source": tasks and f"# tasks: {tasks}", "metadata": labels},
     ]
     return json.dumps({"cells": cells, "nbformat": 4})

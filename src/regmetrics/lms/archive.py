@@ -108,8 +108,8 @@ class Archive:
             with self.open(info) as packed, (directory / name).open("wb") as file:
                 shutil.copyfileobj(packed, file)
 
-    def refusal(self, template: str, **values: object) -> UserError:
-        return UserError(Sentence(template, file=self.path.name, **values))
+    def refusal(self, template: str, in_terminal: str = "", **values: object) -> UserError:
+        return UserError(Sentence(template, in_terminal, file=self.path.name, **values))
 
     def past_the_limit(self) -> UserError:
         return self.refusal(

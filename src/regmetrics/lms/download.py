@@ -1,7 +1,7 @@
 """Telling which system a download is from, by the names in it, and sorting it by student."""
 
 import re
-from collections.abc import Container
+from collections.abc import Collection
 
 from regmetrics.kit.language import N_
 from regmetrics.lms.archive import Archive, Entry, Sorted, System, Upload
@@ -26,11 +26,15 @@ _CANVAS = re.compile(
 )
 
 
-def sort_download(archive: Archive, submission_mb: int, known: Container[str]) -> Sorted:
+def sort_download(
+    archive: Archive, submission_mb: int, known: Collection[str], assignments: Collection[str] = ()
+) -> Sorted:
     """`known` holds the keys of the uploads that earlier downloads had."""
     found = _from_moodle(archive) or _from_canvas(archive)
     if not found:
-        return sort_by_folder(archive, find_work(archive, submission_mb), known)
+        if not (work := find_work(archive, archive.entries, submission_mb)):
+            raise archive.refusal(N_("{file} holds no notebook, so there is nothing to grade."))
+        return sort_by_folder(archive, work, known, assignments)
     if only_text := [upload.name for upload in found.uploads if not upload.files]:
         found.remarks[ONLY_TEXT] = only_text
     found.uploads = [upload for upload in found.uploads if upload.files]

@@ -24,7 +24,7 @@ from regmetrics.lms.person_names import is_anonymous
 from regmetrics.lms.sheet_reader import is_moodles, read_columns, read_sheet
 from regmetrics.lms.student_ids import student_ids
 from regmetrics.lms.teachers_edits import note_grades
-from regmetrics.lms.which_assignment import named_assignment, which_assignment
+from regmetrics.lms.which_assignment import which_assignment
 from regmetrics.reports.round_outcome import Reading
 from regmetrics.safe_html import printable
 from regmetrics.sentences import Sentence
@@ -41,15 +41,17 @@ def import_files(
     assignment: str | None = None,
 ) -> Reading | None:
     """Check both files, then bring in what is new or changed. A refusal changes nothing."""
-    assignment = assignment and named_assignment(folder, assignment)
+    folder.require_assignments(assignment)
     record, limit = Record.load(folder), folder.settings.submission_mb
     table = read_columns(worksheet) if worksheet else None
     known = {key for log in record.assignments.values() for key in log.uploads}
     with open_archive(download) if download else nullcontext() as archive:
-        found = sort_download(archive, limit, known) if archive else Sorted("", [])
+        found = Sorted("", [])
+        if archive:
+            found = sort_download(archive, limit, known, folder.assignments())
         file = worksheet.name if worksheet else ""
         given = read_sheet(table, file) if table and is_moodles(table) else None
-        name = assignment or which_assignment(folder, record, download, found.uploads, given)
+        name = which_assignment(folder, record, assignment, archive, found.uploads, given)
         if not (download or name in record.assignments):
             if not worksheet:
                 return None

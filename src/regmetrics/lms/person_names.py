@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from regmetrics.kit.names import name_key
 
 ANONYMOUS = {"participant", "participante"}
+# How alike the words that differ must be: “Ana” and “Anna” are, “Ana” and “Juan” are not.
+SLIP_OF_THE_KEYS = 0.6
 
 
 def words(name: str) -> list[str]:
@@ -17,6 +20,20 @@ def words(name: str) -> list[str]:
 def slug(name: str) -> str:
     """What stands for a student where the system gives no id."""
     return "-".join(words(name))
+
+
+def orders(name: str) -> list[str]:
+    """The name's key, and its keys with the last words put first, as surnames often are."""
+    parts = words(name)
+    return ["".join(parts[cut:] + parts[:cut]) for cut in range(len(parts))]
+
+
+def may_be_one_name(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    """Whether these words differ only by some left out, or by a slip of the keys."""
+    if ours.isdisjoint(theirs):
+        return False
+    one, other = (" ".join(sorted(rest)) for rest in (ours - theirs, theirs - ours))
+    return not (one and other) or SequenceMatcher(None, one, other).ratio() > SLIP_OF_THE_KEYS
 
 
 def is_anonymous(name: str) -> bool:

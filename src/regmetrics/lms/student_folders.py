@@ -7,7 +7,7 @@ one student another's mark.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Hashable, Iterable
+from collections.abc import Collection, Container, Hashable, Iterable
 from itertools import takewhile
 
 from regmetrics.kit.language import N_
@@ -25,7 +25,9 @@ MOST_OWN_COPIES = 3
 _VERSION = re.compile(r"versio?n?([0-9]{1,6})")
 
 
-def sort_by_folder(archive: Archive, work: list[Work], known: Container[str]) -> Sorted:
+def sort_by_folder(
+    archive: Archive, work: list[Work], known: Collection[str], assignments: Collection[str]
+) -> Sorted:
     superseded = _older_versions(work)
     work = [file for file in work if not _within(file.entry.parts, superseded)]
     top = _shared_folder(work)
@@ -33,6 +35,15 @@ def sort_by_folder(archive: Archive, work: list[Work], known: Container[str]) ->
     known_depths = [n for n, part in enumerate(top, 1) if key_of(System.OTHER, slug(part)) in known]
     if known_depths and _is_one_persons(work, top[: known_depths[0]]):
         roots = [top[: known_depths[0]]]
+    elif _is_one_copy_of_the_course(work, assignments):
+        if not (owner := top and _named_folder(work, top[:1])):
+            raise archive.refusal(
+                N_(
+                    "{file} holds one copy of the course, as the handout does, and names no "
+                    "student; give the download of your students' work."
+                )
+            )
+        roots = [owner]
     elif not loose:
         roots = _student_roots(archive, places)
     elif subfolders := [file for file in work if file.entry.parts[:-1] != top]:
@@ -45,8 +56,19 @@ def sort_by_folder(archive: Archive, work: list[Work], known: Container[str]) ->
             second=subfolders[0].entry.path,
         )
     else:
-        return sort_by_typed_name(archive, work)
+        return sort_by_typed_name(archive, work, known)
     return _share_out(archive, roots, superseded)
+
+
+def _is_one_copy_of_the_course(work: list[Work], assignments: Collection[str]) -> bool:
+    """Whether all the notebooks are in the handout's own folders, side by side."""
+    folders = {file.entry.parts[:-1] for file in work}
+    if not all(folder and folder[-1] in ("lessons", *assignments) for folder in folders):
+        return False
+    # Students' zips, or their heap of notebooks, may be in a folder named after the assignment.
+    if any(file.is_archive for file in work) or (len(folders) == 1 and _typed_names(work)):
+        return False
+    return len({folder[:-1] for folder in folders}) == 1
 
 
 def _student_roots(archive: Archive, places: dict[Parts, list[Work]]) -> list[Parts]:

@@ -1,63 +1,74 @@
 """Which of a class's assignments a download or a worksheet is for. It never guesses."""
 
 from collections import Counter
-from pathlib import Path
+from collections.abc import Iterator
+from math import ceil
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
+from regmetrics.kit.cell_code import tasks_mark
 from regmetrics.kit.language import N_
-from regmetrics.lms.archive import Upload
+from regmetrics.lms.archive import Archive, Entry, Upload
 from regmetrics.lms.grade_sheet import GradeSheet
 from regmetrics.lms.import_log import AssignmentLog, Record
-from regmetrics.sentences import Sentence
+from regmetrics.lms.work_files import find_work
+from regmetrics.submissions.notebook_reader import Unreadable, read_cells
+
+# The work of this many students is enough to tell what a download of any size is.
+SAMPLE = 20
+# A few who hand in the wrong notebooks must not stop a small group from being graded.
+PLAINLY = 0.75
 
 
 def named_assignment(folder: ClassFolder, name: str | None) -> str:
     """The one that a command names, which it need not do where there is only one."""
-    names = folder.assignments()
-    if name is None and len(names) == 1:
-        return names[0]
-    if name not in names:
-        cause = "has several assignments" if name is None else f"has no assignment {name!r}"
-        raise UserError(f"{folder.root} {cause}; give --assignment one of: {', '.join(names)}.")
-    return name
+    if len(names := folder.require_assignments(name)) > 1:
+        raise UserError(
+            f"{folder.root} has several assignments; give --assignment one of: {', '.join(names)}."
+        )
+    return names[0]
 
 
 def which_assignment(
     folder: ClassFolder,
     record: Record,
-    download: Path | None,
+    asked: str | None,
+    archive: Archive | None,
     uploads: list[Upload],
     worksheet: GradeSheet | None,
 ) -> str:
     """`worksheet` is Moodle's, whose participant numbers are those of one assignment alone."""
     names = folder.assignments()
-    if not names:
-        raise UserError(f"{folder.root} has no assignment in its source folder.")
     if len(names) == 1:
         return names[0]
-    if download and download.stem in names:
-        return download.stem
+    asked = asked or (archive.path.stem if archive and archive.path.stem in names else None)
     possible = []
     for name in names:
         earlier = record.sheet(name) if worksheet else None
         if worksheet and earlier and _share(worksheet, earlier, "key"):
-            return name
-        # The same people under other numbers are in another of Moodle's assignments.
-        if not (worksheet and earlier and _share(worksheet, earlier, "name")):
+            if asked in (None, name):
+                return name
             possible.append(name)
-    if not download:
-        return record.latest
-    fitting = [name for name in _by_notebooks(folder, uploads) if name in possible]
-    if len(fitting) > 1:
-        fitting = [name for name in fitting if _is_repeated(uploads, record.assignments.get(name))]
-    if len(fitting) != 1:
-        cause = N_(
-            "Nothing in {file} tells which assignment it is for; name it (--assignment), with one "
-            "of: {names}."
-        )
-        raise UserError(Sentence(cause, file=download.name, names=", ".join(names)))
-    return fitting[0]
+        # The same people under other numbers are in another of Moodle's assignments.
+        elif not (worksheet and earlier and _share(worksheet, earlier, "name")):
+            possible.append(name)
+    if not archive:
+        return asked or record.latest
+    held = list(_notebooks_held(folder, archive, uploads))
+    if asked:
+        _require_its_notebooks(asked, possible, archive, held)
+        return asked
+    fitting = _best_for_most(possible, held)
+    if len(fitting) == 1:
+        return fitting[0]
+    repeated = [name for name in fitting if _is_repeated(uploads, record.assignments.get(name))]
+    if len(repeated) == 1:
+        return repeated[0]
+    raise archive.refusal(
+        N_("Nothing in {file} tells which assignment it is for; choose one of: {names}."),
+        in_terminal="Name it with --assignment.",
+        names=", ".join(fitting or possible or names),
+    )
 
 
 def _share(one: GradeSheet, other: GradeSheet, field: str) -> bool:
@@ -65,23 +76,55 @@ def _share(one: GradeSheet, other: GradeSheet, field: str) -> bool:
     return bool(ours & theirs - {""})
 
 
-def _by_notebooks(folder: ClassFolder, uploads: list[Upload]) -> list[str]:
-    """Those whose notebooks fit best for most students. A resit may fit as well as its original."""
-    notebooks = {
-        name: [path.stem for path in folder.path("source", ".", name).glob("*.ipynb")]
-        for name in folder.assignments()
-    }
-    votes: Counter[str] = Counter()
-    voters = 0
-    for upload in uploads:
-        held = {
-            name: sum(any(stem in path.name for path in upload.files) for stem in stems)
-            for name, stems in notebooks.items()
-        }
-        if best := max(held.values()):
-            votes.update(name for name, count in held.items() if count == best)
-            voters += 1
-    return [name for name in notebooks if 2 * votes[name] >= voters]
+def _notebooks_held(
+    folder: ClassFolder, archive: Archive, uploads: list[Upload]
+) -> Iterator[dict[str, int]]:
+    """For a sample of students, the assignments that they have work of, and how many of its names.
+
+    A resit's notebooks are named like the original's, so the mark of their tasks decides. Masters
+    that have none are known by their names.
+    """
+    stems, marks = {}, {}
+    for name in folder.assignments():
+        masters = list(folder.path("source", ".", name).glob("*.ipynb"))
+        stems[name] = [path.stem for path in masters]
+        marks[name] = {mark for path in masters for mark in _tasks_marks(path.read_bytes())}
+    for upload in uploads[:: ceil(len(uploads) / SAMPLE)]:
+        entries = [Entry(path.parts, info) for path, info in upload.files.items()]
+        work = find_work(archive, entries, folder.settings.submission_mb)
+        found = {notebook.tasks_mark for file in work for notebook in file.notebooks}
+        held = {}
+        for name in stems:
+            count = sum(any(stem in path.name for path in upload.files) for stem in stems[name])
+            if marks[name] & found if marks[name] else count:
+                held[name] = count
+        if held:
+            yield held
+
+
+def _tasks_marks(master: bytes) -> set[str]:
+    try:
+        return {tasks_mark(cell.source) for cell in read_cells(master)} - {""}
+    except Unreadable:
+        return set()
+
+
+def _require_its_notebooks(
+    name: str, possible: list[str], archive: Archive, held: list[dict[str, int]]
+) -> None:
+    others = [each for each in held if name not in each and each.keys() & possible]
+    if len(others) > PLAINLY * len(held):
+        [(other, _students)] = Counter(each for names in others for each in names).most_common(1)
+        cause = N_(
+            "{file} holds the notebooks of {other}, not those of {assignment}; choose that "
+            "assignment, or give the download of this one."
+        )
+        raise archive.refusal(cause, other=other, assignment=name)
+
+
+def _best_for_most(names: list[str], held: list[dict[str, int]]) -> list[str]:
+    votes = Counter(name for each in held for name in each if each[name] == max(each.values()))
+    return [name for name in names if 2 * votes[name] >= len(held)]
 
 
 def _is_repeated(uploads: list[Upload], log: AssignmentLog | None) -> bool:

@@ -1,14 +1,13 @@
-"""The notebooks in a download that names no students, and the name typed in each."""
+"""The notebooks in a download, and what each says of whose it is and what it is for."""
 
 import io
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from zipfile import ZipFile
 
 from regmetrics.kit import cell_code
-from regmetrics.kit.language import N_
 from regmetrics.lms import archive as zips
 from regmetrics.lms.archive import MB, Archive, Entry
 from regmetrics.submissions.identify import is_notebook
@@ -19,10 +18,14 @@ _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".rar", "
 
 @dataclass(frozen=True)
 class Notebook:
-    """Copies of one exercise have the same `exercise`, whatever they are called."""
+    """Copies of one exercise have the same `exercise`, whatever they are called.
+
+    `tasks_mark` tells which assignment of which class it was released for, if it says.
+    """
 
     exercise: Hashable
     typed_name: str
+    tasks_mark: str
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,9 @@ def is_hidden(entry: Entry) -> bool:
     return any(part.startswith(".") for part in entry.parts)
 
 
-def find_work(archive: Archive, submission_mb: int) -> list[Work]:
+def find_work(archive: Archive, entries: Iterable[Entry], submission_mb: int) -> list[Work]:
     work, room = [], float(zips.MAX_MB)
-    for entry in archive.entries:
+    for entry in entries:
         if is_hidden(entry):
             continue
         content = b""
@@ -66,8 +69,6 @@ def find_work(archive: Archive, submission_mb: int) -> list[Work]:
                 work.append(Work(entry, notebooks))
         elif is_notebook(PurePosixPath(entry.path), content):
             work.append(Work(entry, [_notebook(entry, content)]))
-    if not work:
-        raise archive.refusal(N_("{file} holds no notebook, so there is nothing to grade."))
     return work
 
 
@@ -94,7 +95,9 @@ def _notebook(entry: Entry, content: bytes) -> Notebook:
         cells = []
     labels = (cell.grade_id for cell in cells if cell.labels.get("grade"))
     names = (cell_code.typed_name(cell.source).strip() for cell in cells if cell.is_code)
-    return Notebook(frozenset(labels) or entry.parts[-1], next(filter(None, names), ""))
+    marks = (cell_code.tasks_mark(cell.source) for cell in cells)
+    name, mark = (next(filter(None, found), "") for found in (names, marks))
+    return Notebook(frozenset(labels) or entry.parts[-1], name, mark)
 
 
 def _is_archive(entry: Entry) -> bool:
