@@ -5,7 +5,7 @@ from zipfile import ZipFile
 import psutil
 import pytest
 from playwright.sync_api import expect
-from support.commands import ASSIGNMENT
+from support.commands import ASSIGNMENT, run
 from support.handing_in import Notebook, hand_in, new_class
 from support.marks import file_times, read_csv
 from support.moodle import download, row, worksheet
@@ -91,6 +91,35 @@ def test_the_whole_round(page, tmp_path, language, decimal):
             expect(page.locator("article").last).to_contain_text(shown)
             if name == "Ana Gil":
                 expect(page.locator(".criteria td")).to_have_text([f"{n} / 3" for n in "3210"])
+
+
+def test_a_resit_in_spanish_from_a_wrong_download_back_to_the_first_assignments_files(
+    page, tmp_path
+):
+    _, root = catalogue("es").gettext, tmp_path / "class"
+    run("regmetrics", "new", root, "--lang", "es", "--only", "01-mae")
+    run("regmetrics", "add", root, "resit", "--only", "01-mae", "--exam")
+
+    def grade(assignment, said=""):
+        work = (root / "release" / assignment / "01-mae.ipynb").read_bytes()
+        entries = {"gilana_11_901_01-mae.ipynb": work}
+        page.set_input_files("#files", download(tmp_path / "all.zip", entries))
+        page.select_option("select", said)
+        with page.expect_event("load"):
+            page.click("#start")
+
+    with mark_server(root) as (_server, address):
+        page.goto(address)
+        grade(ASSIGNMENT, said="resit")
+        expect(page.locator("#ended")).to_contain_text(f"los cuadernos de {ASSIGNMENT}")
+        grade(ASSIGNMENT)
+        grade("resit")
+        page.get_by_role("link", name=ASSIGNMENT).click()
+        notice = _("The files to upload are now those of {assignment}.")
+        expect(page.locator("#return")).to_contain_text(notice.format(assignment="resit"))
+        page.click("#prepare")
+        expect(page.locator("#return a[href*=canvas]")).to_be_visible()
+    assert ASSIGNMENT in read_csv(root / "canvas/grades.csv")[0]
 
 
 def test_the_page_outlives_a_killed_grader_and_lets_nobody_else_in(page, tmp_path):

@@ -53,6 +53,10 @@ async function follow() {
 
 async function grade(isForFiles) {
   const form = new URLSearchParams(new FormData(find("#round")));
+  // Unless a download says otherwise, the files to prepare are those of the assignment on show.
+  if (isForFiles && !chosen.download && form.get("assignment") === "") {
+    form.set("assignment", ROUND.assignment);
+  }
   find("#ended").replaceChildren();
   setBusy(ROUND.sending);
   find("#running").scrollIntoView({ block: "nearest" });
