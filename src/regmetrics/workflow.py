@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 STRAYS = N_("Not graded, as they are not in submitted/STUDENT/ASSIGNMENT/")
 WARNINGS = N_("Warnings")
 FILES_FOR = N_("These files are for {assignment}.")
-NOTHING_TO_FILL = N_("Automatic marks alone (--auto-only) need a worksheet to fill in.")
+NOTHING_TO_FILL = N_("Automatic marks alone need a worksheet to fill in.")
 
 
 def run_round(

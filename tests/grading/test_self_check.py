@@ -65,6 +65,18 @@ def test_what_is_graded_again_and_what_the_teacher_hears_of_it(root, tmp_path):
     assert (root / "grades.csv").read_text(encoding="utf-8").count("mark-changed") == 1
 
 
+def test_a_change_of_points_flags_only_a_mark_that_changed_for_another_reason(root, tmp_path):
+    hand_in(root, "ana", FirstEdition())
+    hand_in(root, "bo", FirstEdition().set("mae", "from gone import mae"))
+    (tmp_path / "libraries").mkdir()
+    (tmp_path / "libraries/gone.py").write_text(FirstEdition()["mae"]["source"], encoding="utf-8")
+    run("regmetrics", "grade", root, env={"PYTHONPATH": str(tmp_path / "libraries")})
+    edit_master(root, '"points": 6', '"points": 2.5')
+    run("regmetrics", "grade", root)
+    assert totals(root)["ana"] < 16 and notes(root, "ana") == set()
+    assert "mark-changed" in notes(root, "bo")
+
+
 def grading(root, jobs):
     """Start to grade, and return once a student's code is running, with its process."""
     (root.parent / "tmp").mkdir()

@@ -1,5 +1,8 @@
 """Notes on marks that may say more about the grader or the masters than about the work."""
 
+from math import isclose
+
+from regmetrics.grading.outline import Outline
 from regmetrics.grading.results import Record
 from regmetrics.grading.self_check import Shortfall
 from regmetrics.submissions.masters import Master
@@ -7,9 +10,17 @@ from regmetrics.submissions.notes import as_notes, remark
 
 
 def note_doubtful_marks(
-    masters: list[Master], record: Record, earlier: Record | None, shortfalls: list[Shortfall]
+    masters: list[Master],
+    record: Record,
+    earlier: Record | None,
+    earlier_outline: Outline | None,
+    shortfalls: list[Shortfall],
 ) -> None:
-    """Flag a mark that changed while the work did not, and one that the master loses too."""
+    """Flag a mark that changed while the work did not, and one that the master loses too.
+
+    A mark that only followed a change of points is the same share of them, and is not flagged.
+    """
+    worth = {one.place: one.points for one in earlier_outline.questions} if earlier_outline else {}
     same_work = earlier.notebooks if earlier and earlier.files_digest == record.files_digest else {}
     failed = {(each.notebook, each.grade_id) for each in shortfalls}
     for master in masters:
@@ -19,8 +30,10 @@ def note_doubtful_marks(
             slot, after = master.by_grade_id[grade_id], exercise.auto_score
             before = was[grade_id].auto_score if grade_id in was else None
             if before is not None and after is not None and before != after:
-                change = {"before": f"{before:g}", "after": f"{after:g}"}
-                remarks.append(remark("mark-changed", title=slot.label, **change))
+                points_before = worth.get(f"{master.name}/{grade_id}", slot.points)
+                if not isclose(before * slot.points, after * points_before):
+                    change = {"before": f"{before:g}", "after": f"{after:g}"}
+                    remarks.append(remark("mark-changed", title=slot.label, **change))
             if (master.name, grade_id) in failed and notebook.was_run and after != slot.points:
                 remarks.append(remark("model-fails", title=slot.label))
         notebook.notes += as_notes(remarks)

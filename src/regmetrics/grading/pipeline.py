@@ -25,7 +25,7 @@ from regmetrics.grading.autograded import write_autograded
 from regmetrics.grading.doubtful_marks import note_doubtful_marks
 from regmetrics.grading.gradebook import Ledger
 from regmetrics.grading.hand_in import HandIn, prepare, read_submission
-from regmetrics.grading.outline import write_outline
+from regmetrics.grading.outline import Outline, read_outline, write_outline
 from regmetrics.grading.read_results import graded_assignments, read_results
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.grading.rules import rules_digest
@@ -33,7 +33,8 @@ from regmetrics.grading.scoring import score_hand_in
 from regmetrics.grading.self_check import Shortfall, check_masters
 from regmetrics.grading.state_files import read_record
 from regmetrics.grading.store import MarkStore
-from regmetrics.kit.language import use_language
+from regmetrics.kit.language import N_, use_language
+from regmetrics.sentences import Sentence
 
 _NO_MASTERS = (
     "The marks of {0} are left out, as it is no longer in source/. If you renamed it, give it its "
@@ -64,6 +65,7 @@ class _Opened:
     rules: str
     shortfalls: list[Shortfall]
     store: MarkStore
+    earlier_outline: Outline | None
 
     def digest(self, files_digest: str) -> str:
         return hashlib.sha256(f"{files_digest} {self.rules}".encode()).hexdigest()
@@ -87,7 +89,11 @@ class Grader:
         students = {name: who for name in names if (who := self._folder.students(name))}
         if not students:
             place = self._folder.path("submitted", "STUDENT", next(iter(names), "ASSIGNMENT"))
-            raise UserError(f"Nothing has been submitted: each student's notebooks go in {place}.")
+            cause = N_(
+                "Nothing has been submitted: give the download, or put each student's notebooks "
+                "in {place}."
+            )
+            raise UserError(Sentence(cause, place=place))
         if any(map(self._is_python, students)):
             for name in [name for name in students if not self._is_python(name)]:
                 self._warn(_NOT_PYTHON.format(name))
@@ -121,7 +127,9 @@ class Grader:
         for hand_in, runs in self._pool.run(changed()):
             record = score_hand_in(assignment, hand_in, runs)
             earlier = read_record(self._folder, name, hand_in.student)
-            note_doubtful_marks(assignment.masters, record, earlier, opened.shortfalls)
+            note_doubtful_marks(
+                assignment.masters, record, earlier, opened.earlier_outline, opened.shortfalls
+            )
             is_final = all(run.is_final for run in runs.values())
             record.digest = opened.digest(hand_in.files_digest) if is_final else _NOT_FINAL
             write_autograded(self._folder, assignment, hand_in, runs)
@@ -146,10 +154,11 @@ class Grader:
             for each in shortfalls:
                 self._warn(each.sentence)
             record_assignment(self._folder, self._gradebook, assignment)
+            earlier = read_outline(self._folder, name)
             outline = write_outline(self._folder, name, assignment.masters)
             store = MarkStore(self._folder, Ledger(self._gradebook, name), outline)
             store.recover()
-            self._opened[name] = _Opened(assignment, rules, shortfalls, store)
+            self._opened[name] = _Opened(assignment, rules, shortfalls, store, earlier)
         return self._opened[name]
 
     def _warn(self, sentence: str) -> None:

@@ -13,6 +13,8 @@ from regmetrics.course.template import COURSE_ROOT
 from regmetrics.errors import UserError
 from regmetrics.execution import confinement
 from regmetrics.execution.pool import Pool
+from regmetrics.kit.language import N_
+from regmetrics.sentences import Sentence
 
 
 @contextmanager
@@ -22,11 +24,12 @@ def start_workers(
     """A pool of `jobs` workers, one a core by default. Refuses where code cannot be confined."""
     is_confined = not (unconfined or folder.settings.unconfined)
     if is_confined and (obstacle := confinement.obstacle()):
-        raise UserError(
-            f"This system cannot confine students' code, because {obstacle}: grade on a recent "
+        cause = N_(
+            "This system cannot confine students' code, because {obstacle}: grade on a recent "
             "Linux (WSL 2 or a virtual machine will do), or let the code run with your own "
-            f"rights with --unconfined or `c.RegMetrics.unconfined = True` in {CONFIG_FILE}."
+            "rights with --unconfined or `c.RegMetrics.unconfined = True` in {file}."
         )
+        raise UserError(Sentence(cause, obstacle=obstacle, file=CONFIG_FILE))
     with closing(Pool(jobs or _cores(), is_confined, [folder.root, COURSE_ROOT])) as pool:
         yield pool
 
