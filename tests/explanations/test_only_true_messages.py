@@ -104,8 +104,35 @@ def test_code_that_is_never_reached_or_never_ends_is_not_blamed_on_a_step(name, 
     assert told(name, body).mistake == f"any.{mistake}"
 
 
+@pytest.mark.parametrize(
+    ("lines", "line"),
+    [
+        (f"{ROWS}if a == b:\n        continue\n    t += (a - y.mean()) ** 2", "if a == b"),
+        ("for a in y.index:\n    t += (a - y.mean()) ** 2", "for a in y.index"),
+        ("m = 0\nfor a in y:\n    m += a / len(y)\n    t += (a - m) ** 2", "m += a / len(y)"),
+        ("t = ((y - y.mean()) ** 2).count()", "t = ((y - y.mean()) ** 2).count()"),
+    ],
+)
+def test_sound_code_is_not_blamed_alone_for_what_it_is_fed(lines, line):
+    message = told("r2", f"t = 0\n{lines}\nreturn 1 - {RES} / t").message
+    assert f"`{line}`" in message
+    assert "astray" not in message and "`m` is right" not in message
+
+
+def test_a_variable_that_is_spoilt_later_is_not_called_right():
+    message = told("mse", "e = y - p\ne[e < 0] = 0\nreturn (e * e).mean()").message
+    assert "`e` is right" not in message and "`e[e < 0] = 0`" in message
+
+
+def test_a_column_that_a_method_hides_is_told_from_missing_brackets():
+    body = "d = pd.DataFrame(dict(diff=y - p))\nreturn d.{}.abs().mean()"
+    assert told("mae", body.format("diff")).mistake == "any.hidden-column"
+    assert told("mae", body.format("copy")).mistake == "any.missing-brackets"
+
+
 def test_a_function_with_a_return_is_not_told_to_add_one():
     assert "each `if`" in told("mae", "if len(y) == 0:\n    return abs(y - p).mean()").message
+    assert "of its own" in told("mae", "def f(e):\n    e.mean()\nreturn f(abs(y - p))").message
 
 
 def test_a_negative_root_does_not_hide_the_step_that_was_attempted():

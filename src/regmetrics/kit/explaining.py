@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from regmetrics.kit import as_text, pointing
-from regmetrics.kit.astray import Finding, Search, as_step, leading_to
+from regmetrics.kit.astray import Finding, Search
 from regmetrics.kit.discrepancies import ONLY_LAST_ROW, OVER_N, RATIOS, TIMES_N, Miss, discrepancy
 from regmetrics.kit.formula_steps import Steps, Working, same
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.mistakes import Mistake
 from regmetrics.kit.probe.records import Expression, Trace
+from regmetrics.kit.step_matches import Matches, as_step, leading_to
 from regmetrics.kit.verdict import Verdict
 
 DIVIDES_IN_LOOP = Mistake(
@@ -87,10 +88,10 @@ def explain(trace: Trace, steps: Steps, inputs: Sequence[Sequence[Any]]) -> Expl
 
 
 def _explanation(trace: Trace, workings: Sequence[Working]) -> Explanation | None:
-    if not (finding := Search(trace, workings).finding()):
+    if not (finding := Search(Matches(trace, workings)).finding()):
         return None
     working = workings[0]
-    if unused := finding.unused:
+    if (unused := finding.unused) and not finding.is_under_test:
         pointer = _("`{name}` is right.").replace("`{name}`", as_text.quoted(unused.code))
         return Explanation(pointer, "", _UNUSED, _UNUSED, finding)
     mistake = _at_the_step(finding, working)

@@ -50,6 +50,9 @@ class Working:
         """The fewest rounds that a right loop may make."""
         return min((np.size(each) for each in self.values.values() if np.ndim(each)), default=0)
 
+    def is_column(self, key: str) -> bool:
+        return bool(np.ndim(self.values[key]))
+
     def result_with(self, key: str, value: Any) -> Any:
         """What the formula comes to if this step gives `value`, and the later ones are right."""
         values, changed = self.values | {key: value}, {key}

@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from regmetrics.kit import as_text
-from regmetrics.kit.astray import Finding, as_step, leading_to
+from regmetrics.kit.astray import Finding
 from regmetrics.kit.formula_steps import Working, same
 from regmetrics.kit.language import _
 from regmetrics.kit.probe.records import Expression, Trace
+from regmetrics.kit.step_matches import as_step, leading_to
 
 MOST_VALUES_SHOWN = 8
 MOST_QUOTED = 3
@@ -23,10 +24,18 @@ def right_so_far(trace: Trace, finding: Finding) -> str:
     if finding.skipped_after:
         right = [each for each in right if each.name != finding.skipped_after[0].code]
         right = [each for each in right if each is not finding.skipped_after[0]]
-    quotes = [as_text.quoted(_label(each, names)) for each in right[-MOST_QUOTED:]]
+    labels = (_unnamed(each) if each in finding.misnamed else _label(each, names) for each in right)
+    quotes = [as_text.quoted(label) for label in dict.fromkeys(labels) if label][-MOST_QUOTED:]
     if len(quotes) < 2:
         return _("`{name}` is right.").replace("`{name}`", quotes[0]) if quotes else ""
     return _("{first} and {last} are right.").format(first=", ".join(quotes[:-1]), last=quotes[-1])
+
+
+def _unnamed(expression: Expression) -> str:
+    """Its code, unless that is a running total or calls a helper, which may be meant as more."""
+    is_total = any(expression in leading_to(each) for each in expression.sources)
+    calls_helper = any(each.call == expression.code for each in expression.sources)
+    return "" if is_total or calls_helper else expression.code
 
 
 def _label(expression: Expression, names: list[str]) -> str:
@@ -81,7 +90,7 @@ def _suspect_lines(finding: Finding, may_be_misplaced: bool) -> list[str]:
     if wrong.role in ("Name", "Return"):
         # A bare name went wrong where it got its value, or else where it is used.
         lines += [each.statement for each in wrong.sources if each.role != "Loop"]
-        lines += [wrong.statement] if len(suspects) == 1 else []
+        lines.append(wrong.statement)
     else:
         beside = (each for each in suspects if each.statement == wrong.statement)
         is_alone = all(each.code in wrong.code for each in beside) and not may_be_misplaced

@@ -32,8 +32,8 @@ MISSING_IMPORT = Mistake(
     "any.missing-import",
     N_("Missing import"),
     N_(
-        "It uses a library or a function that has not been imported. Add the `import` line at "
-        "the top of your cell and run the cell again."
+        "It uses a library or a function that has not been imported under that name. Check the "
+        "`import` line at the top of your cell, or add one, and run the cell again."
     ),
 )
 UNKNOWN_NAME = Mistake(
@@ -246,6 +246,14 @@ _HELPER_GIVES_NOTHING = Mistake(
         "It uses the result of a function of yours that ends with no `return`, and so gives `None`."
     ),
 )
+_HIDDEN_COLUMN = Mistake(
+    "any.hidden-column",
+    N_("A column with the name of a method"),
+    N_(
+        "Tables have a method with the same name as that column, and the dot gives the method. "
+        'Reach the column with brackets and quotes, as in `table["name"]`.'
+    ),
+)
 _DOTS = Mistake(
     "any.dots-left-in",
     N_("The dots left in"),
@@ -328,7 +336,8 @@ def examine(error: Error) -> tuple[Mistake | None, str]:
     scene = workspace.trace(error.answer, error.arguments and [error.arguments]).scene
     if not scene or scene.error != error.own_type:
         return known or _evident(error), ""
-    return known or _evident(error) or _at_the_scene(scene), scene.code
+    surprise = {"NoReturn": _HELPER_GIVES_NOTHING, "HiddenColumn": _HIDDEN_COLUMN}.get(scene.role)
+    return known or surprise or _evident(error) or _at_the_scene(scene), scene.code
 
 
 def _unreadable(error: Error) -> Mistake:
@@ -373,9 +382,7 @@ def _at_the_scene(scene: Scene) -> Mistake | None:
     match scene.role, scene.kinds:
         case "Arguments", _:
             return PARAMETERS
-        case "NoReturn", _:
-            return _HELPER_GIVES_NOTHING
-        case "Truth", _:
+        case "Truth" | "Not", _:
             return ONE_AT_A_TIME if kinds & _COLUMNS else None
         case "Loop", _:
             return _LOOP_OVER_NUMBER if Kind.NUMBER in kinds else _out_of_place(kinds)

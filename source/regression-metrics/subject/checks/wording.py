@@ -51,10 +51,6 @@ _ADVICE = {
         "It reads data from the notebook, so it cannot follow what it is given. Inside the "
         "function, use only the two parameters, spelled as in the `def` line."
     ),
-    function_mistakes.FIXED_NUMBER: N_(
-        "It returns the same number whatever it is given. Compute the result from the two "
-        "parameters, so that it works on any table."
-    ),
     function_mistakes.RETURNS_SERIES: N_(
         "Your `{name}` returns a Series, a list or a table, and a metric is one number. Which "
         "step turns the values of all the rows into one?"

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 
 from regmetrics.kit import as_text, explaining, missing_answers, workspace
-from regmetrics.kit.astray import as_step, leading_to
 from regmetrics.kit.exercises import function_mistakes
 from regmetrics.kit.exercises.base import Answers, Exercise
 from regmetrics.kit.exercises.trials import Case, Raises, Trial, agree
@@ -23,6 +22,7 @@ from regmetrics.kit.mistakes import Formula, Mistake, recognise
 from regmetrics.kit.probe.plain import encode
 from regmetrics.kit.probe.records import Expression, Lookup, Slip, Trace
 from regmetrics.kit.python_errors import DECIMAL_COMMA, NEGATIVE_ROOT
+from regmetrics.kit.step_matches import as_step, leading_to
 from regmetrics.kit.typed_values import is_number
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 

@@ -43,8 +43,8 @@ FIXED_NUMBER = Mistake(
     "any.fixed-number",
     N_("Always the same number"),
     N_(
-        "It returns the same number whatever it is given. Compute the result from the "
-        "parameters, so that it works on any input."
+        "It returns the same number whatever it is given. The value that reaches `return` must "
+        "come from the parameters."
     ),
 )
 FIXED_COUNT = Mistake(
@@ -141,6 +141,14 @@ _RETURN_NOT_REACHED = Mistake(
         "and when it does not: every way must end at a `return` with the result."
     ),
 )
+_RETURNS_NONE = Mistake(
+    "any.no-return",
+    N_("Returns nothing"),
+    N_(
+        "What your `{name}` returns is `None`. That is what comes from `print`, from `append` and "
+        "from a function with no `return` of its own."
+    ),
+)
 RETURNS_SERIES = Mistake(
     "any.returns-series",
     N_("Returns several values"),
@@ -209,6 +217,8 @@ def wrong_kind(trial: Trial, slips: Sequence[Slip] = ()) -> Mistake | None:
     if call.value is None:
         if Slip.RETURN_UNDER_IF in slips:
             return _RETURN_NOT_REACHED
+        if Slip.RETURNS_A_VALUE in slips:
+            return _RETURNS_NONE
         return _PRINTS if call.printed else _NO_RETURN
     if typed_values.is_number(call.value) or not typed_values.is_number(trial.expected):
         return None

@@ -24,6 +24,8 @@ def slips(definition: ast.stmt) -> list[Slip]:
     tests = (each for each in ast.walk(definition) if isinstance(each, ast.If))
     if any(isinstance(node, ast.Return) for test in tests for node in ast.walk(test)):
         found.append(Slip.RETURN_UNDER_IF)
+    elif body and isinstance(body[-1], ast.Return) and body[-1].value:
+        found.append(Slip.RETURNS_A_VALUE)
     return found
 
 

@@ -34,12 +34,13 @@ MOST_NUMBERS = 10_000
 
 
 class Slip(StrEnum):
-    """A fault that shows in the text of a function."""
+    """What the text of a function shows about how it ends."""
 
     CODE_AFTER_RAISE = "code after raise"
     CODE_BEFORE_RAISE = "code before raise"
     RETURN_IN_LOOP = "return in loop"
     RETURN_UNDER_IF = "return under if"
+    RETURNS_A_VALUE = "returns a value"
 
 
 class Rereading(StrEnum):

@@ -176,7 +176,7 @@ class Replay:
         finally:
             self._statement, self._under, self._calls = before
         if caller:
-            caller.got_nothing = True
+            caller.surprise = "NoReturn"
         return None
 
     def _bind(self, function: OwnFunction, arguments: Any, keywords: dict[str, Any]) -> Any:
@@ -401,6 +401,8 @@ class Replay:
                 result = harmless.attribute(table := value(owner), name)
                 if isinstance(table, pd.DataFrame) and isinstance(result, pd.Series):
                     _from_column(seen, owner, name, scope)
+                elif isinstance(table, pd.DataFrame) and name in table.columns:
+                    seen.surprise = "HiddenColumn"
                 return result
             case ast.Subscript(owner, ast.Constant(key) as index):
                 result = value(owner)[value(index)]

@@ -55,8 +55,8 @@ class Sighting:
         self.name = self.column = ""
         self.sources: set[Sighting] = set()
         self.callee: Any = None
-        # It called a function of the student's that ended with no `return`.
-        self.got_nothing = False
+        # Why its value is not what the student meant, which only shows when that is used.
+        self.surprise = ""
         self.arguments: list[Sighting] = []
         # By run: a number for each time, or the last whole column; None for any other thing.
         self.values: dict[int, list[float] | np.ndarray | None] = {}
@@ -77,14 +77,14 @@ class Sighting:
         rounds = self.values.get(run)
         self.values[run] = [more + (rounds[0] if isinstance(rounds, list) else 0)]
 
-    def lacks_a_return(self) -> bool:
-        """Whether it comes from a function of the student's that returned nothing."""
+    def earlier_surprise(self) -> str:
+        """The surprise in any value that this one comes from."""
         found, pending = {self}, [self]
         while pending:
             sources = pending.pop().sources - found
             found |= sources
             pending += sources
-        return any(each.got_nothing for each in found)
+        return max(each.surprise for each in found)
 
     @property
     def code(self) -> str:
@@ -130,11 +130,11 @@ class Failure:
         node = self.sighting.node
         subject = node.func if isinstance(node, ast.Call) else node
         first = self.operands[0] if self.operands else None
-        lacks_a_return = isinstance(self.error, TypeError) and self.sighting.lacks_a_return()
+        is_of_kind = isinstance(self.error, TypeError | AttributeError)
         return {
             "error": type(self.error).__name__,
             "code": self.sighting.code,
-            "role": "NoReturn" if lacks_a_return else self.role,
+            "role": (is_of_kind and self.sighting.earlier_surprise()) or self.role,
             "written_as": type(subject).__name__,
             "name": getattr(subject, "id", None) or getattr(subject, "attr", ""),
             "library": str(getattr(first, "__module__", "")).partition(".")[0],
@@ -153,7 +153,7 @@ def _as_column(value: Any) -> np.ndarray | None:
     if isinstance(value, list | tuple):
         is_numeric = len(value) <= MOST_NUMBERS and all(isinstance(item, Real) for item in value)
         return np.array([_as_float(item) for item in value]) if is_numeric and value else None
-    if isinstance(value, pd.Series | np.ndarray) and value.dtype.kind in "biuf":
+    if isinstance(value, pd.Series | pd.Index | np.ndarray) and value.dtype.kind in "biuf":
         return np.array(value, dtype=float).ravel() if value.size <= MOST_NUMBERS else None
     return None
 
