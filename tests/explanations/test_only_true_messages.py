@@ -30,7 +30,7 @@ def told(name, body):
 def test_another_arrangement_is_pointed_at_without_the_steps_words(body, code):
     message = told("r2", body).message
     assert code in message
-    assert not any(words in message for words in ("needs the", "gives the", "already had"))
+    assert not any(words in message for words in ("needs the", "step is missing", "already had"))
 
 
 @pytest.mark.parametrize(
@@ -85,14 +85,20 @@ def test_a_line_with_no_value_of_its_own_is_not_cleared(body, line):
             "r2",
             "r = t = 0\nfor i in range(1, len(y)):\n    r += (y[i] - p[i]) ** 2\n"
             "    t += (y[i] - y.mean()) ** 2\nreturn 1 - r / t",
-            "short-loop",
+            "odd-loop",
         ),
         (
             "r2",
             "pairs = zip(y, p)\nt = sum((a - y.mean()) ** 2 for a, b in pairs)\n"
             "return 1 - sum((a - b) ** 2 for a, b in pairs) / t",
-            "short-loop",
+            "odd-loop",
         ),
+        (
+            "r2",
+            f"t = 0\n{ROWS}for v in y:\n        t += (v - y.mean()) ** 2\nreturn 1 - {RES} / t",
+            "odd-loop",
+        ),
+        ("mse", f"return {RES} / len([y])", "divides-by-one"),
         ("rmse", f"m = {RES} / len(y)\nif m > 1:\n    m = m ** 0.5\nreturn m", "under-if"),
         ("mae", "if len(y) == len(p):\n    raise ValueError\nreturn 0", "own-check"),
         ("mae", "assert len(y) != len(p)\nreturn 0", "own-check"),
@@ -122,6 +128,17 @@ def test_sound_code_is_not_blamed_alone_for_what_it_is_fed(lines, line):
 def test_a_variable_that_is_spoilt_later_is_not_called_right():
     message = told("mse", "e = y - p\ne[e < 0] = 0\nreturn (e * e).mean()").message
     assert "`e` is right" not in message and "`e[e < 0] = 0`" in message
+
+
+def test_a_value_that_may_be_meant_as_another_step_is_named_and_not_called_right():
+    message = told("r2", f"top = {TOT}\nreturn 1 - top / y.var() / len(y)").message
+    assert "`top` gives the sum of the squared distances from the mean." in message
+    assert "right" not in message
+
+
+def test_an_argument_that_is_overwritten_with_a_step_is_a_suspect():
+    message = told("r2", f"y = y - y.mean()\nreturn 1 - {RES} / (y ** 2).sum()").message
+    assert "`y = y - y.mean()`" in message and "`y` is right" not in message
 
 
 def test_a_column_that_a_method_hides_is_told_from_missing_brackets():

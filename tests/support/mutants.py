@@ -69,7 +69,7 @@ _POINTERS = (
     r"(`[^`]+`) is where it goes astray",
     r"in the call (`[^`]+`, at `[^`]+`)",
     r"Start by looking at (.*?`)\.(?: |$)",
-    r"The loop (`[^`]+`) does not",
+    r"The loop (`[^`]+`) (?:does not|goes through)",
     r"(`[^`]+`) gives [^`]*, and a step is missing",
 )
 

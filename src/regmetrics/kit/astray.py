@@ -1,13 +1,13 @@
 """Finding where a student's code leaves the formula, and which of its lines may be to blame."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from regmetrics.kit.probe.records import Expression
-from regmetrics.kit.step_matches import ROWS, Matches, hides_steps, leading_to
+from regmetrics.kit.step_matches import Matches, hides_steps, leading_to
 
 _COPIES = ("Name", "Notebook", "Return")
 
@@ -32,12 +32,10 @@ class Finding:
     fits_wording: bool = True
     # A right expression that the place needs, and that the result does not come from.
     unused: Expression | None = None
-    # A loop that leaves rows out, which is cause enough.
-    short_loop: Expression | None = None
+    # A loop that leaves rows out or repeats them, which is cause enough.
+    odd_loop: Expression | None = None
     # An `if` decides the value, and a branch that is never run may hold the step.
     is_under_test: bool = False
-    # Right expressions whose variable would mislead: it changes later, or is used for more.
-    misnamed: frozenset[Expression] = frozenset()
 
 
 class Search:
@@ -51,8 +49,7 @@ class Search:
             return None
         if self._matches.is_step(result) and self._known[result] != self._working.final:
             return self._stopped_early(result)
-        finding = self._gone_astray(result)
-        return replace(finding, misnamed=self._misnamed(finding))
+        return self._gone_astray(result)
 
     def _stopped_early(self, result: Expression) -> Finding:
         final, known, rescaled = self._working.final, self._known[result], self._matches.rescaled
@@ -111,7 +108,7 @@ class Search:
             was_right,
             fits_wording,
             self._unused(step),
-            self._short_loop(place, suspects),
+            self._odd_loop(place, suspects),
             bool(filters) or any(each.statement.startswith("if ") for each in suspects),
         )
 
@@ -145,7 +142,7 @@ class Search:
         if inputs.intersection(set().union(*needs)) <= {self._known[each] for each in around}:
             return set()
         names = (each for each in place.sources if each.role == "Name")
-        counts = {each for name in names for each in name.sources if self._is_count(each)}
+        counts = {each for name in names for each in name.sources if self._matches.is_count(each)}
         return counts | {each for each in around if self._known[each] in inputs}
 
     def _suspects(
@@ -154,24 +151,38 @@ class Search:
         suspects = {each for each in around if self._is_suspect(each)} | {place}
         if self._matches.next_step(step) != step:
             # With a whole step missing, `1 / n` may be standing alone where it should multiply.
-            suspects |= {each for each in around if self._is_count(each) and each.role == "Div"}
+            suspects |= {
+                each for each in around if self._matches.is_count(each) and each.role == "Div"
+            }
         if not any(each.role == "Compare" for each in around):
             # A variable that is wrong though right values went into it was put together wrongly.
             parts = (
-                part for each in filter(self._is_wrong_variable, around) for part in each.sources
+                part
+                for each in filter(self._matches.is_wrong_variable, around)
+                for part in each.sources
             )
             suspects |= {
                 part for part in parts if self._matches.is_step(part) or part.role == "List"
             }
+        # An argument that is overwritten with a step is no longer there for the other steps.
+        arguments = {each.code for each in self._used if self._known[each] in self._working.inputs}
+        suspects |= {
+            source
+            for each in place.sources
+            for source in each.sources
+            if source.name in arguments
+            and self._matches.is_step(source)
+            and not self._is_needed(source, step)
+        }
         for each in doubted:
             alike = leading_to(each, partial(self._is_other, than=each))
             suspects |= {other for other in alike if not self._is_other(other, each)}
             # A sum that is divided by a count of the rows passes for a mean.
-            suspects |= {s for other in alike for s in other.sources if self._is_count(s)}
+            suspects |= {s for other in alike for s in other.sources if self._matches.is_count(s)}
         return suspects
 
-    def _is_count(self, expression: Expression) -> bool:
-        return self._known[expression] == ROWS and expression.role != "Loop"
+    def _is_needed(self, expression: Expression, step: str) -> bool:
+        return self._known[expression] in {step, *self._working.before(step)}
 
     def _is_suspect(self, expression: Expression) -> bool:
         value = next(filter(None, expression.values), None)
@@ -185,31 +196,31 @@ class Search:
         steps = filter(self._matches.is_step, self._used)
         return bool(expression.name) and not any(expression in leading_to(each) for each in steps)
 
-    def _is_wrong_variable(self, expression: Expression) -> bool:
-        is_read = expression.role == "Name" and any(expression.values)
-        is_count = any(map(self._is_count, expression.sources))
-        return is_read and not is_count and not self._matches.is_sound(expression)
-
     def _is_other(self, expression: Expression, than: Expression) -> bool:
         return bool(any(expression.values) and self._known[expression] != self._known[than])
 
     def _filters(self, place: Expression) -> set[Expression]:
         """The tests that a loop makes on every row, if the place gets only some of the rows."""
-        rows = [working.shortest_column for working in self._matches.workings]
+        rows = [min(working.column_lengths) for working in self._matches.workings]
         if not any(1 < times < all_ for times, all_ in zip(_times(place), rows, strict=True)):
             return set()
         expressions = self._used + self._matches.left_over
         return {each for each in expressions if each.role == "Compare" and _times(each) == rows}
 
-    def _short_loop(self, place: Expression, suspects: set[Expression]) -> Expression | None:
-        """A loop with fewer rounds than there are rows, if the place is under it or lacks it."""
-        rows = [working.shortest_column for working in self._matches.workings]
+    def _odd_loop(self, place: Expression, suspects: set[Expression]) -> Expression | None:
+        """A loop that does not make a round a row, if the place is under it or lacks it."""
+        lengths = [working.column_lengths for working in self._matches.workings]
         for loop in self._used + self._matches.left_over:
             if loop.role == "Loop" and all(loop.values):
                 rounds = [value.last for value in loop.values if value]
                 never_runs = len(rounds) > 1 and not any(rounds)
-                is_near = loop in suspects or rounds == _times(place) or never_runs
-                if is_near and np.less(rounds, rows).any():
+                is_short = np.less(rounds, list(map(min, lengths))).any()
+                # A right helper's loop repeats too, each time that it is called.
+                repeats = np.greater(rounds, list(map(max, lengths))).all() and not loop.call
+                is_under = rounds == _times(place)
+                if (is_short and (loop in suspects or never_runs or is_under)) or (
+                    repeats and is_under
+                ):
                     return loop
         return None
 
@@ -237,18 +248,6 @@ class Search:
                 by_step[key] = each
         passed = set().union(*map(self._working.before, by_step))
         return [each for key, each in by_step.items() if each.name or key not in passed]
-
-    def _misnamed(self, finding: Finding) -> frozenset[Expression]:
-        wrong = list(filter(self._is_wrong_variable, self._used))
-        # `squares = y - p` has the value of a step, but not the one that its name promises.
-        is_skipped = finding.fits_wording and finding.lacking != finding.step
-        needs = self._working.steps[finding.lacking].needs if is_skipped else ()
-        return frozenset(
-            each
-            for each in finding.right
-            if (self._known[each] in needs and self._working.is_column(self._known[each]))
-            or {other for other in wrong if other.code == each.name} - leading_to(each)
-        )
 
 
 def _times(expression: Expression) -> list[int]:

@@ -27,12 +27,12 @@ DIVIDES_IN_LOOP = Mistake(
         "and again. Divide once, after the loop."
     ),
 )
-_SHORT_LOOP = Mistake(
-    "any.short-loop",
-    N_("A loop that leaves rows out"),
+_ODD_LOOP = Mistake(
+    "any.odd-loop",
+    N_("A loop that misses or repeats rows"),
     N_(
-        "A loop must take every row once. Check where it starts and stops, how it moves on, and "
-        "any `return` or `break` inside it."
+        "A loop must take every row once. Check where it starts and stops, how it moves on, how "
+        "far it is indented, and any `return` or `break` inside it."
     ),
 )
 _UNDER_TEST = Mistake(
@@ -42,6 +42,11 @@ _UNDER_TEST = Mistake(
         "The result depends on an `if`. Check that its test is the one you mean, and what happens "
         "both when it holds and when it does not."
     ),
+)
+_BY_ONE = Mistake(
+    "any.divides-by-one",
+    N_("A count that is always 1"),
+    N_("A count that the code divides by is always 1, so the division changes nothing."),
 )
 _UNUSED = Mistake(
     "any.unused-step",
@@ -66,6 +71,8 @@ class Explanation:
     # Whether the pointer ends on one expression, and whether that has the value of the result.
     is_one_place: bool = False
     is_result: bool = False
+    # A step is written but has no effect, so a listed mistake would ask for what is there.
+    is_undone: bool = False
 
     def verdict(
         self, opening: str, cause: Mistake | None = None, quotes: bool = True, values: bool = True
@@ -88,18 +95,23 @@ def explain(trace: Trace, steps: Steps, inputs: Sequence[Sequence[Any]]) -> Expl
 
 
 def _explanation(trace: Trace, workings: Sequence[Working]) -> Explanation | None:
-    if not (finding := Search(Matches(trace, workings)).finding()):
+    matches = Matches(trace, workings)
+    if not (finding := Search(matches).finding()):
         return None
     working = workings[0]
     if (unused := finding.unused) and not finding.is_under_test:
         pointer = _("`{name}` is right.").replace("`{name}`", as_text.quoted(unused.code))
-        return Explanation(pointer, "", _UNUSED, _UNUSED, finding)
+        return Explanation(pointer, "", _UNUSED, _UNUSED, finding, is_undone=True)
     mistake = _at_the_step(finding, working)
     if cause := _cause(finding, workings):
         finding = _widened(replace(finding, skipped_after=None), cause, working)
+    if (divisor := _idle_divisor(matches)) and (not cause or cause.id == TIMES_N.id):
+        return Explanation(
+            pointing.always_one(divisor), "", _BY_ONE, _BY_ONE, finding, is_undone=True
+        )
     # With one round's value, an expression may be right as written, and only be out of its loop.
     place = pointing.place(finding, working, may_be_misplaced=cause is ONLY_LAST_ROW)
-    pointer = " ".join(filter(None, [pointing.right_so_far(trace, finding), place]))
+    pointer = " ".join(filter(None, [pointing.right_so_far(matches, finding), place]))
     # "It gives" needs one expression to refer to.
     quotes = set(re.findall(r"`[^`]*`", place)) - {as_text.quoted(finding.place.call)}
     is_one_place = quotes == {as_text.quoted(finding.place.code)}
@@ -111,8 +123,8 @@ def _explanation(trace: Trace, workings: Sequence[Working]) -> Explanation | Non
 
 def _at_the_step(finding: Finding, working: Working) -> Mistake:
     """What to say when the values show no more than the place."""
-    if finding.short_loop:
-        return _SHORT_LOOP
+    if finding.odd_loop:
+        return _ODD_LOOP
     if finding.is_under_test:
         return _UNDER_TEST
     step = working.steps[finding.lacking]
@@ -144,6 +156,16 @@ def _widened(finding: Finding, cause: Mistake, working: Working) -> Finding:
         # What is multiplied by the number of rows may have been meant as a mean.
         also = [e for e in finding.right if any(e in s.sources for s in finding.place.sources)]
     return replace(finding, suspects=[*also, *finding.suspects])
+
+
+def _idle_divisor(matches: Matches) -> Expression | None:
+    """A count that the code divides by, and that is 1 on each of several inputs."""
+    divisions = (each for each in matches.used if each.role == "Div" and len(each.sources) == 2)
+    for divisor in (each.sources[1] for each in divisions):
+        is_one = all(value and (value.numbers == 1).all() for value in divisor.values)
+        if is_one and len(divisor.values) > 1 and divisor.role != "Constant":
+            return divisor
+    return None
 
 
 def _is_mean(expression: Expression, working: Working) -> bool:

@@ -46,9 +46,9 @@ class Working:
             self.values[key] = step.formula(*(self.values[name] for name in step.needs))
 
     @property
-    def shortest_column(self) -> int:
-        """The fewest rounds that a right loop may make."""
-        return min((np.size(each) for each in self.values.values() if np.ndim(each)), default=0)
+    def column_lengths(self) -> set[int]:
+        """How many rounds a right loop may make."""
+        return {np.size(each) for each in self.values.values() if np.ndim(each)} or {0}
 
     def is_column(self, key: str) -> bool:
         return bool(np.ndim(self.values[key]))

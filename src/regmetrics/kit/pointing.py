@@ -8,49 +8,59 @@ from regmetrics.kit import as_text
 from regmetrics.kit.astray import Finding
 from regmetrics.kit.formula_steps import Working, same
 from regmetrics.kit.language import _
-from regmetrics.kit.probe.records import Expression, Trace
-from regmetrics.kit.step_matches import as_step, leading_to
+from regmetrics.kit.probe.records import Expression
+from regmetrics.kit.step_matches import Matches, as_step, leading_to
 
 MOST_VALUES_SHOWN = 8
 MOST_QUOTED = 3
 
 
-def right_so_far(trace: Trace, finding: Finding) -> str:
-    names = [each.name for each in trace.expressions]
+def right_so_far(matches: Matches, finding: Finding) -> str:
+    """What is right before the place or, where that is not certain, only what it gives."""
     right = [each for each in finding.right if each not in finding.suspects]
     if finding.place.role == "Name" and finding.suspects:
         right = [each for each in right if each not in finding.place.sources]
         right = [each for each in right if each.name != finding.place.code]
     if finding.skipped_after:
-        right = [each for each in right if each.name != finding.skipped_after[0].code]
-        right = [each for each in right if each is not finding.skipped_after[0]]
-    labels = (_unnamed(each) if each in finding.misnamed else _label(each, names) for each in right)
-    quotes = [as_text.quoted(label) for label in dict.fromkeys(labels) if label][-MOST_QUOTED:]
+        skipped, key = finding.skipped_after
+        right = [each for each in right if matches.known[each] != key and each.name != skipped.code]
+    labelled = {label: each for each in right if (label := _label(each, matches))}
+    quotes = list(map(as_text.quoted, labelled))[-MOST_QUOTED:]
+    if finding.suspects and finding.lacking != finding.step and not finding.skipped_after:
+        # With a step missing, a step's value may have been meant as another's.
+        steps = matches.workings[0].steps
+        keys = {label: matches.step_of(each, exactly=True) for label, each in labelled.items()}
+        sentences = [
+            _("{code} gives {step}.").format(code=as_text.quoted(label), step=_(steps[key].name))
+            for label, key in keys.items()
+            if key
+        ]
+        return " ".join(sentences[-2:])
     if len(quotes) < 2:
         return _("`{name}` is right.").replace("`{name}`", quotes[0]) if quotes else ""
     return _("{first} and {last} are right.").format(first=", ".join(quotes[:-1]), last=quotes[-1])
 
 
-def _unnamed(expression: Expression) -> str:
-    """Its code, unless that is a running total or calls a helper, which may be meant as more."""
+def _label(expression: Expression, matches: Matches) -> str:
+    """Its variable, if that has this value wherever it is read, or else its code."""
+    name, before = expression.name, leading_to(expression)
     is_total = any(expression in leading_to(each) for each in expression.sources)
-    calls_helper = any(each.call == expression.code for each in expression.sources)
-    return "" if is_total or calls_helper else expression.code
-
-
-def _label(expression: Expression, names: list[str]) -> str:
-    """A name that is given several values would not say which is meant, unless it is a total."""
-    name = expression.name
-    is_total = expression.code.startswith(f"{name} +=")
-    return name if name and (is_total or names.count(name) == 1) else expression.code
+    names = [each.name for each in matches.used + matches.left_over]
+    is_spoilt = any(
+        each.code == name and each not in before and matches.is_wrong_variable(each)
+        for each in matches.used
+    )
+    if name and not is_spoilt and (is_total or names.count(name) == 1):
+        return name
+    return "" if is_total else expression.code
 
 
 def place(finding: Finding, working: Working, may_be_misplaced: bool) -> str:
     """Where to look. It names one expression only if no other line can be to blame."""
     if not finding.suspects:
         return _("But your code stops there.") if finding.right else ""
-    if finding.short_loop and not may_be_misplaced:
-        return _short_loop(finding.short_loop, finding.suspects)
+    if finding.odd_loop and not may_be_misplaced:
+        return _odd_loop(finding.odd_loop, finding.suspects, working.rows)
     if finding.skipped_after:
         expression, key = finding.skipped_after
         message = _("{code} gives {step}, and a step is missing after it.")
@@ -69,12 +79,26 @@ def place(finding: Finding, working: Working, may_be_misplaced: bool) -> str:
     if may_be_misplaced and (total := re.match(r"(\w+) *\+=", wrong.statement)):
         subject = total[1]
     message = _("{code} does not have the value that the formula needs.")
-    message = message.format(code=as_text.quoted(subject)) if subject else ""
+    message = (
+        message.format(code=as_text.quoted(subject))
+        if subject and not finding.is_under_test
+        else ""
+    )
     lines += [call] if call and others == lines else []
     return f"{message} {_start_with(lines)}".strip()
 
 
-def _short_loop(loop: Expression, suspects: list[Expression]) -> str:
+def always_one(divisor: Expression) -> str:
+    setters = (each for each in leading_to(divisor, lambda each: bool(each.name)) if each.name)
+    lines = dict.fromkeys([*sorted(each.statement for each in setters), divisor.statement])
+    return _start_with(list(lines))
+
+
+def _odd_loop(loop: Expression, suspects: list[Expression], rows: int) -> str:
+    if any(value and value.last > rows for value in loop.values[:1]):
+        return _("The loop {code} goes through the rows more than once.").format(
+            code=as_text.quoted(loop.code)
+        )
     message = _("The loop {code} does not make one round for each row.")
     message = message.format(code=as_text.quoted(loop.code))
     # A counter, or a count, may be set on other lines.

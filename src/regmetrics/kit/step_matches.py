@@ -62,6 +62,15 @@ class Matches:
     def is_sound(self, expression: Expression) -> bool:
         return bool(self.known[expression])
 
+    def is_count(self, expression: Expression) -> bool:
+        return self.known[expression] == ROWS and expression.role != "Loop"
+
+    def is_wrong_variable(self, expression: Expression) -> bool:
+        """Whether it reads a variable that holds no step, argument or count."""
+        is_read = expression.role == "Name" and any(expression.values)
+        is_count = any(map(self.is_count, expression.sources))
+        return is_read and not is_count and not self.is_sound(expression)
+
     def step_of(self, expression: Expression, exactly: bool = False) -> str:
         """The id of the step or argument whose value it has, if any."""
         if not any(expression.values) or expression.role == "Constant":

@@ -137,7 +137,7 @@ MSE: Metric = Metric(
         Mistake(
             "mse.square-of-sum",
             N_("Squared after the sum"),
-            N_("The errors are added up and then squared. Square each one before adding."),
+            N_("That comes from the square of the total error. Square each error before adding."),
             lambda y, p: (y - p).sum() ** 2 / len(y),
             signs=(lambda y, p: (y - p).sum() ** 2,),
         ),

@@ -231,7 +231,7 @@ class Function(Exercise):
         trace = self._trace(traced) if traced else Trace()
         inputs = [trial.case.converted for trial in traced]
         explanation = explaining.explain(trace, self.steps, inputs)
-        if explanation and explanation.finding.unused:
+        if explanation and explanation.is_undone:
             return explanation.verdict(story, quotes=not is_hidden)
         if mistake.signs and not any(_works_out(trace, sign, inputs) for sign in mistake.signs):
             if explanation:
