@@ -4,19 +4,19 @@ import builtins
 import dis
 import io
 import logging
-import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from numbers import Real
-from types import CodeType, EllipsisType, FrameType, FunctionType
+from types import CodeType, EllipsisType, FunctionType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from regmetrics.kit.probe import code_slips, history, journal, tracing
+from regmetrics.kit.probe.library_use import is_out_of_reach, names_in, noting_modules
 from regmetrics.kit.probe.plain import decode, encode
 from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT, Kind
 from regmetrics.kit.probe.sightings import kind_of
@@ -49,9 +49,9 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
             value = history.earlier_function(namespace, name)
             reply["was_overwritten"] = value is not None
         if callable(value) and "calls" in request:
+            watch = "" if is_out_of_reach(request["watch"], value) else request["watch"]
             reply["calls"] = [
-                _record(value, call, request["keywords"], request["watch"])
-                for call in request["calls"]
+                _record(value, call, request["keywords"], watch) for call in request["calls"]
             ]
             reply["reads_notebook_data"] = _reads_notebook_data(value)
             if definition := next(history.definitions(namespace, name), None):
@@ -95,7 +95,7 @@ def _record(
     output: Any = _Sink()
     result, value, error, modules = None, None, None, set[str]()
     try:
-        with redirect_stdout(output), _noting_modules(modules) if watch else nullcontext():
+        with redirect_stdout(output), noting_modules(modules) if watch else nullcontext():
             result = function(*arguments, **named)
         value = encode(result)
     except (Exception, SystemExit) as raised:
@@ -119,28 +119,14 @@ def _contents(encoded: Any) -> Any:
     return {**encoded, "name": None} if isinstance(encoded, dict) else encoded
 
 
-@contextmanager
-def _noting_modules(modules: set[Any]) -> Iterator[None]:
-    """Collect the module of every function that runs, which sees through any alias."""
-
-    def note(frame: FrameType, event: str, argument: Any) -> None:
-        modules.add(frame.f_globals.get("__name__"))
-
-    # A tracer that returns None hears of calls only; a profiler also hears of returns and of C.
-    previous = sys.gettrace()
-    sys.settrace(note)
-    try:
-        yield
-    finally:
-        sys.settrace(previous)
-
-
 def _reads_notebook_data(function: Any) -> bool:
     if not isinstance(function, FunctionType):
         return False
     data = pd.Series | pd.DataFrame | np.ndarray | list | Real | EllipsisType
-    names = _globals_read(function.__code__)
-    return any(isinstance(function.__globals__.get(name), data) for name in names)
+    code, notebook = function.__code__, function.__globals__
+    # An attribute can have such a name too, and telling which it is takes longer.
+    names = {name for name in names_in(code) if isinstance(notebook.get(name), data)}
+    return bool(names) and not names.isdisjoint(_globals_read(code))
 
 
 def _globals_read(code: CodeType) -> Iterator[str]:
