@@ -1,6 +1,7 @@
 """What the cells that have run say about a name."""
 
 import ast
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -38,6 +39,9 @@ def earlier_function(namespace: dict[str, Any], name: str) -> Callable[..., Any]
 
 def stop(namespace: dict[str, Any], name: str) -> Stop | None:
     """What stopped the last run of the cell that sets `name`, if anything did."""
+    # IPython keeps the last error of any cell, so without one there is nothing to look for.
+    if not journal.is_kept() and not hasattr(sys, "last_value"):
+        return None
     run = _deciding_run(journal.runs(namespace), name)
     if run is None or (found := _syntax_error(run.source) or _run_time_error(run)) is None:
         return None

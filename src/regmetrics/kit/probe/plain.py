@@ -17,6 +17,8 @@ MAX_DEPTH = 12
 
 _CONTAINERS = {"list": list, "tuple": tuple, "set": set}
 _DTYPES = {np.dtype(code).name: np.dtype(code) for code in "?bBhHiIqQefd"}
+# NumPy works a type's name out anew each time.
+_DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +84,10 @@ class _Encoder:
             if value.ndim == 0:
                 return self._items([value.item()], depth)[0]
             self._reserve(value.size, depth)
-            items = [self.encode(item, depth) for item in value.ravel().tolist()]
-            dtype = value.dtype.name
+            items = value.ravel().tolist()
+            dtype = _DTYPE_NAMES.get(value.dtype) or value.dtype.name
+            if not _is_json_already(value):
+                items = [self.encode(item, depth) for item in items]
             return {"kind": "array", "dtype": dtype, "shape": list(value.shape), "items": items}
         if isinstance(value, dict):
             keys, items = self._items(value, depth), self._items(value.values(), depth)
@@ -108,10 +112,15 @@ class _Encoder:
             raise OverflowError
 
 
+def _is_json_already(values: np.ndarray) -> bool:
+    is_numeric = type(values) is np.ndarray and values.dtype in _DTYPE_NAMES
+    return is_numeric and (values.dtype.kind != "f" or bool(np.isfinite(values).all()))
+
+
 def _decode(data: Any) -> Any:
-    if data is None or isinstance(data, bool | str):
+    if data is None or isinstance(data, (bool, str)):
         return data
-    if isinstance(data, int | float):
+    if isinstance(data, (int, float)):
         float(data)  # Refuses an integer that no later arithmetic could take.
         return data
     kind = data["kind"]
@@ -135,7 +144,7 @@ def _decode(data: Any) -> Any:
 
 
 def _each(items: Any) -> list[Any]:
-    return [_decode(item) for item in items]
+    return [item if type(item) is float else _decode(item) for item in items]
 
 
 def _array(data: Any) -> np.ndarray:
