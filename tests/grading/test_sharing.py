@@ -12,17 +12,22 @@ LIMITS = Limits(8, 60, 1024, 16, 1024, 64, 256)
 # It hands out its own list, and has a function that writes a file.
 GIVEN = """
 import os, pathlib
+from regmetrics.kit.subject import read_table
 TABLE = [1]
+def rows(): return read_table(pathlib.Path(__file__).with_name("rows.csv"))
 def pid(): return os.getpid()
 def save(): pathlib.Path("left.csv").touch()
 def here(): return os.path.basename(os.getcwd()), os.listdir()
 """
 START = "import pandas as pd\nfrom regmetrics import kit\nprint(kit.pid())"
-LOOK = "print(kit.TABLE, kit.here(), len(In), len(Out), len(repr(pd.Series([1 / 3]))))"
+LOOK = """
+print(kit.TABLE, kit.here(), kit.rows(), len(In), len(Out), len(repr(pd.Series([1 / 3]))))
+"""
 # Each cell, and whether the next notebook gets the same process.
 TRACES = {
     "mine = 1\nmine": True,
     "kit.TABLE.append(2)": True,
+    "rows = kit.rows()\nrows.loc[0, 'a'] = 2": True,
     "pd.Series([1, 2]).plot()": True,
     "mine = 1\n1 / 0": True,
     "kit.save()": False,
@@ -70,6 +75,7 @@ def test_only_notebooks_with_the_same_files_are_put_together():
 def test_a_notebook_finds_nothing_of_the_one_before(method, count, tmp_path, monkeypatch):
     monkeypatch.setattr(pool, "START_METHOD", method)
     (tmp_path / "given.py").write_text(GIVEN)
+    (tmp_path / "rows.csv").write_text("a\n1\n")
     second = job(START, LOOK, "mine", subject=tmp_path)
     batches = [
         (cell, {"first": job(START, cell, subject=tmp_path), "second": second})

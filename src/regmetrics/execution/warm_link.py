@@ -32,7 +32,10 @@ _SETTINGS = {
     "MALLOC_ARENA_MAX": "2",
 }
 # Collecting garbage during the imports finds none, and takes a tenth of their time.
-_PROGRAM = "import gc; gc.disable(); from regmetrics.execution.warm_process import main; main()"
+_PROGRAM = "import gc; gc.disable(); {}from regmetrics.execution.warm_process import main; main()"
+# What forks inherit. They come before the kit, which then has few modules to look through when it
+# forgets a subject.
+_LIBRARIES = "import IPython, matplotlib.pyplot, pandas.plotting._matplotlib, sklearn.metrics; "
 
 
 class Broken(Exception):
@@ -51,7 +54,12 @@ class WarmLink:
         self._tests = tempfile.TemporaryDirectory(prefix="regmetrics-", ignore_cleanup_errors=True)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _PROGRAM],
+            [
+                sys.executable,
+                "-P",
+                "-c",
+                _PROGRAM.format(_LIBRARIES if start_method == "fork" else ""),
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,

@@ -26,8 +26,6 @@ from regmetrics.execution.sharing import groups
 from regmetrics.execution.test_folder import TestFolder
 from regmetrics.kit import subject
 
-_PRELOADED = ["matplotlib.pyplot", "pandas.plotting._matplotlib", "sklearn.metrics"]
-
 _launcher: Launcher
 _test_folder: TestFolder
 
@@ -75,9 +73,8 @@ def main() -> None:
 
 
 def _preload() -> None:
-    kit_modules = [module.name for module in pkgutil.walk_packages(kit.__path__, "regmetrics.kit.")]
-    for name in [*_PRELOADED, *kit_modules]:
-        importlib.import_module(name)
+    for module in pkgutil.walk_packages(kit.__path__, "regmetrics.kit."):
+        importlib.import_module(module.name)
     # It reads system files that a confined process may not.
     mimetypes.init()
 

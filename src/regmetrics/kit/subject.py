@@ -14,6 +14,7 @@ from contextlib import chdir, contextmanager
 from functools import cache
 from importlib import import_module, invalidate_caches
 from importlib.util import find_spec
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -50,6 +51,7 @@ def use(*folders: Path) -> None:
     if folders == _folders:
         return
     forget()
+    _parsed_table.cache_clear()
     _folders = folders
     sys.modules[_KIT].__path__[1:] = map(str, folders)
     invalidate_caches()
@@ -60,7 +62,9 @@ def forget() -> None:
     kit = sys.modules[_KIT]
     parts = {path.stem for folder in _folders for path in folder.glob("*")}
     parts -= {path.stem for path in Path(__file__).parent.iterdir()}
-    for name in [name for name in sys.modules if name.startswith(f"{_KIT}.")]:
+    # None can have been imported before this module, and there may be thousands that were.
+    later = takewhile(__name__.__ne__, reversed(sys.modules))
+    for name in [name for name in later if name.startswith(f"{_KIT}.")]:
         if (part := name.split(".")[2]) in parts:
             del sys.modules[name]
             vars(kit).pop(part, None)
@@ -81,6 +85,20 @@ def using(folder: Path) -> Iterator[None]:
     finally:
         sys.dont_write_bytecode = wrote_bytecode
         use(*before)
+
+
+def read_table(path: Path) -> Any:
+    """A CSV file of the subject as a DataFrame. Each is a fresh copy, and the file is read once."""
+    return _parsed_table(path).copy()
+
+
+@cache
+def _parsed_table(path: Path) -> Any:
+    """Nobody else holds it, so it can outlast `forget`."""
+    import pandas as pd
+
+    # Copying joins the columns of each type, which later copies then need not do.
+    return pd.read_csv(path, encoding="utf-8").copy()
 
 
 @cache

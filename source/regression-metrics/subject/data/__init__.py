@@ -3,13 +3,13 @@
 Every function returns a fresh copy, so a student can change it and start again.
 """
 
-from functools import cache
 from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 
 from regmetrics.kit.language import _
+from regmetrics.kit.subject import read_table
 
 Split = Literal["train", "test"]
 
@@ -26,7 +26,7 @@ def penguins() -> pd.DataFrame:
 
     `predicted_g` comes from a straight line through flipper length, fitted on all of them.
     """
-    return _read("penguins").copy()
+    return _read("penguins")
 
 
 def penguin_models(split: Split = "test") -> pd.DataFrame:
@@ -54,9 +54,8 @@ def bikes(split: Split = "test") -> pd.DataFrame:
 def _read_split(name: str, split: Split) -> pd.DataFrame:
     if split not in ("train", "test"):
         raise ValueError(_('Choose "train" or "test".'))
-    return _read(f"{name}-{split}").copy()
+    return _read(f"{name}-{split}")
 
 
-@cache
 def _read(name: str) -> pd.DataFrame:
-    return pd.read_csv(Path(__file__).with_name(f"{name}.csv"), encoding="utf-8")
+    return read_table(Path(__file__).with_name(f"{name}.csv"))
