@@ -103,14 +103,15 @@ def _around(root: Path, holes: set[Path]) -> Iterator[Rule]:
     """Landlock can only allow, so a folder with a hole in it is allowed child by child."""
     if root in holes:
         return
-    if not any(root in hole.parents for hole in holes):
+    inside = {hole for hole in holes if hole.parts[: len(root.parts)] == root.parts}
+    if not inside:
         if os.access(root, os.R_OK):
             yield root, _READ_TREE if root.is_dir() else _READ_FILE
         return
     yield root, AccessFs.READ_DIR
     for child in root.iterdir():
         if not child.is_symlink():
-            yield from _around(child, holes)
+            yield from _around(child, inside)
 
 
 def _is_inside(path: Path, folders: set[Path]) -> bool:
