@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -16,6 +17,8 @@ from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.template import MASTERS
 from regmetrics.errors import UserError
 from regmetrics.execution import confinement, pool
+from regmetrics.execution.jobs import Job, Limits, Role, Step
+from regmetrics.execution.pool import Pool
 from regmetrics.grading.pipeline import open_grader
 from regmetrics.grading.workers import start_workers
 
@@ -180,6 +183,14 @@ def test_honest_code_works(confined, use):
 def test_the_process_holds_no_secret_hidden_test_or_other_students_work(confined):
     (cell,) = [cell for cell in cells_of(confined, "secrets") if cell["source"] == SECRETS]
     assert cell["outputs"][0]["text"] == "[False, False, False, True]\n"
+
+
+def test_a_job_sent_before_the_warm_process_is_ready_reaches_no_fork():
+    steps = [Step(0, Role.ANSWER, SECRETS), Step(1, Role.JUDGED_TEST, "### BEGIN HIDDEN TESTS")]
+    job = Job(steps, {}, Limits(30, 60, 1024, 16, 1024, 64, 256), "en", None, {})
+    with closing(Pool(1, True, [])) as pool:
+        [(_owner, runs)] = pool.run([("", {"first": job})])
+    assert runs["first"].cells[0].outputs[0]["text"] == "[False, False, False, False]\n"
 
 
 @pytest.mark.parametrize("limit", GREEDY)

@@ -1,5 +1,6 @@
 """The grader's link to the warm process: jobs go in, and runs come out in any order."""
 
+import json
 import os
 import pickle
 import signal
@@ -53,13 +54,11 @@ class WarmLink:
         environment["PATH"] = os.pathsep.join(path) if is_confined else os.environ.get("PATH", "")
         self._tests = tempfile.TemporaryDirectory(prefix="regmetrics-", ignore_cleanup_errors=True)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        program = _PROGRAM.format(_LIBRARIES if start_method == "fork" else "")
+        # Not through the pipe: reading it ahead would bring in a job, for every fork to inherit.
+        settings = json.dumps([jobs, start_method, private, self._tests.name], default=str)
         self._process = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-c",
-                _PROGRAM.format(_LIBRARIES if start_method == "fork" else ""),
-            ],
+            [sys.executable, "-P", "-c", program, settings],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -68,7 +67,6 @@ class WarmLink:
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
-        self.send((jobs, start_method, private, Path(self._tests.name)))
 
     def send(self, message: object) -> None:
         # If the process is gone, `receive` says so.

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import json
 import mimetypes
 import multiprocessing
 import os
@@ -33,8 +34,7 @@ _test_folder: TestFolder
 def main() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    requests = sys.stdin.buffer
-    jobs, start_method, private, test_folders = pickle.load(requests)
+    jobs, start_method, private, test_folders = json.loads(sys.argv.pop())
     # Only a job says which subject to load.
     subject.use()
     if start_method == "fork":
@@ -62,7 +62,7 @@ def main() -> None:
     try:
         with suppress(EOFError):
             while True:
-                for group in groups(pickle.load(requests)):
+                for group in groups(pickle.load(sys.stdin.buffer)):
                     running = workers.submit(_run, list(group.values()))
                     running.add_done_callback(partial(reply, list(group)))
     finally:
@@ -79,13 +79,13 @@ def _preload() -> None:
     mimetypes.init()
 
 
-def _start_worker(start_method: str, private: list[Path] | None, test_folders: Path) -> None:
+def _start_worker(start_method: str, private: list[str] | None, test_folders: str) -> None:
     global _launcher, _test_folder
     # A compiled copy of a teacher's file could outlive an edit made in the same second.
     sys.dont_write_bytecode = True
     subject.use()
-    _test_folder = TestFolder(test_folders)
-    _launcher = make_launcher(start_method, private)
+    _test_folder = TestFolder(Path(test_folders))
+    _launcher = make_launcher(start_method, None if private is None else list(map(Path, private)))
 
 
 def _run(jobs: list[Job]) -> list[NotebookRun]:
