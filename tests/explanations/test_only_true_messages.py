@@ -102,6 +102,8 @@ def test_a_line_with_no_value_of_its_own_is_not_cleared(body, line):
         ("rmse", f"m = {RES} / len(y)\nif m > 1:\n    m = m ** 0.5\nreturn m", "under-if"),
         ("mae", "if len(y) == len(p):\n    raise ValueError\nreturn 0", "own-check"),
         ("mae", "assert len(y) != len(p)\nreturn 0", "own-check"),
+        ("rmse", "try:\n    return sqrt(2)\nexcept:\n    return 0", "hidden-error"),
+        ("mse", f"t = {RES}\nt / len(y)\nreturn t", "unused-step"),
         ("rmse", "return rmse(y, p) ** 0.5", "calls-itself"),
         ("mae", "return float(abs(y - p).sum()) / y.shape", "tuple"),
     ],
@@ -136,9 +138,22 @@ def test_a_value_that_may_be_meant_as_another_step_is_named_and_not_called_right
     assert "right" not in message
 
 
-def test_an_argument_that_is_overwritten_with_a_step_is_a_suspect():
-    message = told("r2", f"y = y - y.mean()\nreturn 1 - {RES} / (y ** 2).sum()").message
-    assert "`y = y - y.mean()`" in message and "`y` is right" not in message
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        (f"y = y - y.mean()\nreturn 1 - {RES} / (y ** 2).sum()", "y = y - y.mean()"),
+        (f"p = y.mean()\nreturn 1 - {RES} / {TOT}", "p = y.mean()"),
+        (SUMS + "if res > tot:\n    res, tot = tot, res\nreturn 1 - res / tot", "if res > tot"),
+    ],
+)
+def test_a_variable_that_is_overwritten_with_a_step_is_a_suspect(body, line):
+    assert f"`{line}`" in told("r2", body).message
+
+
+def test_lines_below_a_return_are_said_never_to_run():
+    body = f"m = {RES} / len(y)\nreturn m\n"
+    assert "never run" in told("rmse", body + "return m ** 0.5").message
+    assert "never run" not in told("rmse", body + "raise NotImplementedError()").message
 
 
 def test_a_column_that_a_method_hides_is_told_from_missing_brackets():

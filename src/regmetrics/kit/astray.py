@@ -62,7 +62,7 @@ class Search:
             [],
             lacking,
             fits_wording=self._working.is_column(lacking) or rescaled <= {lacking},
-            unused=self._unused(final),
+            unused=self._unused(final, lacking),
         )
 
     def _gone_astray(self, result: Expression) -> Finding:
@@ -88,7 +88,7 @@ class Search:
         doubted |= set() if was_right else self._doubted_inputs(step, place, around)
         filters = self._filters(place)
         suspects = self._suspects(place, step, around, doubted) | filters
-        suspects |= {each for each in upstream if _resets(each, place.name or place.code)}
+        suspects |= self._bad_starts(place, upstream, lacking, is_certain=lacking == step)
 
         if lacking in misused.values() or (lacking == step and is_to_scale):
             fits_wording = was_right or working.is_column(lacking) or matches.rescaled <= {lacking}
@@ -107,7 +107,7 @@ class Search:
             skipped_after,
             was_right,
             fits_wording,
-            self._unused(step),
+            self._unused(step, lacking),
             self._odd_loop(place, suspects),
             bool(filters) or any(each.statement.startswith("if ") for each in suspects),
         )
@@ -148,41 +148,38 @@ class Search:
     def _suspects(
         self, place: Expression, step: str, around: set[Expression], doubted: set[Expression]
     ) -> set[Expression]:
+        matches = self._matches
         suspects = {each for each in around if self._is_suspect(each)} | {place}
-        if self._matches.next_step(step) != step:
+        if matches.next_step(step) != step:
             # With a whole step missing, `1 / n` may be standing alone where it should multiply.
-            suspects |= {
-                each for each in around if self._matches.is_count(each) and each.role == "Div"
-            }
+            suspects |= {each for each in around if matches.is_count(each) and each.role == "Div"}
         if not any(each.role == "Compare" for each in around):
             # A variable that is wrong though right values went into it was put together wrongly.
             parts = (
-                part
-                for each in filter(self._matches.is_wrong_variable, around)
-                for part in each.sources
+                part for each in filter(matches.is_wrong_variable, around) for part in each.sources
             )
-            suspects |= {
-                part for part in parts if self._matches.is_step(part) or part.role == "List"
-            }
-        # An argument that is overwritten with a step is no longer there for the other steps.
-        arguments = {each.code for each in self._used if self._known[each] in self._working.inputs}
-        suspects |= {
-            source
-            for each in place.sources
-            for source in each.sources
-            if source.name in arguments
-            and self._matches.is_step(source)
-            and not self._is_needed(source, step)
-        }
+            suspects |= {part for part in parts if matches.is_step(part) or part.role == "List"}
+        if matches.does(place, step) and not self._working.is_column(step):
+            # The operation is the step's own, so the fault is in what it is given.
+            parts = (part for each in place.sources if each.role == "Name" for part in each.sources)
+            suspects |= {part for part in parts if matches.is_step(part) or part.role == "Compare"}
         for each in doubted:
             alike = leading_to(each, partial(self._is_other, than=each))
             suspects |= {other for other in alike if not self._is_other(other, each)}
             # A sum that is divided by a count of the rows passes for a mean.
-            suspects |= {s for other in alike for s in other.sources if self._matches.is_count(s)}
+            suspects |= {s for other in alike for s in other.sources if matches.is_count(s)}
         return suspects
 
-    def _is_needed(self, expression: Expression, step: str) -> bool:
-        return self._known[expression] in {step, *self._working.before(step)}
+    def _bad_starts(
+        self, place: Expression, upstream: list[Expression], lacking: str, is_certain: bool
+    ) -> set[Expression]:
+        """Values that are doubtful for where they are kept: in a total, or in a parameter."""
+        starts = (each for each in upstream if each.role == "Constant" and each.name)
+        own = (each for each in starts if each.name == (place.name or place.code))
+        needed = {lacking, *self._working.before(lacking), *self._working.inputs}
+        return {each for each in own if _times(each)[0] > 1 or not is_certain} | {
+            each for each in upstream if each.replaces_argument and self._known[each] not in needed
+        }
 
     def _is_suspect(self, expression: Expression) -> bool:
         value = next(filter(None, expression.values), None)
@@ -224,12 +221,16 @@ class Search:
                     return loop
         return None
 
-    def _unused(self, goal: str) -> Expression | None:
+    def _unused(self, goal: str, lacking: str) -> Expression | None:
         """The furthest step towards the goal that the code works out and then leaves aside."""
         matches, working = self._matches, self._working
         # A cell has a single input, and may well work out other answers too.
         if len(matches.workings) == 1:
             return None
+        if lacking in matches.rescaled:
+            # The sum is used and its mean is left aside, or the other way round.
+            exact = (e for e in matches.left_over if matches.step_of(e, exactly=True) == lacking)
+            return next(exact, None)
         wanted = ({goal} | working.before(goal)) - matches.passed
         # A first step, such as a mean, may be done over again inside `.var()`.
         near = {goal, *working.steps[goal].needs}
@@ -253,11 +254,6 @@ class Search:
 def _times(expression: Expression) -> list[int]:
     """How often it gave a single number, on each input."""
     return [len(v.numbers) if v and not v.is_column else 0 for v in expression.values]
-
-
-def _resets(expression: Expression, name: str) -> bool:
-    """Whether it gives the variable its starting value more than once."""
-    return expression.role == "Constant" and expression.name == name and _times(expression)[0] > 1
 
 
 def _ease_of_finding(expression: Expression) -> tuple[bool, bool]:

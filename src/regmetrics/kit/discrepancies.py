@@ -56,14 +56,14 @@ ONLY_LAST_ROW = Mistake(
     "any.only-last-row",
     N_("Only the last row counts"),
     N_(
-        "Only the last row counts. In a loop, each round must add to the total and not replace "
-        "it, and the total must start before the loop."
+        "Only the last row counts. In a loop, each round must add to a total that starts before "
+        "the loop, and the result must come from that total."
     ),
 )
 _ONLY_FIRST_ROW = Mistake(
     "any.only-first-row",
     N_("Only the first row counts"),
-    N_("Only the first row counts, and the formula needs them all."),
+    N_("It comes out as if only the first row counted, and the formula needs them all."),
 )
 _ALL_PAIRS = Mistake(
     "any.all-pairs",

@@ -24,6 +24,10 @@ def right_so_far(matches: Matches, finding: Finding) -> str:
     if finding.skipped_after:
         skipped, key = finding.skipped_after
         right = [each for each in right if matches.known[each] != key and each.name != skipped.code]
+    if not finding.fits_wording:
+        # A sum in place of a mean is right only if it is divided later, which is not known here.
+        halves = {key for key in matches.rescaled if matches.workings[0].scales(key)[-1] > 1}
+        right = [each for each in right if matches.known[each] not in halves]
     labelled = {label: each for each in right if (label := _label(each, matches))}
     quotes = list(map(as_text.quoted, labelled))[-MOST_QUOTED:]
     if finding.suspects and finding.lacking != finding.step and not finding.skipped_after:
@@ -120,8 +124,7 @@ def _suspect_lines(finding: Finding, may_be_misplaced: bool) -> list[str]:
         is_alone = all(each.code in wrong.code for each in beside) and not may_be_misplaced
         lines = [line for line in lines if line != wrong.statement]
         lines.append(wrong.code if is_alone else wrong.statement)
-    beside_the_point = ("def ", "return ") if may_be_misplaced else ("def ",)
-    return [line for line in dict.fromkeys(lines) if line and not line.startswith(beside_the_point)]
+    return [line for line in dict.fromkeys(lines) if line and not line.startswith("def ")]
 
 
 def _start_with(lines: list[str]) -> str:

@@ -235,8 +235,8 @@ _NOTHING = Mistake(
     "any.none",
     N_("A value that is None"),
     N_(
-        "One of its values is `None`. That is what comes from `print`, from `append` and from a "
-        "function with no `return`."
+        "One of its values is `None`. That is what comes from `print`, `append`, `inplace=True` "
+        "and a function with no `return`."
     ),
 )
 _HELPER_GIVES_NOTHING = Mistake(

@@ -190,6 +190,8 @@ class Function(Exercise):
                 return self._wrapped(wrong, is_hidden)
             return kind.verdict(name=self.id)
         story, detail = self._story(wrong, is_hidden), self._as_code(wrong)
+        if Slip.CODE_AFTER_RETURN in found.slips:
+            story += " " + _("It ends at its first `return`, so the lines below that never run.")
         failures = [(t, t.call.error) for t in trials if t.call.error and not t.is_right]
         # A fault of notation also explains wrong values, as `^` does on whole numbers.
         for trial, error in failures[:1]:
@@ -279,8 +281,11 @@ class Function(Exercise):
         explanation = explaining.explain(trace, self.steps, [t.case.converted for t in traced])
         if found.reads_notebook_data and _depends_on_notebook(trace, explanation, slip):
             return function_mistakes.NOTEBOOK_VARIABLES.verdict(story)
+        is_constant = slip is function_mistakes.FIXED_NUMBER
+        if is_constant and trace.scene and trace.scene.role == "Caught":
+            stop = _("Python stops at {code}.").format(code=as_text.quoted(trace.scene.code))
+            return function_mistakes.HIDDEN_ERROR.verdict(story if is_hidden else f"{story} {stop}")
         if explanation:
-            is_constant = slip is function_mistakes.FIXED_NUMBER
             if is_constant and not _reads_parameters(trace):
                 return function_mistakes.FIXED_NUMBER.verdict(story)
             return explanation.verdict(

@@ -47,6 +47,11 @@ FIXED_NUMBER = Mistake(
         "come from the parameters."
     ),
 )
+HIDDEN_ERROR = Mistake(
+    "any.hidden-error",
+    N_("An error that `except` hides"),
+    N_("Your `except` hides an error. Take the `try` away for now, to read Python's message."),
+)
 FIXED_COUNT = Mistake(
     "any.fixed-n",
     N_("A fixed number of rows"),

@@ -18,6 +18,9 @@ def slips(definition: ast.stmt) -> list[Slip]:
         found.append(Slip.CODE_AFTER_RAISE)
     elif len(body) > 1 and isinstance(body[-1], ast.Raise):
         found.append(Slip.CODE_BEFORE_RAISE)
+    returns = [place for place, each in enumerate(body) if isinstance(each, ast.Return)]
+    if returns and any(not isinstance(each, ast.Raise) for each in body[returns[0] + 1 :]):
+        found.append(Slip.CODE_AFTER_RETURN)
     loops = (each for each in body if isinstance(each, ast.For | ast.While))
     if any(isinstance(statement, ast.Return) for loop in loops for statement in loop.body):
         found.append(Slip.RETURN_IN_LOOP)

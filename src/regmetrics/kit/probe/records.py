@@ -38,6 +38,7 @@ class Slip(StrEnum):
 
     CODE_AFTER_RAISE = "code after raise"
     CODE_BEFORE_RAISE = "code before raise"
+    CODE_AFTER_RETURN = "code after return"
     RETURN_IN_LOOP = "return in loop"
     RETURN_UNDER_IF = "return under if"
     RETURNS_A_VALUE = "returns a value"
@@ -153,6 +154,8 @@ class Expression:
     # The variable that keeps it, and the name of the column that it gave.
     name: str
     column: str
+    # That variable is a parameter, whose argument is then lost.
+    replaces_argument: bool
     # For each input. None where it was not reached or gave no numbers. A loop gives its rounds.
     values: tuple[Value | None, ...]
     sources: list["Expression"] = field(default_factory=list, repr=False)
@@ -225,7 +228,7 @@ def _expression(record: Any, runs: int) -> Expression:
         _text(record[key]) for key in ("code", "statement", "call", "role", "name", "column")
     )
     values = tuple(_value(record["values"][run]) for run in range(runs))
-    return Expression(code, statement, call, role, name, column, values)
+    return Expression(code, statement, call, role, name, column, bool(record["replaces"]), values)
 
 
 def _value(record: Any) -> Value | None:

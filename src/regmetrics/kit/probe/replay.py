@@ -84,6 +84,7 @@ class Scope:
     # The calls that led here. A helper that is called from two places is seen as two.
     calls: tuple[Sighting | None, ...] = ()
     local_names: frozenset[str] = frozenset()
+    parameters: frozenset[str] = frozenset()
     values: dict[str, Any] = field(default_factory=dict)
     origins: dict[str, set[Sighting]] = field(default_factory=dict)
 
@@ -116,6 +117,8 @@ class Replay:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.sightings: list[Sighting] = []
         self.result = Sighting(ast.Return(), "", None)
+        # The first failure that an `except` of the student's hid.
+        self.caught: Failure | None = None
         self._namespace = namespace
         self._by_place: dict[tuple[Any, ...], Sighting] = {}
         self._run = -1
@@ -158,6 +161,7 @@ class Replay:
         body = definition.body if isinstance(definition.body, list) else []
         scope = Scope(function.scope.text, function.scope, (*self._calls, caller), _locals(body))
         scope.values = self._bind(function, arguments, keywords)
+        scope.parameters = frozenset(scope.values if caller is self.result else ())
         passed = caller.arguments if caller else []
         for place, name in enumerate(scope.values):
             is_direct = caller and caller.callee is function and len(passed) == len(arguments)
@@ -246,6 +250,7 @@ class Replay:
                 try:
                     self.run(body, scope)
                 except Exception:
+                    self.caught = self.caught or self.failure
                     # The result is compared with the real one, which shows if this guess is wrong.
                     self.run(handlers[0].body, scope)
                 else:
@@ -280,6 +285,7 @@ class Replay:
                 scope.values[name], scope.origins[name] = value, origins
                 scope.forget_columns(name)
                 source.name = source.name or name
+                source.replaces_argument |= name in scope.parameters
             case ast.Tuple(parts) | ast.List(parts):
                 with self._failing_as("Unpacking", source, value):
                     items = [item for _part, item in zip(parts, value, strict=True)]

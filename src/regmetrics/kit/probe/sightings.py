@@ -53,6 +53,7 @@ class Sighting:
         self.role = "Loop" if is_loop else type(getattr(node, "op", node)).__name__
         # The variable that keeps its value, and the name of the column that it gave.
         self.name = self.column = ""
+        self.replaces_argument = False
         self.sources: set[Sighting] = set()
         self.callee: Any = None
         # Why its value is not what the student meant, which only shows when that is used.
@@ -98,6 +99,7 @@ class Sighting:
             "role": self.role,
             "name": self.name,
             "column": self.column,
+            "replaces": self.replaces_argument,
             "sources": sorted(places[each] for each in self.sources if each in places),
             "values": [_packed(self.values.get(run)) for run in range(runs)],
         }

@@ -47,7 +47,8 @@ def _of_function(namespace: dict[str, Any], name: str, calls: list[list[Any]]) -
             results.append(np.nan)
         except Exception:
             return _stopped(replay)
-    return _report(replay, results) | stopped
+    caught = {"failure": replay.caught.as_data() | {"role": "Caught"}} if replay.caught else {}
+    return _report(replay, results) | caught | stopped
 
 
 def _function(replay: Replay, namespace: dict[str, Any], name: str) -> OwnFunction:
