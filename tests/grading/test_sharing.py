@@ -4,6 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from regmetrics.course.notebooks import load
+from regmetrics.course.template import COURSE_ROOT
 from regmetrics.execution import pool
 from regmetrics.execution.jobs import Job, Limits, Role, Step
 from regmetrics.execution.sharing import groups, leaves_nothing_behind
@@ -63,6 +65,15 @@ def job(*cells, subject=None, files=None):
 )
 def test_a_cell_that_may_change_more_than_its_variables_is_not_trusted(cell):
     assert not leaves_nothing_behind(cell)
+
+
+@pytest.mark.quick
+def test_the_model_answers_can_all_share_a_process():
+    paths = sorted((COURSE_ROOT / "solutions").glob("*/*.ipynb"))
+    cells = [cell for path in paths for cell in load(path)["cells"] if cell["cell_type"] == "code"]
+    run = [cell["source"] for cell in cells if not cell["metadata"].get("tags")]
+    assert run
+    assert [source for source in run if not leaves_nothing_behind(source)] == []
 
 
 @pytest.mark.quick

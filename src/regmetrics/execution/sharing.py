@@ -23,7 +23,7 @@ _DRAWING = """
 """
 _MEMBERS = {
     *harmless.ALLOWED_NAMES,
-    *f"{_READING} {_DRAWING} absolute power join split strip".split(),
+    *f"{_READING} {_DRAWING} absolute agg power join split strip".split(),
     *(name for name in dir(math) if not name.startswith("_")),
 }
 _METRICS = ("_error", "_score")

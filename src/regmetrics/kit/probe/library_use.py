@@ -20,7 +20,7 @@ _PLAIN_NAMES = {
     *harmless.BUILTINS.split(),
     *_ARITHMETIC,
     *(name for name in dir(math) if not name.startswith("_")),
-    *("ValueError", "absolute", "iloc", "power", "square"),
+    *("ValueError", "absolute", "agg", "iloc", "power", "square"),
 }
 
 
