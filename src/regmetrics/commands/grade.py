@@ -43,7 +43,7 @@ def grade(
 ) -> None:
     """Grade what is new or changed; write marks, feedback and the class report."""
     # Nearly all that this command makes lives to its end, so looking for garbage is wasted time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     from regmetrics.course.class_folder import ClassFolder
     from regmetrics.hub.exchange.rounds import collected
