@@ -118,13 +118,26 @@ def test_code_that_is_never_reached_or_never_ends_is_not_blamed_on_a_step(name, 
         (f"{ROWS}if a == b:\n        continue\n    t += (a - y.mean()) ** 2", "if a == b"),
         ("for a in y.index:\n    t += (a - y.mean()) ** 2", "for a in y.index"),
         ("m = 0\nfor a in y:\n    m += a / len(y)\n    t += (a - m) ** 2", "m += a / len(y)"),
+        ("m = y.mean()\nt = m\nfor a in y:\n    t += (a - y.mean()) ** 2", "t = m"),
         ("t = ((y - y.mean()) ** 2).count()", "t = ((y - y.mean()) ** 2).count()"),
     ],
 )
 def test_sound_code_is_not_blamed_alone_for_what_it_is_fed(lines, line):
     message = told("r2", f"t = 0\n{lines}\nreturn 1 - {RES} / t").message
     assert f"`{line}`" in message
-    assert "astray" not in message and "`m` is right" not in message
+    assert "astray" not in message and "`m` is right." not in message
+
+
+@pytest.mark.parametrize(
+    ("total", "code"),
+    [
+        ("sum((y[i] - y[: i + 1].mean()) ** 2 for i in range(len(y)))", "y[: i + 1].mean()"),
+        ("(y.sum() ** 2 - len(y) * y.mean() ** 2)", "y.sum()"),
+    ],
+)
+def test_what_is_right_only_at_the_end_or_only_once_divided_is_not_called_right(total, code):
+    message = told("r2", f"return 1 - {RES} / {total}").message
+    assert f"`{code}`" not in message.partition(" right.")[0]
 
 
 def test_a_variable_that_is_spoilt_later_is_not_called_right():
@@ -163,7 +176,7 @@ def test_a_column_that_a_method_hides_is_told_from_missing_brackets():
 
 
 def test_a_function_with_a_return_is_not_told_to_add_one():
-    assert "each `if`" in told("mae", "if len(y) == 0:\n    return abs(y - p).mean()").message
+    assert "indented" in told("mae", "if len(y) == 0:\n    return abs(y - p).mean()").message
     assert "of its own" in told("mae", "def f(e):\n    e.mean()\nreturn f(abs(y - p))").message
 
 

@@ -53,7 +53,7 @@ class Search:
 
     def _stopped_early(self, result: Expression) -> Finding:
         final, known, rescaled = self._working.final, self._known[result], self._matches.rescaled
-        is_half_done = known in rescaled and self._working.scales(known)[-1] > 1
+        is_half_done = known in rescaled and self._matches.is_sum(result)
         lacking = known if is_half_done else self._matches.next_step(final)
         return Finding(
             final,
@@ -115,14 +115,14 @@ class Search:
     def _first_lacking(self, step: str, place: Expression) -> str:
         """The step to ask for. Code may do `step` itself well, only on the wrong values."""
         working, first = self._working, self._matches.next_step(step)
-        if step == working.final:
-            return first
-        if working.is_column(step):
+        if working.is_column(step) and step != working.final:
             missing = working.before(step) - self._matches.passed
             columns = (key for key in working.steps if key in missing and working.is_column(key))
             return next(columns, step)
+        # The result stands for the last step whatever it is, and 0 stands for many.
+        says_little = step == working.final or not any(v.numbers.any() for v in place.values if v)
         is_last_but_one = first in working.steps[step].needs and working.is_column(first)
-        return first if is_last_but_one or self._matches.does(place, step) else step
+        return first if says_little or is_last_but_one or self._matches.does(place, step) else step
 
     def _skipped_after(self, misused: dict[Expression, str]) -> tuple[Expression, str] | None:
         """The one right expression that is used in place of a later step, with its own step."""
@@ -174,12 +174,13 @@ class Search:
         self, place: Expression, upstream: list[Expression], lacking: str, is_certain: bool
     ) -> set[Expression]:
         """Values that are doubtful for where they are kept: in a total, or in a parameter."""
-        starts = (each for each in upstream if each.role == "Constant" and each.name)
-        own = (each for each in starts if each.name == (place.name or place.code))
         needed = {lacking, *self._working.before(lacking), *self._working.inputs}
-        return {each for each in own if _times(each)[0] > 1 or not is_certain} | {
-            each for each in upstream if each.replaces_argument and self._known[each] not in needed
-        }
+        found = {e for e in upstream if e.replaces_argument and self._known[e] not in needed}
+        variable = place.name or place.code
+        for start in (each for each in upstream if each.name and each.name == variable):
+            is_reset = start.role == "Constant" and (_times(start)[0] > 1 or not is_certain)
+            found |= {start} if is_reset or start.role == "Name" else set()
+        return found
 
     def _is_suspect(self, expression: Expression) -> bool:
         value = next(filter(None, expression.values), None)

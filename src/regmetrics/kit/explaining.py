@@ -105,7 +105,8 @@ def _explanation(trace: Trace, workings: Sequence[Working]) -> Explanation | Non
     mistake = _at_the_step(finding, working)
     if cause := _cause(finding, workings):
         finding = _widened(replace(finding, skipped_after=None), cause, working)
-    if (divisor := _idle_divisor(matches)) and (not cause or cause.id == TIMES_N.id):
+    lacks_division = cause.id == TIMES_N.id if cause else finding.lacking in matches.rescaled
+    if lacks_division and (divisor := _idle_divisor(matches)):
         return Explanation(
             pointing.always_one(divisor), "", _BY_ONE, _BY_ONE, finding, is_undone=True
         )

@@ -24,10 +24,9 @@ def right_so_far(matches: Matches, finding: Finding) -> str:
     if finding.skipped_after:
         skipped, key = finding.skipped_after
         right = [each for each in right if matches.known[each] != key and each.name != skipped.code]
-    if not finding.fits_wording:
-        # A sum in place of a mean is right only if it is divided later, which is not known here.
-        halves = {key for key in matches.rescaled if matches.workings[0].scales(key)[-1] > 1}
-        right = [each for each in right if matches.known[each] not in halves]
+    # A sum in place of a mean is right only where its division is what goes wrong.
+    divided = finding.step if finding.fits_wording else ""
+    right = [each for each in right if matches.known[each] == divided or not matches.is_sum(each)]
     labelled = {label: each for each in right if (label := _label(each, matches))}
     quotes = list(map(as_text.quoted, labelled))[-MOST_QUOTED:]
     if finding.suspects and finding.lacking != finding.step and not finding.skipped_after:

@@ -62,6 +62,11 @@ class Matches:
     def is_sound(self, expression: Expression) -> bool:
         return bool(self.known[expression])
 
+    def is_sum(self, expression: Expression) -> bool:
+        """Whether it gives only the sum, for a step that is a mean."""
+        is_mean = self.is_step(expression) and self._first.scales(self.known[expression])[-1] > 1
+        return is_mean and not self.step_of(expression, exactly=True)
+
     def is_count(self, expression: Expression) -> bool:
         return self.known[expression] == ROWS and expression.role != "Loop"
 
@@ -200,8 +205,9 @@ def _has(expression: Expression, form: Sequence[Any]) -> bool:
     for value, right in zip(expression.values, form, strict=True):
         if not value:
             continue
-        # A variable that is read in every round of a loop must be right from the first.
-        first = value.numbers[:1] if expression.role == "Name" and not np.ndim(right) else ()
+        # Unlike a total, what is read or called in every round must be right from the first.
+        is_steady = expression.role in ("Name", "Call") and not np.ndim(right)
+        first = value.numbers[:1] if is_steady else ()
         if not all(same(each, right, 1e-11) for each in (as_step(value, right), *first)):
             return False
     return True

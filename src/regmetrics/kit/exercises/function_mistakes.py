@@ -142,8 +142,8 @@ _RETURN_NOT_REACHED = Mistake(
     "any.no-return",
     N_("Returns nothing"),
     N_(
-        "Your `{name}` returns nothing on some inputs. Follow each `if`, both when its test holds "
-        "and when it does not: every way must end at a `return` with the result."
+        "Your `{name}` returns nothing on some inputs. Check how far each `return` is indented, "
+        "and any `if` above it: every way must end at a `return` with the result."
     ),
 )
 _RETURNS_NONE = Mistake(
@@ -220,7 +220,7 @@ def wrong_kind(trial: Trial, slips: Sequence[Slip] = ()) -> Mistake | None:
     if call.error:
         return None
     if call.value is None:
-        if Slip.RETURN_UNDER_IF in slips:
+        if Slip.INDENTED_RETURN in slips:
             return _RETURN_NOT_REACHED
         if Slip.RETURNS_A_VALUE in slips:
             return _RETURNS_NONE

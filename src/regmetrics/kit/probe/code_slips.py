@@ -24,10 +24,10 @@ def slips(definition: ast.stmt) -> list[Slip]:
     loops = (each for each in body if isinstance(each, ast.For | ast.While))
     if any(isinstance(statement, ast.Return) for loop in loops for statement in loop.body):
         found.append(Slip.RETURN_IN_LOOP)
-    tests = (each for each in ast.walk(definition) if isinstance(each, ast.If))
-    if any(isinstance(node, ast.Return) for test in tests for node in ast.walk(test)):
-        found.append(Slip.RETURN_UNDER_IF)
-    elif body and isinstance(body[-1], ast.Return) and body[-1].value:
+    blocks = (each for each in body if not isinstance(each, ast.Return | ast.FunctionDef))
+    if any(isinstance(node, ast.Return) for block in blocks for node in ast.walk(block)):
+        found.append(Slip.INDENTED_RETURN)
+    elif any(isinstance(each, ast.Return) and each.value for each in body):
         found.append(Slip.RETURNS_A_VALUE)
     return found
 

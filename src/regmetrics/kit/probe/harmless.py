@@ -26,14 +26,14 @@ _COMPUTING = """
     DataFrame Series abs add aggregate all allclose amax amin any append apply arange argmax argmin
     argsort around array array_equal asanyarray asarray assign astype average between clip
     column_stack combine concat concatenate copy corr corrcoef count count_nonzero cov cumsum
-    describe diff div divide dot drop drop_duplicates dropna einsum eq expanding extend fillna
-    flatten flip float16 float32 float64 floordiv format fromiter full full_like ge get groupby gt
-    head idxmax idxmin index inner insert int8 int16 int32 int64 isclose isin isna isnull item items
-    iterrows itertuples keys le lower lt map mask max mean median merge min mod mode mul multiply
-    nan_to_num nanmean nanmedian nanstd nansum nanvar ne nlargest norm notna notnull nsmallest
-    nunique ones ones_like outer percentile pop pow prod ptp quantile query ravel reduce rename
-    repeat reshape reset_index reverse roll rolling round rsub set_index shape shift size sort
-    sort_index sort_values squeeze std sub subtract sum tail tile to_dict to_frame to_list
+    describe diff div divide dot drop drop_duplicates dropna einsum eq equals expanding extend
+    fillna flatten flip float16 float32 float64 floordiv format fromiter full full_like ge get
+    groupby gt head idxmax idxmin index inner insert int8 int16 int32 int64 isclose isin isna isnull
+    item items iterrows itertuples keys le lower lt map mask max mean median merge min mod mode mul
+    multiply nan_to_num nanmean nanmedian nanstd nansum nanvar ne nlargest norm notna notnull
+    nsmallest nunique ones ones_like outer percentile pop pow prod ptp quantile query ravel reduce
+    rename repeat reshape reset_index reverse roll rolling round rsub set_index shape shift size
+    sort sort_index sort_values squeeze std sub subtract sum tail tile to_dict to_frame to_list
     to_numeric to_numpy tolist transform transpose truediv trunc uint8 unique upper value_counts
     values var vdot where zeros zeros_like
 """

@@ -40,7 +40,7 @@ class Slip(StrEnum):
     CODE_BEFORE_RAISE = "code before raise"
     CODE_AFTER_RETURN = "code after return"
     RETURN_IN_LOOP = "return in loop"
-    RETURN_UNDER_IF = "return under if"
+    INDENTED_RETURN = "indented return"
     RETURNS_A_VALUE = "returns a value"
 
 
