@@ -245,18 +245,16 @@ class Search:
         by_step: dict[str, Expression] = {}
         for each in self._used:
             key = self._known[each]
-            is_new = key not in by_step or _ease_of_finding(each) > _ease_of_finding(by_step[key])
-            if each in among and self._matches.is_step(each) and key not in doubted and is_new:
-                by_step[key] = each
+            if each in among and self._matches.is_step(each) and key not in doubted:
+                by_step[key] = max(by_step.get(key, each), each, key=self._worth_quoting)
         passed = set().union(*map(self._working.before, by_step))
         return [each for key, each in by_step.items() if each.name or key not in passed]
+
+    def _worth_quoting(self, expression: Expression) -> tuple[bool, bool, bool]:
+        """A helper's line may serve several calls, so the call itself is better to quote."""
+        return not self._matches.is_sum(expression), not expression.call, bool(expression.name)
 
 
 def _times(expression: Expression) -> list[int]:
     """How often it gave a single number, on each input."""
     return [len(v.numbers) if v and not v.is_column else 0 for v in expression.values]
-
-
-def _ease_of_finding(expression: Expression) -> tuple[bool, bool]:
-    """A helper's line may serve several calls, so the call itself is the better one to quote."""
-    return not expression.call, bool(expression.name)
