@@ -45,7 +45,10 @@ def _grade(
     reader = FileReader([], folder.settings.submission_mb)
     reader.files.content = {PurePosixPath(name): content for name, content in notebooks.items()}
     hand_in = prepare(folder, assignment, "", reader)
-    [(_hand_in, runs)] = pool.run([(hand_in, hand_in.jobs)])
+    # Nothing else runs meanwhile, so each worker takes some of the notebooks.
+    jobs = list(hand_in.jobs.items())
+    shares = ((turn, dict(jobs[turn :: pool.workers])) for turn in range(pool.workers))
+    runs = {name: run for _turn, share in pool.run(shares) for name, run in share.items()}
     if failure := next(filter(None, (run.failure for run in runs.values())), ""):
         raise UserError(f"The masters of {assignment.name} could not be run: {failure}.")
     record = score_hand_in(assignment, hand_in, runs)
