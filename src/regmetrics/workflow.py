@@ -51,7 +51,10 @@ def run_round(
             from regmetrics.grading.pipeline import open_grader
             from regmetrics.lms.import_log import Record
             from regmetrics.lms.importing import import_files
+            from regmetrics.reports.pages import compile_templates
 
+            # The workers are still warming up, and at the end only one core would be in use.
+            compile_templates()
             if auto_only and not (download or worksheet or Record.load(folder).latest):
                 raise UserError(Sentence(NOTHING_TO_FILL))
             reading = None

@@ -25,6 +25,7 @@ FEWEST_SHARED, FEWEST_IF_THE_SAME = 20, 10
 # Two students may draw the same table, but hardly the same for two exercises.
 FEWEST_NUMBERS_IN_AN_ANSWER, FEWEST_NUMBERS = 4, 9
 _NOT_A_PERSON = re.compile(r"(?i)\d|\b(group|grupo?|team|equipo?|participante?)\b")
+_word_key = lru_cache(maxsize=2**14)(name_key)
 
 
 def alike_texts(texts: Mapping[Author, str], quoted: str = "") -> list[list[Author]]:
@@ -89,7 +90,7 @@ def unrelated_names(submissions: list[Submission]) -> list[tuple[str, str]]:
 
 
 def _phrases(text: str) -> Phrases:
-    words = [name_key(word) for word in re.findall(r"[^\W_]+", text)]
+    words = [_word_key(word) for word in re.findall(r"[^\W_]+", text)]
     return frozenset(zip(words, words[1:], words[2:], strict=False))
 
 

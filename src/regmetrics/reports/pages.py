@@ -34,6 +34,12 @@ def render(template: str, **values: Any) -> Markup:
     return Markup(page.render({"language": current_language(), **values}))
 
 
+def compile_templates() -> None:
+    """Do now what the first feedback page and report would have to."""
+    for path in Path(__file__).with_name("templates").glob("[!.]*"):
+        _environment().get_template(path.name)
+
+
 def encoded(page: str) -> bytes:
     """A notebook can hold half a character (a lone surrogate), which UTF-8 cannot."""
     return page.encode("utf-8", errors="replace")
