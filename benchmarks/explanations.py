@@ -1,55 +1,68 @@
 """How often a wrong function gets a true explanation, a false one or none.
 
-Run with `python benchmarks/explanations.py`. `--show false` prints those messages, and
-`--show apart` prints the messages for the set written apart, which are judged by reading.
+Run with `python benchmarks/explanations.py`; `--show false` prints those messages too.
+
+The cases in written_apart.jsonl are model-written and model-labelled, and are not students' work.
+A label holds only for the message that was judged, so one that differs now counts as `changed`.
 """
 
 import argparse
+import io
+import json
 import statistics
 import sys
 import warnings
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import redirect_stdout
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from time import process_time
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
+# A label, the code, and what the check said of it.
+Judged = tuple[str, str, str]
+
+
+def seeded_faults() -> Iterator[Judged]:
+    mutants = import_module("support.mutants")
+    for mutant in mutants.mutants(seed=0):
+        label, verdict = mutants.judge(mutant)
+        if label != "equivalent":
+            yield label, mutant.source, verdict.message
+
+
+def written_apart() -> Iterator[Judged]:
+    sitting = import_module("support.exercises").Sitting
+    lines = Path(__file__).with_name("written_apart.jsonl").read_text("utf-8").splitlines()
+    for case in map(json.loads, lines):
+        with redirect_stdout(io.StringIO()):
+            cells = "import numpy as np, pandas as pd", case["code"]
+            message = sitting(case["metric"], *cells).visible().message
+        yield case["label"] if message == case["message"] else "changed", case["code"], message
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--show", choices=["true", "false", "silent", "apart"], nargs="*", default=[]
-    )
-    parser.add_argument("--count", type=int, help="a sample of this size in place of all")
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
+    labels = ["true", "false", "neither", "changed"]
+    parser.add_argument("--show", choices=labels, nargs="*", default=[])
+    shown = parser.parse_args().show
     warnings.simplefilter("ignore")
-    if "apart" in options.show:
-        return show_apart()
-    mutants = import_module("support.mutants")
-    counts, times = Counter[str](), []
-    for mutant in mutants.mutants(options.seed, options.count):
-        start = process_time()
-        label, verdict = mutants.judge(mutant)
-        times.append(1000 * (process_time() - start))
-        counts[label] += 1
-        if label in options.show:
-            print(f"{label}: {mutant.fault} in {mutant.line}\n    {verdict.message}")
-    wrong = counts.total() - counts.pop("equivalent", 0)
-    print(f"{wrong} wrong functions from {sum(map(len, mutants.RIGHT.values()))} right ones")
-    for label, count in counts.most_common():
-        print(f"{label:8}{count:6}{count / wrong:8.1%}")
-    slow = statistics.quantiles(times, n=100)[-1]
-    print(f"Processor time of a check: median {statistics.median(times):.0f} ms, 99% {slow:.0f} ms")
-
-
-def show_apart() -> None:
-    sitting = import_module("support.exercises").Sitting
-    for number, case in enumerate(import_module("written_apart").CASES, start=1):
-        verdict = sitting(case["metric"], case["code"]).visible()
-        print(f"{number}. {case['metric']}: {case['cause']}: {case['faulty']}")
-        print(f"    [{verdict.mistake or verdict.outcome}] {verdict.message}")
+    for cases in (seeded_faults, written_apart):
+        counts, moments = Counter[str](), []
+        for label, code, message in cases():
+            counts[label] += 1
+            moments.append(1000 * process_time())
+            if label in shown:
+                print(f"{code.rstrip()}\n# {label}: {message}\n")
+        print(f"{counts.total()} wrong functions: {cases.__name__.replace('_', ' ')}")
+        for label, count in counts.most_common():
+            print(f"  {label:8}{count:6}{count / counts.total():8.1%}")
+        times = [later - earlier for earlier, later in pairwise(moments)]
+        median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]
+        print(f"  Processor time of a check: median {median:.0f} ms, 99% {slow:.0f} ms")
 
 
 if __name__ == "__main__":

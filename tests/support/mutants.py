@@ -131,7 +131,7 @@ def mutants(seed, count=None):
 
 
 def judge(mutant):
-    """What the check makes of the mutant: "equivalent", "true", "false" or "silent"."""
+    """What the check makes of the mutant: "equivalent", "true", "false" or "neither"."""
     verdict = Sitting(mutant.name, mutant.source).visible()
     if verdict.outcome is Outcome.RIGHT:
         return "equivalent", verdict
@@ -145,5 +145,5 @@ def judge(mutant):
             return "true" if holds_fault(pointer[1]) else "false", verdict
     if stop := re.search(r"Python stops at (`[^`]+`)", verdict.message):
         # An error may surface below the fault. Saying where is true, but does not locate it.
-        return "true" if holds_fault(stop[1]) else "silent", verdict
-    return "true" if verdict.mistake else "silent", verdict
+        return "true" if holds_fault(stop[1]) else "neither", verdict
+    return "true" if verdict.mistake else "neither", verdict
