@@ -38,7 +38,7 @@ class _Task:
 
 class Pool:
     def __init__(self, jobs: int, confined: bool, private: list[Path]) -> None:
-        self.workers, self.is_confined = jobs, confined
+        self.workers, self.is_confined, self.forks = jobs, confined, START_METHOD == "fork"
         self._connect = partial(WarmLink, jobs, START_METHOD, private if confined else None)
         self._link = self._connect()
         self._tickets, self._most_queued = count(), _QUEUED_FOR_EACH_WORKER * jobs

@@ -45,9 +45,9 @@ def _grade(
     reader = FileReader([], folder.settings.submission_mb)
     reader.files.content = {PurePosixPath(name): content for name, content in notebooks.items()}
     hand_in = prepare(folder, assignment, "", reader)
-    # Nothing else runs meanwhile, so each worker takes some of the notebooks.
-    jobs = list(hand_in.jobs.items())
-    shares = ((turn, dict(jobs[turn :: pool.workers])) for turn in range(pool.workers))
+    # Nothing else runs meanwhile, so where a process is cheap each worker takes some notebooks.
+    jobs, count = list(hand_in.jobs.items()), pool.workers if pool.forks else 1
+    shares = ((turn, dict(jobs[turn::count])) for turn in range(count))
     runs = {name: run for _turn, share in pool.run(shares) for name, run in share.items()}
     if failure := next(filter(None, (run.failure for run in runs.values())), ""):
         raise UserError(f"The masters of {assignment.name} could not be run: {failure}.")
