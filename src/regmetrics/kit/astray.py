@@ -1,15 +1,13 @@
-"""Finding where a student's code leaves the formula, and which of its lines may be to blame."""
+"""Finding where a student's code leaves the formula, and which step to ask for there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from regmetrics.kit.probe.records import Expression
-from regmetrics.kit.step_matches import Matches, hides_steps, leading_to
-
-_COPIES = ("Name", "Notebook", "Return")
+from regmetrics.kit.step_matches import Matches, hides_steps
+from regmetrics.kit.suspects import Suspects
 
 
 @dataclass(frozen=True)
@@ -68,8 +66,8 @@ class Search:
     def _gone_astray(self, result: Expression) -> Finding:
         matches, working = self._matches, self._working
         place, step, scales = next(matches.stand_ins(), (result, working.final, ()))
-        around, sources = leading_to(place, matches.is_sound), leading_to(place) - {place}
-        upstream = [each for each in self._used if each in sources]
+        blame = Suspects(matches, place, step)
+        around, upstream = blame.around, blame.upstream
         # `nan` and infinity come out at any scale.
         is_finite = any(value and np.isfinite(value.last) for value in result.values)
         is_to_scale = set(scales) <= {1} and (is_finite or working.is_column(step))
@@ -83,12 +81,9 @@ class Search:
         skipped_after = self._skipped_after(misused)
         lacking = step if was_right else [self._first_lacking(step, place), *misused.values()][-1]
 
-        # Two names for one value, or an alias of the wrong argument: any of them may be the slip.
         doubted = set() if skipped_after else set(misused)
-        doubted |= set() if was_right else self._doubted_inputs(step, place, around)
-        filters = self._filters(place)
-        suspects = self._suspects(place, step, around, doubted) | filters
-        suspects |= self._bad_starts(place, upstream, lacking, is_certain=lacking == step)
+        doubted |= set() if was_right else blame.doubted_inputs()
+        suspects = blame.gather(lacking, doubted)
 
         if lacking in misused.values() or (lacking == step and is_to_scale):
             fits_wording = was_right or working.is_column(lacking) or matches.rescaled <= {lacking}
@@ -101,15 +96,15 @@ class Search:
             step,
             place,
             self._right_ones(earlier, {self._known[each] for each in doubted}),
-            [each for each in matches.left_over + self._used if each in suspects],
+            suspects,
             lacking,
             scales,
             skipped_after,
             was_right,
             fits_wording,
             self._unused(step, lacking),
-            self._odd_loop(place, suspects),
-            bool(filters) or any(each.statement.startswith("if ") for each in suspects),
+            blame.odd_loop(suspects),
+            bool(blame.filters()) or any(each.statement.startswith("if ") for each in suspects),
         )
 
     def _first_lacking(self, step: str, place: Expression) -> str:
@@ -132,95 +127,6 @@ class Search:
         key = self._known[expression]
         is_named = self._working.is_column(key) or self._matches.step_of(expression, exactly=True)
         return (expression, key) if is_named and key in self._working.before(later) else None
-
-    def _doubted_inputs(
-        self, step: str, place: Expression, around: set[Expression]
-    ) -> set[Expression]:
-        """The arguments and positions that are used, if an argument that the step needs is not."""
-        inputs = set(self._working.inputs)
-        needs = (self._working.steps[key].needs for key in (step, self._matches.next_step(step)))
-        if inputs.intersection(set().union(*needs)) <= {self._known[each] for each in around}:
-            return set()
-        names = (each for each in place.sources if each.role == "Name")
-        counts = {each for name in names for each in name.sources if self._matches.is_count(each)}
-        return counts | {each for each in around if self._known[each] in inputs}
-
-    def _suspects(
-        self, place: Expression, step: str, around: set[Expression], doubted: set[Expression]
-    ) -> set[Expression]:
-        matches = self._matches
-        suspects = {each for each in around if self._is_suspect(each)} | {place}
-        if matches.next_step(step) != step:
-            # With a whole step missing, `1 / n` may be standing alone where it should multiply.
-            suspects |= {each for each in around if matches.is_count(each) and each.role == "Div"}
-        if not any(each.role == "Compare" for each in around):
-            # A variable that is wrong though right values went into it was put together wrongly.
-            parts = (
-                part for each in filter(matches.is_wrong_variable, around) for part in each.sources
-            )
-            suspects |= {part for part in parts if matches.is_step(part) or part.role == "List"}
-        if matches.does(place, step) and not self._working.is_column(step):
-            # The operation is the step's own, so the fault is in what it is given.
-            parts = (part for each in place.sources if each.role == "Name" for part in each.sources)
-            suspects |= {part for part in parts if matches.is_step(part) or part.role == "Compare"}
-        for each in doubted:
-            alike = leading_to(each, partial(self._is_other, than=each))
-            suspects |= {other for other in alike if not self._is_other(other, each)}
-            # A sum that is divided by a count of the rows passes for a mean.
-            suspects |= {s for other in alike for s in other.sources if matches.is_count(s)}
-        return suspects
-
-    def _bad_starts(
-        self, place: Expression, upstream: list[Expression], lacking: str, is_certain: bool
-    ) -> set[Expression]:
-        """Values that are doubtful for where they are kept: in a total, or in a parameter."""
-        needed = {lacking, *self._working.before(lacking), *self._working.inputs}
-        found = {e for e in upstream if e.replaces_argument and self._known[e] not in needed}
-        variable = place.name or place.code
-        for start in (each for each in upstream if each.name and each.name == variable):
-            is_reset = start.role == "Constant" and (_times(start)[0] > 1 or not is_certain)
-            found |= {start} if is_reset or start.role == "Name" else set()
-        return found
-
-    def _is_suspect(self, expression: Expression) -> bool:
-        value = next(filter(None, expression.values), None)
-        if self._matches.is_sound(expression):
-            return False
-        if expression.role in ("Constant", "List"):
-            return bool(value and value.numbers.any())
-        if value:
-            return bool(expression.name) or expression.role not in _COPIES
-        # A table has no value to compare. It is cleared by a right step that comes from it.
-        steps = filter(self._matches.is_step, self._used)
-        return bool(expression.name) and not any(expression in leading_to(each) for each in steps)
-
-    def _is_other(self, expression: Expression, than: Expression) -> bool:
-        return bool(any(expression.values) and self._known[expression] != self._known[than])
-
-    def _filters(self, place: Expression) -> set[Expression]:
-        """The tests that a loop makes on every row, if the place gets only some of the rows."""
-        rows = [min(working.column_lengths) for working in self._matches.workings]
-        if not any(1 < times < all_ for times, all_ in zip(_times(place), rows, strict=True)):
-            return set()
-        expressions = self._used + self._matches.left_over
-        return {each for each in expressions if each.role == "Compare" and _times(each) == rows}
-
-    def _odd_loop(self, place: Expression, suspects: set[Expression]) -> Expression | None:
-        """A loop that does not make a round a row, if the place is under it or lacks it."""
-        lengths = [working.column_lengths for working in self._matches.workings]
-        for loop in self._used + self._matches.left_over:
-            if loop.role == "Loop" and all(loop.values):
-                rounds = [value.last for value in loop.values if value]
-                never_runs = len(rounds) > 1 and not any(rounds)
-                is_short = np.less(rounds, list(map(min, lengths))).any()
-                # A right helper's loop repeats too, each time that it is called.
-                repeats = np.greater(rounds, list(map(max, lengths))).all() and not loop.call
-                is_under = rounds == _times(place)
-                if (is_short and (loop in suspects or never_runs or is_under)) or (
-                    repeats and is_under
-                ):
-                    return loop
-        return None
 
     def _unused(self, goal: str, lacking: str) -> Expression | None:
         """The furthest step towards the goal that the code works out and then leaves aside."""
@@ -253,8 +159,3 @@ class Search:
     def _worth_quoting(self, expression: Expression) -> tuple[bool, bool, bool]:
         """A helper's line may serve several calls, so the call itself is better to quote."""
         return not self._matches.is_sum(expression), not expression.call, bool(expression.name)
-
-
-def _times(expression: Expression) -> list[int]:
-    """How often it gave a single number, on each input."""
-    return [len(v.numbers) if v and not v.is_column else 0 for v in expression.values]
