@@ -4,25 +4,16 @@ Run with `python benchmarks/explorers.py`. It fails if either is over its budget
 """
 
 import statistics
-import subprocess
 import sys
 from time import perf_counter
+
+from measuring import import_share
 
 from regmetrics.kit import explore
 from regmetrics.kit.explorer import Explorer
 
 REDRAW_BUDGET_MS = 200
 IMPORT_BUDGET = 0.10
-IMPORT_RUNS = 7
-
-TIME_IMPORTS = """
-from time import perf_counter
-start = perf_counter()
-import pandas, matplotlib.pyplot
-middle = perf_counter()
-from regmetrics.kit import data, explore, plots
-print((perf_counter() - middle) / (middle - start))
-"""
 
 
 def redraw_times(explorer: Explorer) -> list[float]:
@@ -36,11 +27,6 @@ def redraw_times(explorer: Explorer) -> list[float]:
     return times
 
 
-def import_share() -> float:
-    command = [sys.executable, "-c", TIME_IMPORTS]
-    return statistics.median(float(subprocess.check_output(command)) for _ in range(IMPORT_RUNS))
-
-
 def main() -> None:
     within_budget = True
     print(f"{'explorer':16}{'median':>9}{'95%':>9}{'slowest':>9}{'95% / budget':>14}")
@@ -50,7 +36,7 @@ def main() -> None:
         columns = "".join(f"{ms:6.0f} ms" for ms in (statistics.median(times), high, max(times)))
         print(f"{make.__name__:16}{columns}{high / REDRAW_BUDGET_MS:14.2f}")
         within_budget &= high < REDRAW_BUDGET_MS
-    share = import_share()
+    share = import_share("from regmetrics.kit import data, explore, plots")
     print(f"Importing data, explore and plots adds {share:.1%} to pandas and pyplot.")
     if not within_budget or share >= IMPORT_BUDGET:
         sys.exit("Over budget.")

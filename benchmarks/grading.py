@@ -6,15 +6,20 @@ import shutil
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import bare_cells
-from measuring import Cost, measure, show
+from measuring import Cost, measure, median_cost, show
 from sample_class import hand_in
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.new_class import create_class
 from regmetrics.course.template import ASSIGNMENT
+
+# A machine's speed drifts. Stock's minutes average that out, and our few seconds would not, so we
+# are timed this many times before it, and as many after.
+RUNS_ON_EACH_SIDE = 4
 
 
 def sample(root: Path, students: int, seed: int) -> Path:
@@ -48,21 +53,31 @@ def marks(root: Path) -> dict[tuple[str, str, str], float | None]:
         }
 
 
+def grade_copy(ungraded: Path, root: Path) -> tuple[Cost, float]:
+    """What grading a new copy of the class costs, and the CPU seconds of its bare cells."""
+    shutil.rmtree(root, ignore_errors=True)
+    cost = measure("regmetrics", "grade", shutil.copytree(ungraded, root))
+    with ProcessPoolExecutor(1, get_context("spawn")) as apart:
+        return cost, apart.submit(bare_cells.cpu_seconds, root / "autograded").result()
+
+
 def compare(root: Path, students: int, seed: int, with_stock: bool) -> Cost:
     """Grade a new class with fork and without, beside stock nbgrader and the bare cells."""
-    cold_root = shutil.copytree(sample(root, students, seed), root.with_name(f"cold-{root.name}"))
-    cost = measure("regmetrics", "grade", root)
+    cold_root = sample(root.with_name(f"cold-{root.name}"), students, seed)
+    runs = [grade_copy(cold_root, root) for _ in range(RUNS_ON_EACH_SIDE)]
+    theirs = stock(root) if with_stock else None
+    runs += [grade_copy(cold_root, root) for _ in range(RUNS_ON_EACH_SIDE)]
     cold = measure("without_fork", "grade", "--unconfined", cold_root, cwd=Path(__file__).parent)
     if marks(cold_root) != marks(root):
         raise SystemExit("The marks differ without fork.")
-    theirs = stock(root) if with_stock else None
+    costs = [cost for cost, _floor in runs]
+    cost, floor = median_cost(costs), median(floor for _cost, floor in runs)
     if theirs:
         show(f"stock nbgrader, class of {students}", theirs)
     for label, ours in (("grade", cost), ("grade without fork", cold)):
         speed = theirs and f"{theirs.wall / ours.wall:.1f}x; {theirs.cpu / ours.cpu:.1f}x in CPU"
         show(f"{label}, class of {students}", ours, speed or "")
-    with ProcessPoolExecutor(1, get_context("spawn")) as apart:
-        floor = apart.submit(bare_cells.cpu_seconds, root / "autograded").result()
+    print(f"grade is the median of: {', '.join(f'{each.wall:.2f}' for each in costs)} s")
     print(f"The cells alone take {floor:.1f} s CPU; grade takes {cost.cpu / floor:.1f}x that")
     return cost
 

@@ -10,20 +10,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from measuring import import_share
+
 CHECK_BUDGET_MS = 100
 IMPORT_BUDGET = 0.10
 RUNS = 3
 MASTERS = Path(__file__).parents[1] / "source" / "regression-metrics"
-
-TIME_IMPORT = """
-from time import perf_counter
-start = perf_counter()
-import pandas, matplotlib.pyplot
-middle = perf_counter()
-from regmetrics.kit import check, exercises
-exercises.everything()
-print((perf_counter() - middle) / (middle - start))
-"""
 
 # A wrong answer is the slow path, since every known mistake is tried before giving up.
 TIME_CHECKS = """
@@ -49,14 +41,10 @@ print(json.dumps(times))
 """
 
 
-def run(script: str, *arguments: object) -> str:
-    command = [sys.executable, "-c", script, *map(str, arguments)]
-    return subprocess.check_output(command, encoding="utf-8")
-
-
 def check_times(master: Path, answers: str) -> dict[str, float]:
     """The median over the runs, in milliseconds, for each check in the notebook."""
-    runs = [json.loads(run(TIME_CHECKS, master, answers)) for _ in range(RUNS)]
+    command = [sys.executable, "-c", TIME_CHECKS, str(master), answers]
+    runs = [json.loads(subprocess.check_output(command)) for _ in range(RUNS)]
     return {call: statistics.median(times[call] for times in runs) for call in runs[0]}
 
 
@@ -72,7 +60,7 @@ def main() -> None:
                 f"{ms:6.0f} ms" for ms in (statistics.median(times.values()), slowest)
             )
             print(f"{master.stem:12}{answers:9}{columns}{slowest / CHECK_BUDGET_MS:10.2f}  {call}")
-    share = statistics.median(float(run(TIME_IMPORT)) for _ in range(RUNS))
+    share = import_share("from regmetrics.kit import check, exercises; exercises.everything()")
     print(f"Importing the kit adds {share:.1%} to pandas and pyplot (budget {IMPORT_BUDGET:.0%}).")
     sys.exit(worst > CHECK_BUDGET_MS or share > IMPORT_BUDGET)
 

@@ -5,8 +5,9 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -14,6 +15,20 @@ import psutil
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 }
+
+_IMPORT_RUNS = 7
+# pandas leaves a full collection of garbage nearly due, which would fall on whatever came next.
+_TIME_IMPORT = """
+import gc
+from time import perf_counter
+start = perf_counter()
+import pandas, matplotlib.pyplot
+libraries = perf_counter() - start
+gc.collect()
+start = perf_counter()
+{}
+print((perf_counter() - start) / libraries)
+"""
 
 
 @dataclass(frozen=True)
@@ -38,6 +53,16 @@ def measure(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
     if process.returncode:
         raise SystemExit(f"{' '.join(command)} failed")
     return cost
+
+
+def median_cost(costs: list[Cost]) -> Cost:
+    return Cost(*map(median, zip(*map(astuple, costs), strict=True)))
+
+
+def import_share(code: str) -> float:
+    """The time that this code takes in a new process, as a share of importing pandas and pyplot."""
+    command = [sys.executable, "-c", _TIME_IMPORT.format(code)]
+    return median(float(subprocess.check_output(command)) for _ in range(_IMPORT_RUNS))
 
 
 def show(label: str, cost: Cost, remark: str = "") -> None:

@@ -10,7 +10,8 @@ HERE = Path(__file__).parent
 
 def main() -> None:
     # An editable install has no bytecode where PYTHONDONTWRITEBYTECODE is set.
-    compileall.compile_dir(HERE.parent / "src", quiet=1)
+    for folder in ("src", "source"):
+        compileall.compile_dir(HERE.parent / folder, quiet=1)
     failed = []
     for name in ("kit", "explorers", "commands", "downloads", "marking", "grading"):
         print(f"\n{name}", flush=True)
