@@ -266,7 +266,8 @@ def test_a_full_home_stops_nobody_and_its_owner_can_get_in_and_delete(hub, bob):
     student.ask("POST", "api/shutdown")
     wait_for(lambda: not student.processes(), "his server to stop")
     no_room = "There is no room left for your files. Delete some in JupyterLab, and try again."
-    wait_for(lambda: _(no_room) in text_of(student.visit("open")), "his next start")
+    # Each try counts as one of his actions of the minute, and he needs some left to hand in.
+    wait_for(lambda: _(no_room) in text_of(student.visit("open")), "his next start", pause=2)
     student.enter_lab(f"{hub.url}/hub/user-redirect/lab")
     assert student.run("print(1 + 1)") == "2"
     student.hand_in()

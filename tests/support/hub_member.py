@@ -17,11 +17,11 @@ PATIENCE_SECONDS = 180
 RIGHT_MAE = "(y_true - y_pred).abs().mean()"
 
 
-def wait_for(condition, what, seconds=PATIENCE_SECONDS):
+def wait_for(condition, what, seconds=PATIENCE_SECONDS, pause=0.2):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.2)
+        time.sleep(pause)
     return result
 
 
