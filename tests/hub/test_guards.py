@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from threading import Timer
 
@@ -208,11 +209,12 @@ def test_the_kernel_caps_a_students_memory_and_shares_out_the_processors(hub, ev
     eve.run(f"import subprocess; [subprocess.Popen({soon}) for _ in range(3)]")
 
     def hogs():
-        return [process for process in eve.processes() if hog in process.cmdline()]
+        return [process for process in eve.processes() if hog in process.info["cmdline"]]
 
     wait_for(lambda: (eve.home / "held").exists() and len(hogs()) < 2, "the cap")
     for process in hogs():
-        process.kill()
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
     # Her kernel may have been among the largest. Her server, which saves her work, lives on.
     eve.open_notebook("another.ipynb")
     assert bob.run("print('unharmed')") == "unharmed"
@@ -227,7 +229,8 @@ def test_the_kernel_caps_a_students_memory_and_shares_out_the_processors(hub, ev
         student.run(f"import subprocess; busy = [{busy} for _ in range({count})]")
 
     def used(student):
-        return sum(sum(p.cpu_times()[:2]) for p in student.processes() if p.name() == "sh")
+        shells = [each.info for each in student.processes() if each.info["name"] == "sh"]
+        return sum(sum(shell["cpu_times"][:2]) for shell in shells)
 
     wait_for(lambda: used(eve) > 1, "the processes to run")
     share = used(bob) / used(eve)

@@ -54,7 +54,9 @@ class Member:
         return Path(f"~{self.username}").expanduser()
 
     def processes(self):
-        everyone = psutil.process_iter(["username", "status"])
+        """Read their `info`: asking a process itself raises if it has ended meanwhile."""
+        facts = ["username", "status", "name", "cmdline", "cpu_times"]
+        everyone = psutil.process_iter(facts, ad_value=())
         return [
             process
             for process in everyone
