@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import UTC, datetime
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from math import ceil
 
@@ -11,9 +12,16 @@ from regmetrics.kit.language import _, current_language, ngettext
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
 
+def rounded(value: float, decimals: int = 2) -> float:
+    """With halves going up, as on paper: 7.695 is 7.7. Every mark is rounded here."""
+    # In binary 7.695 is 7.69499..., so first drop the digits that only the arithmetic made.
+    exact = Decimal(f"{value:.9f}").scaleb(decimals)
+    return float(exact.to_integral_value(ROUND_HALF_UP).scaleb(-decimals))
+
+
 def points(value: float, decimals: int = 2) -> str:
     """With no trailing zeros. For files and the terminal."""
-    return f"{value:.{decimals}f}".rstrip("0").rstrip(".")
+    return f"{rounded(value, decimals):f}".rstrip("0").rstrip(".")
 
 
 def local_points(value: float, decimals: int = 2) -> str:
