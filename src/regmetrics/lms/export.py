@@ -41,8 +41,8 @@ def write_uploads(
 
 
 def upload_files(folder: ClassFolder) -> list[Path]:
-    """What is there to upload now."""
-    paths = (folder.root / name for name in (WORKSHEET, FEEDBACK, GRADEBOOK))
+    """What is there to upload now, in the order to upload it."""
+    paths = (folder.root / name for name in (FEEDBACK, WORKSHEET, GRADEBOOK))
     return [path for path in paths if path.is_file()]
 
 

@@ -13,7 +13,7 @@ from regmetrics.lms.archive import System, key_of
 from regmetrics.lms.grade_sheet import GradeSheet
 from regmetrics.lms.sheet_reader import read_columns, read_sheet
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Imported(msgspec.Struct):
@@ -44,7 +44,11 @@ class GradeHistory(msgspec.Struct):
     seen: str = ""
     """The grade in the sheet, with its time."""
     seen_work: str | None = None
-    """The fingerprint of the work that this grade was given to."""
+    """The fingerprint of the work that the sheet's grade was given to, "" if to none."""
+    is_taken_back: bool = False
+    """The row has no grade because the teacher removed it."""
+    deducted_from: float | None = None
+    """The grade of ours from which Canvas's late policy made the sheet's."""
 
 
 class AssignmentLog(msgspec.Struct):
