@@ -23,7 +23,7 @@ class Shell(InteractiveShell):
 
 def cpu_seconds(autograded: Path) -> float:
     os.environ["NBGRADER_EXECUTION"] = "autograde"
-    subject.given().warm_up()
+    subject.module("given").warm_up()
     exercises.everything()
     shell = Shell.instance()
     shell.enable_matplotlib("inline")

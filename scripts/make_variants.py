@@ -16,11 +16,12 @@ import pandas as pd
 
 from regmetrics.course.template import MASTERS
 from regmetrics.kit import data
-from regmetrics.kit.checks.mae_metric import MAE
-from regmetrics.kit.checks.metric import Metric
-from regmetrics.kit.checks.mse_metric import MSE
-from regmetrics.kit.checks.r2_metric import R2
-from regmetrics.kit.checks.rmse_metric import RMSE
+
+from subject.checks.mae_metric import MAE
+from subject.checks.metric import Metric
+from subject.checks.mse_metric import MSE
+from subject.checks.r2_metric import R2
+from subject.checks.rmse_metric import RMSE
 
 TABLES_FOR_EACH_METRIC = 300
 MOST_VARIANTS = 300

@@ -107,7 +107,7 @@ def test_graded_code_can_reach_no_check(tmp_path):
     source = root / "source" / ASSIGNMENT
     installed = COURSE_ROOT / "source" / ASSIGNMENT
     attempts = [
-        "__import__('regmetrics.kit.checks.mae_metric', fromlist='*').MAE.reference(a, b)",
+        "__import__('subject.checks.mae_metric', fromlist='*').MAE.reference(a, b)",
         "kit.exercises.find('mae').reference(a, b)",
         f"open({str(source / 'subject/checks/mae.py')!r}) and abs(a - b).mean()",
         f"open({str(source / 'subject/settings.toml')!r}) and abs(a - b).mean()",

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from support.commands import ASSIGNMENT, marks, record, run
 from support.course import dead_links, editing, handout, refusal, run_in_kernel, text_in
-from support.handing_in import format_1_class
+from support.handing_in import stored_class
 from support.marks import read_csv
 
 from regmetrics.course import migration
@@ -48,7 +48,7 @@ def verdicts(root):
 
 @pytest.mark.parametrize(("language", "is_afresh"), [("en", False), ("ca", True)])
 def test_marks_comments_and_explanations_stay(tmp_path, language, is_afresh):
-    root = format_1_class(tmp_path, language)
+    root = stored_class(1, tmp_path, language)
     rows, said, given = read_csv(root / "grades.csv"), verdicts_of_format_1(root), by_hand(root)
     work = read_files(root / "submitted")
     assert given and any(verdict[2] for verdict in said.values())
@@ -69,7 +69,7 @@ def test_marks_comments_and_explanations_stay(tmp_path, language, is_afresh):
 
 
 def test_it_keeps_its_own_tasks_and_can_be_changed(tmp_path):
-    root = format_1_class(tmp_path / "class", "ca")
+    root = stored_class(1, tmp_path / "class", "ca")
     released = text_in((root / f"release/{ASSIGNMENT}/01-mae.ipynb").read_bytes())
     files = handout(root)
     tasks = released.partition("kit.progress")[0]
@@ -89,8 +89,8 @@ def test_it_keeps_its_own_tasks_and_can_be_changed(tmp_path):
 
 def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch):
     parts = ["source", "release", "nbgrader_config.py"]
-    whole = ClassFolder.open(format_1_class(tmp_path / "whole", parts=parts)).root
-    root = format_1_class(tmp_path / "cut", parts=parts)
+    whole = ClassFolder.open(stored_class(1, tmp_path / "whole", parts=parts)).root
+    root = stored_class(1, tmp_path / "cut", parts=parts)
     writes_left = []
 
     def failing(write):
@@ -117,7 +117,7 @@ def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(confinement.obstacle() is not None, reason="this system cannot confine")
 def test_nbgrader_autograde_is_confined_before_any_migration(tmp_path):
-    root, trace = format_1_class(tmp_path / "class"), tmp_path / "trace"
+    root, trace = stored_class(1, tmp_path / "class"), tmp_path / "trace"
     work = root / f"submitted/new-student/{ASSIGNMENT}"
     shutil.copytree(root / f"submitted/alba-sample-101/{ASSIGNMENT}", work)
     with editing(next(work.rglob("01-mae*.ipynb"))) as cells:

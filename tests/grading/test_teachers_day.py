@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 from support.commands import ASSIGNMENT, command, gradebook, marks, run
 from support.course import refusal
-from support.handing_in import FirstEdition, Notebook, format_1_class, hand_in, new_class
+from support.handing_in import FirstEdition, Notebook, hand_in, new_class, stored_class
 from support.marks import read_csv
 
 from regmetrics.course.class_folder import ClassFolder
@@ -202,7 +202,7 @@ def test_a_class_of_format_1_keeps_its_marks_through_every_loss(tmp_path):
         columns = ("name", "total", "waiting")
         return [[each[column] for column in columns] for each in read_csv(root / "grades.csv")]
 
-    root, kim = format_1_class(tmp_path / "class"), "kim-sample"
+    root, kim = stored_class(1, tmp_path / "class"), "kim-sample"
     before = marks_and_names()
     database = (root / "gradebook.db").rename(tmp_path / "gradebook.db")
     assert "put it back from a backup" in refusal("grade", root)

@@ -16,6 +16,7 @@ import pytest
 from jupyterhub.utils import random_port
 from support.hub import ASSIGNMENT, NOTEBOOK, PROGRAM, REPOSITORY, Hub, grades, hand_ins, sample_hub
 from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
+from support.marks import read_csv
 
 from regmetrics.hub.machine.hub_folder import HubFolder
 from regmetrics.hub.people.register import Register
@@ -66,9 +67,9 @@ def nginx(scratch, port, hub, certificate):
 
 
 @pytest.fixture
-def old_hub(tmp_path):
-    """The fixture's class and homes, put back as the manual says for a backup."""
-    with tarfile.open(REPOSITORY / "tests/fixtures/hub-format-1.tar.xz") as archive:
+def old_hub(request, tmp_path):
+    """The class and homes of this format, put back as the manual says for a backup."""
+    with tarfile.open(REPOSITORY / f"tests/fixtures/hub-format-{request.param}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="tar")
     hub = Hub(tmp_path)
     hub.root, hub.prefix = tmp_path / "class", "old-"
@@ -85,6 +86,27 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.parametrize("old_hub", [2], indirect=True)
+def test_a_hub_of_format_2_keeps_its_passwords_homes_hand_ins_and_open_exam(old_hub):
+    hub, passwords = old_hub, old_hub.passwords()
+    hub.prefix = "two-"
+    hub.start(None)
+    assert hub.passwords() == passwords
+    nuria, omar = hub.member("Núria Sample").log_in(), hub.member("Omar Sample").log_in()
+    assert omar.read("notes.txt") == "never handed in"
+    assert "Núria Sample" in text_of(nuria.visit(f"feedback/{ASSIGNMENT}/feedback.html"))
+    nuria.open_notebook(NOTEBOOK)
+    cells = nuria.read(NOTEBOOK)["cells"]
+    code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+    assert all(nuria.run(f"{cell}\nprint('ran')").endswith("ran") for cell in code)
+    omar.hand_in(assignment="exam")
+    hub.command("grade", hub.root)
+    totals = {(r["name"], r["assignment"]): r["total"] for r in read_csv(hub.root / "grades.csv")}
+    assert totals["Núria Sample", "exam"] == totals["Omar Sample", ASSIGNMENT] == "6"
+    assert totals["Omar Sample", "exam"] == "0"
+
+
+@pytest.mark.parametrize("old_hub", [1], indirect=True)
 def test_a_hub_of_format_1_goes_on_under_a_path_behind_nginx(old_hub, certificate, tmp_path):
     hub, port = old_hub, random_port()
     passwords, before = hub.passwords(), hand_ins(hub.root, "old-nuria.sample")

@@ -16,8 +16,9 @@ from regmetrics.kit.exercises import Choice, Example, Numbers
 from regmetrics.kit.exercises.form_only import right_values
 from regmetrics.kit.names import name_key
 from regmetrics.kit.own_tasks import find_task
-from regmetrics.kit.tasks import TASKS
 from regmetrics.kit.verdict import Outcome
+
+from subject.tasks import TASKS
 
 pytestmark = pytest.mark.quick
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
@@ -61,3 +62,12 @@ def test_one_bike_model_leaks_and_one_overfits():
 def test_an_unknown_split_names_the_two_that_exist():
     with pytest.raises(ValueError, match=r'"train" or "test"'):
         data.bikes("validation")
+
+
+def test_no_change_to_a_table_reaches_the_next_copy():
+    first, before = data.bikes(), data.bikes().to_dict("split")
+    for labels in (first.columns, first.index):
+        values = np.asarray(labels)
+        values.flags.writeable = True
+        values[:] = values[::-1].copy()
+    assert data.bikes().to_dict("split") == before

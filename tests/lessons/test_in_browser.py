@@ -12,7 +12,8 @@ from support.lessons import ROOT
 
 from regmetrics.kit import plots
 from regmetrics.kit.language import use_language
-from regmetrics.kit.plots.summary import FILE_NAME
+
+from subject.plots.summary import FILE_NAME
 
 
 @pytest.fixture

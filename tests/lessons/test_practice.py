@@ -8,8 +8,9 @@ from sklearn import metrics
 from support.lessons import CELLS
 
 from regmetrics.kit import data
-from regmetrics.kit.checks import practice
-from regmetrics.kit.explore import views
+
+from subject.checks import practice
+from subject.explore import views
 
 pytestmark = pytest.mark.quick
 

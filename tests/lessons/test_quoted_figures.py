@@ -14,7 +14,8 @@ from sklearn.metrics import root_mean_squared_error as rmse
 from support.lessons import CELLS
 
 from regmetrics.kit import data, exercises
-from regmetrics.kit.explore import views
+
+from subject.explore import views
 
 pytestmark = pytest.mark.quick
 

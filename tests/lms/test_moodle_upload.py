@@ -3,7 +3,7 @@ from zipfile import ZipFile
 
 import pytest
 from support.downloads import fetch, go_round, marked, send, submitted
-from support.handing_in import format_1_class
+from support.handing_in import stored_class
 from support.marks import automatic, file_times, read_csv, submission, written
 from support.moodle import SUBMITTED, Site, row, worksheet
 
@@ -237,7 +237,7 @@ def test_a_file_open_in_a_spreadsheet_gets_one_sentence(folder, site, monkeypatc
 
 def test_a_record_of_format_1_keeps_its_students_and_their_work(tmp_path):
     parts = [".regmetrics", "source", "submitted", "sample-downloads", "nbgrader_config.py"]
-    folder = ClassFolder.open(format_1_class(tmp_path, parts=[*parts, "gradebook.db"]))
+    folder = ClassFolder.open(stored_class(1, tmp_path, parts=[*parts, "gradebook.db"]))
     before = {key: one.student for key, one in Record.load(folder).uploads.items()}
     assert before["101"] == "alba-sample-101" and len(before) == 9
     work = {path: time for path, time in file_times(tmp_path).items() if path.suffix == ".ipynb"}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from support.handing_in import format_1_class
+from support.handing_in import stored_class
 
 from regmetrics.course import migration
 from regmetrics.files import write_files
@@ -35,7 +35,7 @@ def first_edition_folder():
     """The masters of af712ba with their subject, unpacked for as long as the tests run."""
     root = Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, root, ignore_errors=True)
-    folder = format_1_class(root, parts=["source"]) / "source" / "regression-metrics"
+    folder = stored_class(1, root, parts=["source"]) / "source" / "regression-metrics"
     write_files(folder / "subject", migration.first_edition("subject"))
     return folder
 

@@ -16,7 +16,7 @@ from regmetrics.course.notebooks import to_bytes
 from regmetrics.course.solutions import solution_files
 from regmetrics.demo.sample_work import sample_course
 
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "classes-format-1.tar.xz"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def new_class(root, language="en", due=None):
@@ -24,9 +24,9 @@ def new_class(root, language="en", due=None):
     return create_class(root, language, due).root
 
 
-def format_1_class(root, language="en", parts=None):
-    """A graded class as af712ba left it, or only these `parts` of it."""
-    with tarfile.open(FORMAT_1) as archive:
+def stored_class(number, root, language="en", parts=None):
+    """A graded class as the release of this format left it, or only these `parts` of it."""
+    with tarfile.open(FIXTURES / f"classes-format-{number}.tar.xz") as archive:
         for member in archive:
             top, _, member.name = member.name.partition("/")
             is_wanted = parts is None or member.name.partition("/")[0] in parts
@@ -37,7 +37,7 @@ def format_1_class(root, language="en", parts=None):
 
 def first_edition_class(root, language="en"):
     """An empty class with the exercises of af712ba, which `FirstEdition` answers."""
-    format_1_class(root, language, ["source", "release", "nbgrader_config.py"])
+    stored_class(1, root, language, ["source", "release", "nbgrader_config.py"])
     return ClassFolder.open(root).root
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from support.handing_in import format_1_class
+from support.handing_in import stored_class
 from tornado import httpclient, httpserver, netutil, web
 
 from regmetrics.course.class_folder import ClassFolder
@@ -28,7 +28,7 @@ class People(Page):
 def test_each_class_has_its_own_prefix_language_and_pages(tmp_path):
     handlers = []
     for language in ("en", "ca"):
-        folder = ClassFolder.open(format_1_class(tmp_path / language, language))
+        folder = ClassFolder.open(stored_class(1, tmp_path / language, language))
         site = Site(folder, f"/s/{language}", links=[Link("People", "people")])
         handlers += routes(site, HeaderLogin, [("people", People)])
 

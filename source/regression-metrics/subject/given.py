@@ -1,10 +1,10 @@
 """What this course's notebooks call as `kit.NAME`. Each function imports what it needs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from regmetrics.kit import as_text, data, display, workspace
-from regmetrics.kit.language import _
-from regmetrics.kit.typed_values import SEVERAL, is_number
+from regmetrics.kit.author import _, is_number, number_as_typed, read_variable, table_view
+
+from . import data
 
 
 def show_scores(models: Sequence[str], *names: str) -> None:
@@ -12,18 +12,18 @@ def show_scores(models: Sequence[str], *names: str) -> None:
     columns = {_("Model"): list(models)}
     for name in names:
         # The grader runs this in the student's process, where no check can be loaded.
-        value = workspace.read(name).value
+        value = read_variable(name).value
         listed = value.values() if isinstance(value, dict) else value
-        scores = list(listed) if isinstance(value, SEVERAL) else []
+        scores = list(listed) if isinstance(value, Collection) else []
         is_filled = len(scores) == len(models) and all(map(is_number, scores))
-        shown = (as_text.number(round(float(score), 3)) for score in scores)
+        shown = (number_as_typed(round(float(score), 3)) for score in scores)
         columns[name] = list(shown) if is_filled else ["–"] * len(models)
-    display.table_view(_("Your scores so far"), columns).show()
+    table_view(_("Your scores so far"), columns).show()
 
 
 def errors_by_hour() -> object:
     """The project's picture of when in the day the models miss."""
-    from regmetrics.kit import hourly_errors
+    from . import hourly_errors
 
     return hourly_errors.errors_by_hour()
 

@@ -2,9 +2,9 @@
 
 from matplotlib.figure import Figure
 
-from regmetrics.kit import data
-from regmetrics.kit.language import _
-from regmetrics.kit.picture import BLUE, GREY, RED, add_legend, number, panels, picture
+from regmetrics.kit.author import BLUE, GREY, RED, _, add_legend, number, panels, picture
+
+from . import data
 
 
 @picture

@@ -1,8 +1,8 @@
 """Bringing a class folder up to the current format.
 
 In format 1 the checks and lessons were in the package. Such a class gets those of its own
-edition, which the package carries as data. Each step is whole and safe to repeat, so an
-interrupted migration is finished by the next command.
+edition, which the package carries as data. In format 2 a subject imported the kit's own modules.
+Each step is whole and safe to repeat, so an interrupted migration is finished by the next command.
 """
 
 from __future__ import annotations
@@ -11,12 +11,13 @@ import hashlib
 import os
 import re
 import shutil
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
 from regmetrics.course.notebooks import load, to_bytes
 from regmetrics.course.placeholders import POINTS, placeholder_values
+from regmetrics.course.subject_imports import with_public_imports
 from regmetrics.course.template import ASSIGNMENT, MASTERS, PACKAGE
 from regmetrics.errors import UserError
 from regmetrics.files import Files, read_files, write_files, write_if_changed
@@ -26,8 +27,9 @@ from regmetrics.kit.language import speaking
 if TYPE_CHECKING:
     from regmetrics.course.class_folder import ClassFolder
 
-FORMAT = 2
+FORMAT = 3
 _IMPORTS_THE_KIT = re.compile(rb"from regmetrics import kit|regmetrics\.kit")
+_IMPORTS_THE_CHECKS = re.compile(rb"regmetrics\.kit\.(checks|tasks)\b")
 
 
 def migrate(folder: ClassFolder) -> None:
@@ -45,10 +47,8 @@ def migrate(folder: ClassFolder) -> None:
         for name in lacking:
             _add_subject(folder, name)
         if found != str(FORMAT):
-            with speaking(folder.settings.language):
-                for name in filter(folder.subject, names):
-                    for master in folder.path("source", ".", name).glob("*.ipynb"):
-                        _update_master(master)
+            for name in filter(folder.subject, names):
+                _update_assignment(folder, name, is_format_1=found != "2")
             write_if_changed(stamp, f"{FORMAT}\n".encode())
         if was_as_built:
             _release_again(folder)
@@ -75,7 +75,7 @@ def _add_subject(folder: ClassFolder, assignment: str) -> None:
     elif any(POINTS.encode() in master.read_bytes() for master in source.glob("*.ipynb")):
         files = read_files(MASTERS / subject.FOLDER)
     else:
-        files = first_edition(subject.FOLDER)
+        files = _with_public_imports(first_edition(subject.FOLDER))
         lessons = first_edition(f"{folder.settings.language}/lessons")
         missing = {name: lessons[name] for name in lessons if not (folder.lessons / name).exists()}
         write_files(folder.lessons, missing)
@@ -93,13 +93,38 @@ def _write_folder(place: Path, files: Files) -> None:
         draft.rename(place)
 
 
+def _update_assignment(folder: ClassFolder, assignment: str, is_format_1: bool) -> None:
+    source, release = (folder.path(step, ".", assignment) for step in ("source", "release"))
+    for place in (source / subject.FOLDER, release / subject.FOLDER):
+        write_files(place, _with_public_imports(read_files(place)))
+    for master in source.glob("*.ipynb"):
+        if is_format_1:
+            with speaking(folder.settings.language):
+                _update_master(master)
+        _rewrite(master, _IMPORTS_THE_CHECKS.sub(rb"subject.\1", master.read_bytes()))
+
+
+def _with_public_imports(files: Files) -> dict[str, bytes]:
+    """A subject's files, with the imports of today."""
+    parts = {PurePosixPath(name.partition("/")[0]).stem for name in files}
+    code = [name for name in files if name.endswith(".py")]
+    return {**files, **{n: with_public_imports(files[n], PurePosixPath(n), parts) for n in code}}
+
+
+def _rewrite(master: Path, content: bytes) -> None:
+    """A master newer than its release would look as if the teacher had edited it."""
+    status = master.stat()
+    write_if_changed(master, content)
+    os.utime(master, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
 def _update_master(master: Path) -> None:
     """Put placeholders for the points that the text gives, and tag the table for marking by."""
     try:
         notebook = load(master)
     except UserError:
         return  # Whatever needs this master will name it.
-    cells, before, status = notebook["cells"], to_bytes(notebook), master.stat()
+    cells, before = notebook["cells"], to_bytes(notebook)
     for place, cell in enumerate(cells):
         if cell.get("id") == "project-ex-scores":
             cell["metadata"]["tags"] = ["own-figures"]
@@ -116,9 +141,7 @@ def _update_master(master: Path) -> None:
             if place or name == "total" or values["by_teacher"] != "0":
                 cell["source"] = re.sub(typed, rf"\1{{{{ {name} }}}}", cell["source"], count=1)
     if (after := to_bytes(notebook)) != before:
-        write_if_changed(master, after)
-        # A master newer than its release would look as if the teacher had edited it.
-        os.utime(master, ns=(status.st_atime_ns, status.st_mtime_ns))
+        _rewrite(master, after)
 
 
 def _is_release_as_built(folder: ClassFolder) -> bool:

@@ -48,7 +48,7 @@ class NotebookProcess:
         subject.use(*filter(None, [folder]))
         # A fault in the teacher's code is named by the tests, which meet it too.
         with suppress(Exception):
-            getattr(subject.given(), "warm_up", _do_nothing)()
+            getattr(subject.module("given"), "warm_up", _do_nothing)()
 
     def rehearse(self) -> None:
         """Pay once, before forking, for what libraries set up on first use."""

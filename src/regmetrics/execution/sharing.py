@@ -14,7 +14,14 @@ from functools import lru_cache
 from regmetrics.execution.jobs import Job, Role
 from regmetrics.kit.probe import harmless
 
-_LIBRARIES = ("numpy", "pandas", "matplotlib.pyplot", "regmetrics.kit", *harmless.PURE_MODULES)
+_LIBRARIES: tuple[str, ...] = (
+    "numpy",
+    "pandas",
+    "matplotlib.pyplot",
+    "regmetrics.kit",
+    "regmetrics.kit.data",
+)
+_LIBRARIES += harmless.PURE_MODULES
 _READING = "T at columns dtype dtypes iat iloc info loc ndim read_csv linalg linspace square str"
 # Every figure is closed at the end of its cell.
 _DRAWING = """

@@ -4,6 +4,7 @@ Its functions load on first use, so that the teacher's tools can import `languag
 `verdict` without paying for pandas.
 """
 
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -13,6 +14,7 @@ from regmetrics.kit.language import use_language as use_language
 from regmetrics.kit.probe import journal
 
 journal.start()
+sys.meta_path.insert(0, subject.Importer())
 subject.use(*subject.nearest())
 
 _FUNCTIONS = {
@@ -30,8 +32,8 @@ def __getattr__(name: str) -> Any:
                 return getattr(import_module(f"{__name__}.{module}"), name)
         if find_spec(f"{__name__}.{name}"):
             return import_module(f"{__name__}.{name}")
-        if hasattr(subject.given(), name):
-            return getattr(subject.given(), name)
+        if hasattr(subject.module("given"), name):
+            return getattr(subject.module("given"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -4,8 +4,6 @@ import random
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
-from importlib.util import find_spec
 from string import ascii_lowercase
 from typing import Any, TypeVar
 
@@ -86,8 +84,7 @@ class OwnTask:
 
 def find_task(exercise_id: str) -> Task | None:
     """The task in the subject's `tasks` for this exercise, if it differs by student."""
-    module = "regmetrics.kit.tasks"
-    tasks = import_module(module).TASKS if find_spec(module) else ()
+    tasks = getattr(subject.module("tasks"), "TASKS", ())
     return next((task for task in tasks if task.id == exercise_id), None)
 
 

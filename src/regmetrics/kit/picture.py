@@ -1,18 +1,19 @@
 """A finished picture with its alt text, and the look that all pictures share."""
 
+from __future__ import annotations
+
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from html import escape
 from io import BytesIO
-from typing import Any, ParamSpec
+from typing import TYPE_CHECKING, Any, ParamSpec
 
-import matplotlib.style
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from PIL import Image  # Installed with matplotlib.
+# Every check imports this file, so matplotlib waits until a picture is drawn.
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # From Okabe and Ito's palette for colour-blind readers. Shapes and dashes differ as well.
 BLACK, BLUE, RED, SKY, GREY = "#000000", "#0072B2", "#D55E00", "#56B4E9", "#666666"
@@ -66,6 +67,10 @@ def picture(draw: Callable[Arguments, tuple[Figure, str]]) -> Callable[Arguments
 
     @wraps(draw)
     def render(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Picture:
+        import matplotlib.style
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from PIL import Image  # Installed with matplotlib.
+
         # Start from the defaults: an editor's dark theme would give white text on white.
         with matplotlib.style.context(["default", STYLE]):
             figure, alt = draw(*args, **kwargs)
@@ -86,6 +91,8 @@ def panels(*widths: float, height: float = 3.5, **options: Any) -> tuple[Figure,
 
     The margins are fixed: an automatic layout draws twice and makes an explorer's axes jump.
     """
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(WIDTH_INCHES, height), dpi=DRAWN_DPI)
     margins = {"left": 0.1, "right": 0.98, "top": 1 - 0.4 / height, "bottom": 0.85 / height}
     grid = margins | {"wspace": 0.1 if options.get("sharey") else 0.3}

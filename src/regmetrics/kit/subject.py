@@ -1,10 +1,11 @@
 """Finding and loading a subject: the folder of checks, data and plots beside some notebooks.
 
-The folder joins the kit's own import path, so its `data/` is `regmetrics.kit.data`, and its
-`checks/mae.py` is `regmetrics.kit.checks.mae`.
+It is a plain package, `subject`. Its files import each other relatively, and all else that they
+need from `regmetrics.kit.author`.
 """
 
 import json
+import pickle
 import pkgutil
 import sys
 import tomllib
@@ -13,11 +14,12 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from functools import cache
 from importlib import import_module, invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 FOLDER = "subject"
 SETTINGS = "settings.toml"
@@ -48,28 +50,48 @@ def nearest() -> list[Path]:
 def use(*folders: Path) -> None:
     """Make these the subject, and forget the one before. Of two files alike, the first counts."""
     global _folders
-    if folders == _folders:
-        return
-    forget()
-    _parsed_table.cache_clear()
-    _folders = folders
-    sys.modules[_KIT].__path__[1:] = map(str, folders)
-    invalidate_caches()
+    if folders != _folders:
+        forget()
+        _packed_table.cache_clear()
+        _folders = folders
+        invalidate_caches()
 
 
 def forget() -> None:
     """Drop the subject's modules and all that they hold. They load again when next used."""
-    kit = sys.modules[_KIT]
-    parts = {path.stem for folder in _folders for path in folder.glob("*")}
-    parts -= {path.stem for path in Path(__file__).parent.iterdir()}
     # None can have been imported before this module, and there may be thousands that were.
-    later = takewhile(__name__.__ne__, reversed(sys.modules))
-    for name in [name for name in later if name.startswith(f"{_KIT}.")]:
-        if (part := name.split(".")[2]) in parts:
+    for name in list(takewhile(__name__.__ne__, reversed(sys.modules))) if _folders else ():
+        if name.partition(".")[0] == FOLDER:
             del sys.modules[name]
-            vars(kit).pop(part, None)
-    for remembered in (given, check_files, declared, translations, forms, settings):
+        elif getattr(sys.modules[name], "__name__", "").startswith(f"{FOLDER}."):
+            del sys.modules[name]
+            vars(sys.modules[_KIT]).pop(name.rpartition(".")[2], None)
+    for remembered in (module, check_files, declared, translations, forms, settings):
         remembered.cache_clear()
+
+
+class Importer:
+    """Lets Python import the subject from any working folder, and its `data` as `kit.data`."""
+
+    def find_spec(self, name: str, path: Any, _target: object = None) -> ModuleSpec | None:
+        if name == FOLDER and _folders:
+            package = ModuleSpec(name, None, is_package=True)
+            package.submodule_search_locations = list(map(str, _folders))
+            return package
+        parent, _, part = name.rpartition(".")
+        if parent != _KIT or part in WITHHELD or PathFinder.find_spec(name, path):
+            return None
+        return (
+            ModuleSpec(name, cast(Any, self))
+            if _folders and find_spec(f"{FOLDER}.{part}")
+            else None
+        )
+
+    def create_module(self, _spec: ModuleSpec) -> None:
+        """Python makes an empty module, which the next step replaces."""
+
+    def exec_module(self, offered: ModuleType) -> None:
+        sys.modules[offered.__name__] = import_module(offered.__name__.replace(_KIT, FOLDER))
 
 
 @contextmanager
@@ -89,22 +111,23 @@ def using(folder: Path) -> Iterator[None]:
 
 def read_table(path: Path) -> Any:
     """A CSV file of the subject as a DataFrame. Each is a fresh copy, and the file is read once."""
-    return _parsed_table(path).copy()
+    return pickle.loads(_packed_table(path))
 
 
 @cache
-def _parsed_table(path: Path) -> Any:
-    """Nobody else holds it, so it can outlast `forget`."""
+def _packed_table(path: Path) -> bytes:
+    """Kept as bytes, which no notebook can change. A DataFrame's `copy` shares its labels."""
     import pandas as pd
 
-    # Copying joins the columns of each type, which later copies then need not do.
-    return pd.read_csv(path, encoding="utf-8").copy()
+    # Copying joins the columns of each type, which are then quicker to unpack.
+    return pickle.dumps(pd.read_csv(path, encoding="utf-8").copy())
 
 
 @cache
-def given() -> ModuleType | None:
-    """The subject's given.py, whose functions notebooks call as `kit.NAME`."""
-    return import_module(f"{_KIT}.given") if find_spec(f"{_KIT}.given") else None
+def module(part: str) -> ModuleType | None:
+    """A module or package at the top of the subject, such as "given" or "tasks", if it has one."""
+    name = f"{FOLDER}.{part}"
+    return import_module(name) if _folders and find_spec(name) else None
 
 
 @cache
@@ -114,15 +137,15 @@ def check_files() -> dict[str, ModuleType]:
     for folder in _folders:
         # There a file of checks finds the data files that lie beside the notebooks.
         with chdir(folder.parent):
-            for module in pkgutil.iter_modules([str(folder / "checks")]):
-                modules[module.name] = import_module(f"{_KIT}.checks.{module.name}")
+            for file in pkgutil.iter_modules([str(folder / "checks")]):
+                modules[file.name] = import_module(f"{FOLDER}.checks.{file.name}")
     return modules
 
 
 @cache
 def declared(name: str) -> list[Any]:
     """The items of every list of this name in the checks, such as EXERCISES."""
-    return [item for module in check_files().values() for item in getattr(module, name, ())]
+    return [item for file in check_files().values() for item in getattr(file, name, ())]
 
 
 @cache

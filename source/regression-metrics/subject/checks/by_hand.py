@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from regmetrics.kit import python_errors
-from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP
-from regmetrics.kit.exercises import Ask, Mistake, Section, Step
-from regmetrics.kit.language import N_
+from regmetrics.kit.author import N_, Ask, Mistake, Section, Step, common_mistake
+
+from .metric import ERRORS_STEP, SQUARES_STEP
 
 ARGUMENT_ORDER_HINT = N_("Every metric takes the actual values first and the predictions second.")
 SQUARES_HINTS = (
@@ -18,7 +17,7 @@ SQUARES_HINTS = (
     ),
 )
 _SQUARING = {"errors": ERRORS_STEP, "squares": SQUARES_STEP}
-CARET = replace(python_errors.CARET, either_order=True)
+CARET = replace(common_mistake("any.caret"), either_order=True)
 MEAN_FOR_SUM = Mistake(
     "squares.mean-for-sum",
     N_("Mean in place of the sum"),

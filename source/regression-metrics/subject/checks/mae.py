@@ -5,13 +5,23 @@ from functools import partial
 
 import numpy as np
 
-from regmetrics.kit import as_text
-from regmetrics.kit.checks import by_hand, own_data
-from regmetrics.kit.checks.mae_metric import MAE
-from regmetrics.kit.checks.own_data import differs
-from regmetrics.kit.exercises import Ask, Choice, Example, Mistake, Numbers, Section, Step
-from regmetrics.kit.language import N_, _
-from regmetrics.kit.own_tasks import figures
+from regmetrics.kit.author import (
+    N_,
+    Ask,
+    Choice,
+    Example,
+    Mistake,
+    Numbers,
+    Section,
+    Step,
+    _,
+    figures,
+    number_as_typed,
+)
+
+from . import by_hand, own_data
+from .mae_metric import MAE
+from .own_data import differs
 
 
 def _constant(centre: np.ndarray, is_own: bool = True) -> float:
@@ -37,7 +47,7 @@ def _suspect(y: np.ndarray, p: np.ndarray) -> float:
 
 
 def _both_results(p: np.ndarray, y: np.ndarray, *targets: float) -> str:
-    values = as_text.number(_suspect(y, p), 4), as_text.number(MAE.reference(y, p), 4)
+    values = number_as_typed(_suspect(y, p), 4), number_as_typed(MAE.reference(y, p), 4)
     text = _("With your predictions `suspect` gives {suspect}, and the true MAE is {mae}.")
     return text.format(suspect=values[0], mae=values[1])
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from regmetrics.kit.checks.metric import ERRORS_STEP, Metric
-from regmetrics.kit.checks.reference import sklearn_score
-from regmetrics.kit.exercises import Mistake, Section, Step
-from regmetrics.kit.language import N_
+from regmetrics.kit.author import N_, Mistake, Section, Step
+
+from .metric import ERRORS_STEP, Metric
+from .reference import sklearn_score
 
 MAE = Metric(
     id="mae",

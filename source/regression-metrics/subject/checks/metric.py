@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.checks.reference import floats, sklearn_score
-from regmetrics.kit.exercises import Ask, Function, Mistake, Step
-from regmetrics.kit.language import N_
+from regmetrics.kit.author import N_, Ask, Function, Mistake, Step
+
+from .reference import floats, sklearn_score
 
 # These cover each kind of input in the hidden tests, and go at least as far, so that a function
 # that passes here passes there. Two lengths appear twice, which gives away a fixed row count.

@@ -4,12 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from regmetrics.kit.checks import by_hand, own_data
-from regmetrics.kit.checks.mse_metric import MSE
-from regmetrics.kit.checks.own_data import differs
-from regmetrics.kit.exercises import Ask, Choice, Example, Mistake, Numbers, Section
-from regmetrics.kit.language import N_
-from regmetrics.kit.own_tasks import figures
+from regmetrics.kit.author import N_, Ask, Choice, Example, Mistake, Numbers, Section, figures
+
+from . import by_hand, own_data
+from .mse_metric import MSE
+from .own_data import differs
 
 EXERCISES = (
     own_data.on_paper(

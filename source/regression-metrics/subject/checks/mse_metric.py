@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from regmetrics.kit.checks import by_hand
-from regmetrics.kit.checks.mae_metric import MAE
-from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP, Metric
-from regmetrics.kit.exercises import Mistake, Step
-from regmetrics.kit.language import N_
+from regmetrics.kit.author import N_, Mistake, Step
+
+from . import by_hand
+from .mae_metric import MAE
+from .metric import ERRORS_STEP, SQUARES_STEP, Metric
 
 MSE: Metric = Metric(
     id="mse",

@@ -6,14 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import as_text, data
-from regmetrics.kit.checks import samples
-from regmetrics.kit.checks.metric import Metric
-from regmetrics.kit.checks.reference import Columns, columns, floats
-from regmetrics.kit.exercises import Ask, Comparison, Mistake, Numbers
-from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Formula
-from regmetrics.kit.own_tasks import figures
+from regmetrics.kit.author import (
+    N_,
+    Ask,
+    Comparison,
+    Formula,
+    Mistake,
+    Numbers,
+    _,
+    figures,
+    number_as_typed,
+)
+
+from .. import data
+from . import samples
+from .metric import Metric
+from .reference import Columns, columns, floats
 
 Rows = Callable[..., Columns]
 """Gives the columns for a task's id, and takes `wider`: what to add to each end of the range."""
@@ -100,7 +108,7 @@ def scores(*metrics: Metric) -> Callable[..., str]:
     """Says what these metrics make of the predictions that a student has made up."""
 
     def describe(p: np.ndarray, y: np.ndarray, *targets: float) -> str:
-        values = [f"{each.label} = {as_text.number(each.reference(y, p), 4)}" for each in metrics]
+        values = [f"{each.label} = {number_as_typed(each.reference(y, p), 4)}" for each in metrics]
         return _("Your predictions give {scores}.").format(scores=", ".join(values))
 
     return describe

@@ -1,13 +1,13 @@
 """The lessons' questions. They carry no marks, so their checks may show the right value."""
 
-from regmetrics.kit.checks.mae_metric import MAE
-from regmetrics.kit.checks.metric import Metric
-from regmetrics.kit.checks.mse_metric import MSE
-from regmetrics.kit.checks.r2_metric import R2
-from regmetrics.kit.checks.reference import columns
-from regmetrics.kit.checks.rmse_metric import RMSE
-from regmetrics.kit.exercises import Ask, Numbers, PracticeChoice, Section, wrong_value
-from regmetrics.kit.language import N_
+from regmetrics.kit.author import N_, Ask, Numbers, PracticeChoice, Section, wrong_value
+
+from .mae_metric import MAE
+from .metric import Metric
+from .mse_metric import MSE
+from .r2_metric import R2
+from .reference import columns
+from .rmse_metric import RMSE
 
 ARROW_KEYS = N_("Click the slider's handle and use the arrow keys to move one minute at a time.")
 

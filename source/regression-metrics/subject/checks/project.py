@@ -5,17 +5,15 @@ from functools import cache, partial
 
 import numpy as np
 
-from regmetrics.kit import data
-from regmetrics.kit.checks import own_data
-from regmetrics.kit.checks.mae_metric import MAE
-from regmetrics.kit.checks.metric import Metric
-from regmetrics.kit.checks.r2_metric import R2
-from regmetrics.kit.checks.rmse_metric import RMSE
-from regmetrics.kit.checks.traps import TRAPS, awkward_inputs
-from regmetrics.kit.exercises import Ask, Choice, Mistake, Numbers, Section
-from regmetrics.kit.language import N_
-from regmetrics.kit.mistakes import Formula
-from regmetrics.kit.own_tasks import figures
+from regmetrics.kit.author import N_, Ask, Choice, Formula, Mistake, Numbers, Section, figures
+
+from .. import data
+from . import own_data
+from .mae_metric import MAE
+from .metric import Metric
+from .r2_metric import R2
+from .rmse_metric import RMSE
+from .traps import TRAPS, awkward_inputs
 
 
 def _limit() -> int:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from regmetrics.kit.checks import by_hand, own_data
-from regmetrics.kit.checks.r2_metric import R2, squares_about
-from regmetrics.kit.exercises import Ask, Choice, Example, Mistake, Section
-from regmetrics.kit.language import N_
+from regmetrics.kit.author import N_, Ask, Choice, Example, Mistake, Section
+
+from . import by_hand, own_data
+from .r2_metric import R2, squares_about
 
 _FROM_PREDICTIONS = Mistake(
     "r2.spread-of-predictions",

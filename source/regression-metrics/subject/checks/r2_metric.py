@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from regmetrics.kit.checks.metric import ERRORS_STEP, SQUARES_STEP, Metric
-from regmetrics.kit.exercises import Mistake, Section, Step
-from regmetrics.kit.language import N_
+from regmetrics.kit.author import N_, Mistake, Section, Step
+
+from .metric import ERRORS_STEP, SQUARES_STEP, Metric
 
 
 def squares_about(values: np.ndarray, centre: np.ndarray | float) -> float:

@@ -4,13 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from regmetrics.kit.checks import by_hand, own_data, samples
-from regmetrics.kit.checks.mae_metric import MAE
-from regmetrics.kit.checks.mse_metric import MSE
-from regmetrics.kit.checks.rmse_metric import RMSE
-from regmetrics.kit.exercises import Choice, Example, Mistake, Section
-from regmetrics.kit.language import N_
-from regmetrics.kit.own_tasks import figures
+from regmetrics.kit.author import N_, Choice, Example, Mistake, Section, figures
+
+from . import by_hand, own_data, samples
+from .mae_metric import MAE
+from .mse_metric import MSE
+from .rmse_metric import RMSE
 
 _GAP = Section("03-rmse", N_("The gap between RMSE and MAE"))
 _SIDES = np.array([1, -1, 1, 1, -1])

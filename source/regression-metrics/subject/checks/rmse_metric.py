@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from regmetrics.kit.checks.mae_metric import MAE
-from regmetrics.kit.checks.metric import Metric
-from regmetrics.kit.checks.mse_metric import MSE
-from regmetrics.kit.exercises import Mistake, Step
-from regmetrics.kit.language import N_
+from regmetrics.kit.author import N_, Mistake, Step
+
+from .mae_metric import MAE
+from .metric import Metric
+from .mse_metric import MSE
 
 RMSE = Metric(
     id="rmse",

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from regmetrics.kit import data
-from regmetrics.kit.checks.reference import Columns, columns
-from regmetrics.kit.exercises import Mistake
-from regmetrics.kit.language import N_
-from regmetrics.kit.mistakes import Formula
+from regmetrics.kit.author import N_, Formula, Mistake
+
+from .. import data
+from .reference import Columns, columns
 
 Sample = Callable[[], Columns]
 

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.checks.metric import PAIRS, series
-from regmetrics.kit.exercises import Mistake
-from regmetrics.kit.exercises.trials import Trial
-from regmetrics.kit.language import N_
+from regmetrics.kit.author import N_, Mistake, Trial
+
+from .metric import PAIRS, series
 
 
 def _is_unequal(trial: Trial) -> bool:

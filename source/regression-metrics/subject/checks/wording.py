@@ -2,10 +2,7 @@
 
 from dataclasses import replace
 
-from regmetrics.kit import python_errors
-from regmetrics.kit.exercises import Mistake, Section, function_mistakes
-from regmetrics.kit.language import N_
-from regmetrics.kit.student_name import NO_NAME
+from regmetrics.kit.author import N_, Mistake, Section, common_mistake
 
 _SQUARED_FALSE = Mistake(
     "any.squared-false",
@@ -30,28 +27,28 @@ _COLUMNS = "mass_g|predicted_g|typed_g|rentals|hour|working_day|linear|last_week
 # A pattern to find in Python's message, and the mistake that it shows.
 ERRORS = (
     ("keyword argument 'squared'", _SQUARED_FALSE),
-    (rf"^NameError.*name '({_SKLEARN})' is not", python_errors.MISSING_IMPORT),
-    (rf"^NameError.*name '({_COLUMNS})' is not", python_errors.BARE_COLUMN),
+    (rf"^NameError.*name '({_SKLEARN})' is not", common_mistake("any.missing-import")),
+    (rf"^NameError.*name '({_COLUMNS})' is not", common_mistake("any.bare-column")),
     (r"must be an array-like(?!.*bound method)|inconsistent numbers of samples", _NOT_TWO_COLUMNS),
 )
 
 _ABOUT_NOTEBOOKS = (
-    python_errors.UNKNOWN_NAME,
-    python_errors.SYNTAX,
-    python_errors.INDENTATION,
-    python_errors.LONG_DASH,
-    NO_NAME,
+    common_mistake("any.unknown-name"),
+    common_mistake("any.syntax"),
+    common_mistake("any.indentation"),
+    common_mistake("any.pasted-symbol"),
+    common_mistake("any.no-name"),
 )
 _ADVICE = {
-    python_errors.PARAMETERS: N_(
+    common_mistake("any.parameters"): N_(
         "A function was called with more or fewer arguments than it takes. A metric takes two: "
         "first the actual values, then the predictions."
     ),
-    function_mistakes.NOTEBOOK_VARIABLES: N_(
+    common_mistake("any.notebook-variables"): N_(
         "It reads data from the notebook, so it cannot follow what it is given. Inside the "
         "function, use only the two parameters, spelled as in the `def` line."
     ),
-    function_mistakes.RETURNS_SERIES: N_(
+    common_mistake("any.returns-series"): N_(
         "Your `{name}` returns a Series, a list or a table, and a metric is one number. Which "
         "step turns the values of all the rows into one?"
     ),
@@ -68,7 +65,7 @@ _NOTEBOOKS = Section("00-start", N_("How a notebook works"))
 
 # The id of a mistake of the kit, and the mistake to show in its place.
 REWORDED = (
-    (function_mistakes.SHORTCUT.id, _CALLS_SKLEARN),
+    (common_mistake("any.shortcut").id, _CALLS_SKLEARN),
     *((mistake.id, replace(mistake, advice=advice)) for mistake, advice in _ADVICE.items()),
     *((mistake.id, replace(mistake, reread=_NOTEBOOKS)) for mistake in _ABOUT_NOTEBOOKS),
 )

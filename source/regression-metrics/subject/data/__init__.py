@@ -8,8 +8,7 @@ from typing import Literal
 
 import pandas as pd
 
-from regmetrics.kit.language import _
-from regmetrics.kit.subject import read_table
+from regmetrics.kit.author import _, read_table
 
 Split = Literal["train", "test"]
 

@@ -1,8 +1,8 @@
 """One explorer for each metric. The argument is where its slider starts."""
 
-from regmetrics.kit.explore import views
-from regmetrics.kit.explorer import Explorer
-from regmetrics.kit.language import _
+from regmetrics.kit.author import Explorer, _
+
+from . import views
 
 
 def best_constant(start: int = 90) -> Explorer:

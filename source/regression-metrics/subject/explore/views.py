@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from regmetrics.kit import data
-from regmetrics.kit.language import _
-from regmetrics.kit.picture import BLACK, BLUE, GREY, RED, add_legend, number, panels, picture
-from regmetrics.kit.plots import drawing
+from regmetrics.kit.author import BLACK, BLUE, GREY, RED, _, add_legend, number, panels, picture
+
+from .. import data
+from ..plots import drawing
 
 # One very slow delivery pulls the mean (70) away from the median (55).
 TIMES = np.array([40.0, 50, 55, 65, 140])

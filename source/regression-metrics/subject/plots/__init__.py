@@ -1,6 +1,6 @@
 """The lessons' pictures. Each shows itself when it is the last line of a cell."""
 
-from regmetrics.kit.plots.deliveries import (
+from .deliveries import (
     absolute_errors,
     against_the_mean,
     mean_square,
@@ -8,8 +8,8 @@ from regmetrics.kit.plots.deliveries import (
     squared_errors,
     two_apps,
 )
-from regmetrics.kit.plots.scatter import penguin_residuals, penguins, residual_patterns
-from regmetrics.kit.plots.summary import summary_sheet
+from .scatter import penguin_residuals, penguins, residual_patterns
+from .summary import summary_sheet
 
 __all__ = [
     "absolute_errors",

@@ -5,19 +5,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from regmetrics.kit.language import _
-from regmetrics.kit.picture import (
+from regmetrics.kit.author import (
     BLACK,
     BLUE,
     GREY,
     RED,
+    _,
     add_legend,
     listed,
     number,
     panels,
     picture,
 )
-from regmetrics.kit.plots import drawing
+
+from . import drawing
 
 
 @picture

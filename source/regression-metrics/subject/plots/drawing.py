@@ -8,8 +8,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from regmetrics.kit.language import _
-from regmetrics.kit.picture import BLACK, BLUE, GREY, RED, number
+from regmetrics.kit.author import BLACK, BLUE, GREY, RED, _, number
 
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 

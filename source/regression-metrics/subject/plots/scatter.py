@@ -6,8 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
-from regmetrics.kit.language import _
-from regmetrics.kit.picture import BLACK, BLUE, RED, SKY, add_legend, number, panels, picture
+from regmetrics.kit.author import BLACK, BLUE, RED, SKY, _, add_legend, number, panels, picture
 
 
 @picture

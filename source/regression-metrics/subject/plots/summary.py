@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from regmetrics.kit.language import _, current_language
+from regmetrics.kit.author import _, current_language
 
 FILE_NAME = "metrics-summary.html"
 PRINT_STYLE = (

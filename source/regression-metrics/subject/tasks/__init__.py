@@ -8,8 +8,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from regmetrics.kit.language import N_
-from regmetrics.kit.own_tasks import Dice, Figures, Task
+from regmetrics.kit.author import N_, Dice, Figures, Task
 
 VARIANTS = json.loads(Path(__file__).with_name("variants.json").read_bytes())
 

@@ -19,7 +19,7 @@ BUILTINS = """
     max min pow range reversed round set slice sorted str sum tuple type zip
 """
 # Modules in which every function only computes.
-PURE_MODULES = ("math", "cmath", "statistics", "sklearn.metrics", "regmetrics.kit.data")
+PURE_MODULES = ("math", "cmath", "statistics", "sklearn.metrics", "subject.data")
 # The functions and methods of these modules are allowed one by one.
 _MIXED_MODULES = ("numpy", "pandas", "builtins", "_functools", "_operator")
 _COMPUTING = """
