@@ -1,44 +1,30 @@
 """The zip that a school's system gives, within limits, and one student's part of it."""
 
 import shutil
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from regmetrics.course.class_folder import SECRET, TIMESTAMP
 from regmetrics.errors import UserError
 from regmetrics.kit.language import N_
 from regmetrics.sentences import Sentence
-from regmetrics.submissions.zip_names import entry_parts
+from regmetrics.submissions.archives import MAX_DEPTH, UNREADABLE, files_in, megabytes, open_entry
 
-MB = 2**20
 MAX_MB = 2000
 MAX_FILES = 50_000
-MAX_DEPTH = 8
 MAX_NAME = 60
-UNREADABLE = (BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
 
 
 class System(StrEnum):
     MOODLE = "moodle"
     CANVAS = "canvas"
     OTHER = "other"
-
-
-@dataclass(frozen=True)
-class Entry:
-    parts: tuple[str, ...]
-    info: ZipInfo
-
-    @property
-    def path(self) -> str:
-        return "/".join(self.parts)
 
 
 @dataclass
@@ -90,6 +76,8 @@ class Sorted:
 class Archive:
     def __init__(self, path: Path, zipped: ZipFile) -> None:
         self.path, self._zipped = path, zipped
+        if len(zipped.filelist) > MAX_FILES or megabytes(zipped.filelist) > MAX_MB:
+            raise self.past_the_limit()
         self.entries = files_in(zipped)
 
     @contextmanager
@@ -134,34 +122,7 @@ def open_archive(path: Path) -> Iterator[Archive]:
         cause = N_("{file} is not a zip file, or was cut short.")
         raise UserError(Sentence(cause, file=path.name)) from error
     with zipped:
-        archive = Archive(path, zipped)
-        if len(zipped.filelist) > MAX_FILES or megabytes(zipped.filelist) > MAX_MB:
-            raise archive.past_the_limit()
-        yield archive
-
-
-def files_in(zipped: ZipFile) -> list[Entry]:
-    """In order of name, without folders or what macOS adds."""
-    infos = sorted(zipped.filelist[:MAX_FILES], key=lambda info: info.filename)
-    entries = []
-    for info in infos:
-        parts = entry_parts(info)
-        if parts and "__MACOSX" not in parts and not info.filename.endswith(("/", "\\")):
-            # Whose a file is shows near the top of its path, and what it is near the end.
-            del parts[2 * MAX_DEPTH : -MAX_DEPTH]
-            entries.append(Entry(tuple(parts), info))
-    return entries
-
-
-def open_entry(zipped: ZipFile, info: ZipInfo) -> IO[bytes]:
-    if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise BadZipFile("zipfile unpacks the other methods with no bound on memory")
-    return zipped.open(info)
-
-
-def megabytes(infos: Iterable[ZipInfo]) -> float:
-    """zipfile stops reading an entry at the size that it declares, so these sizes hold."""
-    return sum(info.file_size for info in infos) / MB
+        yield Archive(path, zipped)
 
 
 def key_of(system: System, number: str) -> str:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection
 
 from regmetrics.kit.language import N_
-from regmetrics.lms.archive import Archive, Entry, Sorted, System, Upload
+from regmetrics.lms.archive import Archive, Sorted, System, Upload
 from regmetrics.lms.student_folders import sort_by_folder
-from regmetrics.lms.work_files import find_work, is_named_as_work
+from regmetrics.lms.work_files import find_work
+from regmetrics.submissions.archives import Entry
 
 NOT_NAMED_SO = N_("Left out, as they are not named like the other files")
 ONLY_TEXT = N_("Handed in no file, only typed text or a link")
@@ -79,7 +80,7 @@ def _from_canvas(archive: Archive) -> Sorted | None:
 
 def _if_most_fit(found: Sorted, others: list[Entry]) -> Sorted | None:
     """One student's choice of a file name must not decide how the whole download is read."""
-    strays = [entry.path for entry in others if is_named_as_work(entry)]
+    strays = [entry.path for entry in others if entry.is_named_as_work]
     fitting = sum(len(upload.files) or 1 for upload in found.uploads)
     if strays:
         found.remarks[NOT_NAMED_SO] = strays

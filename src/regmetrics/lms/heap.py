@@ -8,7 +8,7 @@ from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
 from regmetrics.lms.archive import Archive, Sorted, System, Upload, key_of
 from regmetrics.lms.person_names import may_be_one_name, orders, slug, words
-from regmetrics.lms.work_files import Work, is_hidden
+from regmetrics.lms.work_files import Work
 
 NOBODYS = N_("Left out, as no typed name says whose they are")
 MAYBE_ONE = N_("Graded as two students, but may be one who typed their name in two ways")
@@ -41,7 +41,7 @@ def sort_by_typed_name(archive: Archive, work: list[Work], known: Collection[str
         for file in pile.files:
             uploads[-1].add(file.entry.parts[-1:], file.entry.info)
     placed = {info for upload in uploads for info in upload.files.values()}
-    left = [one.path for one in archive.entries if one.info not in placed and not is_hidden(one)]
+    left = [one.path for one in archive.entries if one.info not in placed and not one.is_hidden]
     alike = _alike([*piles, *(_Pile([number]) for number in earlier.values())])
     layout = N_(
         "Read as one heap of notebooks, sorted by the name typed in them, for {assignment}. "

@@ -14,7 +14,7 @@ from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.archive import Archive, Sorted, System, Upload, megabytes, open_archive
+from regmetrics.lms.archive import Archive, Sorted, System, Upload, open_archive
 from regmetrics.lms.download import sort_download
 from regmetrics.lms.grade_sheet import GradeSheet
 from regmetrics.lms.hand_in_times import record_times
@@ -28,6 +28,7 @@ from regmetrics.lms.which_assignment import which_assignment
 from regmetrics.reports.round_outcome import Reading
 from regmetrics.safe_html import printable
 from regmetrics.sentences import Sentence
+from regmetrics.submissions.archives import megabytes
 
 MAX_NAME = 128
 NOT_IN_DOWNLOAD = N_("Not in this download, so their earlier work stands")

@@ -15,7 +15,7 @@ from regmetrics.kit.names import name_key
 from regmetrics.lms.archive import Archive, Sorted, System, Upload, key_of
 from regmetrics.lms.heap import sort_by_typed_name
 from regmetrics.lms.person_names import are_different_people, are_strangers, is_named_after, slug
-from regmetrics.lms.work_files import Work, is_hidden
+from regmetrics.lms.work_files import Work
 
 Parts = tuple[str, ...]
 
@@ -155,7 +155,7 @@ def _share_out(archive: Archive, roots: list[Parts], superseded: set[Parts]) -> 
     left_out: dict[str, None] = {}
     for entry in archive.entries:
         parts = entry.parts
-        if is_hidden(entry) or _within(parts, superseded):
+        if entry.is_hidden or _within(parts, superseded):
             continue
         if owner := _within(parts, uploads):
             uploads[owner].add(parts[len(owner) :] or parts[-1:], entry.info)

@@ -8,10 +8,11 @@ from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.kit.cell_code import tasks_mark
 from regmetrics.kit.language import N_
-from regmetrics.lms.archive import Archive, Entry, Upload
+from regmetrics.lms.archive import Archive, Upload
 from regmetrics.lms.grade_sheet import GradeSheet
 from regmetrics.lms.import_log import AssignmentLog, Record
 from regmetrics.lms.work_files import find_work
+from regmetrics.submissions.archives import Entry
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
 # The work of this many students is enough to tell what a download of any size is.

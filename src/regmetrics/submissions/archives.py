@@ -1,18 +1,21 @@
-"""The entries of a zip or tar archive, unpacked in memory and never past a given size."""
+"""Reading zip and tar archives, never past a given size, and telling which of them hold work."""
 
 import bz2
 import gzip
 import io
 import lzma
+import re
 import tarfile
-import zipfile
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from regmetrics.submissions.zip_names import entry_parts
-
+MB = 2**20
+MAX_DEPTH = 8
+UNREADABLE = (BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError, ValueError)
 _TARS: dict[str, Callable[[io.BytesIO], Any]] = {
     ".tar": lambda file: file,
     ".tar.gz": gzip.open,
@@ -20,6 +23,9 @@ _TARS: dict[str, Callable[[io.BytesIO], Any]] = {
     ".tar.bz2": bz2.open,
     ".tar.xz": lzma.open,
 }
+# The last two cannot be opened, but they are a student's work, and the student is told so.
+_ENDINGS = (".zip", *_TARS, ".rar", ".7z")
+_SAYS_UTF8 = 0x800
 
 
 class TooLarge(Exception):
@@ -28,41 +34,87 @@ class TooLarge(Exception):
 
 @dataclass(frozen=True)
 class Entry:
-    parts: list[str]
-    size: int
-    read: Callable[[], bytes]
+    """A file in an archive. Its `parts` make a path that stays inside a folder on any system."""
+
+    parts: tuple[str, ...]
+    info: ZipInfo
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def is_hidden(self) -> bool:
+        return any(part.startswith(".") for part in self.parts)
+
+    @property
+    def is_named_as_work(self) -> bool:
+        """An archive with no such entry is data, which a notebook may read."""
+        return (is_archive(self.path) or ".ipynb" in self.parts[-1].lower()) and not self.is_hidden
 
 
 def is_archive(name: str) -> bool:
-    return name.lower().endswith((".zip", *_TARS))
+    return name.lower().endswith(_ENDINGS)
 
 
-def entries(name: str, packed: bytes, room: int) -> list[Entry]:
-    """Its plain files. A tar cannot be listed unopened, so one over `room` raises TooLarge."""
-    if name.lower().endswith(".zip"):
-        archive = zipfile.ZipFile(io.BytesIO(packed))
-        files = (each for each in archive.infolist() if not each.is_dir())
-        return [Entry(entry_parts(f), f.file_size, partial(_unzip, archive, f)) for f in files]
-    unpack = next(_TARS[suffix] for suffix in _TARS if name.lower().endswith(suffix))
-    whole = unpack(io.BytesIO(packed)).read(room + 1)
+def as_zip_file(name: str, packed: bytes, room: int) -> ZipFile:
+    """Any archive as a zip. A tar cannot be listed unopened, so one over `room` raises TooLarge."""
+    unpack = next((_TARS[ending] for ending in _TARS if name.lower().endswith(ending)), None)
+    if unpack is None:
+        return ZipFile(io.BytesIO(packed))
+    try:
+        whole = unpack(io.BytesIO(packed)).read(room + 1)
+    except (OSError, lzma.LZMAError) as error:
+        raise tarfile.ReadError from error
     if len(whole) > room:
         raise TooLarge
-    tar = tarfile.TarFile(fileobj=io.BytesIO(whole))
-    return [
-        Entry(entry_parts(zipfile.ZipInfo(each.name)), each.size, partial(_untar, tar, each))
-        for each in tar
-        if each.isfile()
-    ]
+    tar = tarfile.TarFile(fileobj=io.BytesIO(whole), errors="replace")
+    files = {member.name: member for member in tar if member.isfile()}
+    # A sparse file is larger than the tar that holds it.
+    if sum(member.size for member in files.values()) > room:
+        raise TooLarge
+    zipped = ZipFile(io.BytesIO(), "w")
+    for path, member in files.items():
+        if content := tar.extractfile(member):
+            zipped.writestr(ZipInfo(path), content.read())
+    return zipped
 
 
-def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        # zipfile unpacks the other methods with no bound on memory.
-        raise zipfile.BadZipFile
-    with archive.open(entry) as member:
-        return member.read(entry.file_size)
+def files_in(zipped: ZipFile) -> list[Entry]:
+    """In order of name, without folders or what macOS adds."""
+    entries = []
+    for info in sorted(zipped.filelist, key=lambda info: info.filename):
+        parts = _parts(info)
+        if parts and "__MACOSX" not in parts and not info.filename.endswith(("/", "\\")):
+            # Whose a file is shows near the top of its path, and what it is near the end.
+            del parts[2 * MAX_DEPTH : -MAX_DEPTH]
+            entries.append(Entry(tuple(parts), info))
+    return entries
 
 
-def _untar(tar: tarfile.TarFile, entry: tarfile.TarInfo) -> bytes:
-    member = tar.extractfile(entry)
-    return member.read() if member else b""
+def open_entry(zipped: ZipFile, info: ZipInfo) -> IO[bytes]:
+    if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise BadZipFile("zipfile unpacks the other methods with no bound on memory")
+    return zipped.open(info)
+
+
+def read_entry(zipped: ZipFile, info: ZipInfo) -> bytes:
+    with open_entry(zipped, info) as packed:
+        return packed.read(info.file_size)
+
+
+def megabytes(infos: Iterable[ZipInfo]) -> float:
+    """zipfile stops reading an entry at the size that it declares, so these sizes hold."""
+    return sum(info.file_size for info in infos) / MB
+
+
+def _parts(info: ZipInfo) -> list[str]:
+    """The folders and the file name, with no "..", drive or forbidden character."""
+    name = info.filename
+    if not info.flag_bits & _SAYS_UTF8:
+        # macOS writes UTF-8 without saying so.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    # Old Windows tools write backslashes.
+    parts = (re.sub(r'[\x00-\x1f<>:"|?*]', "_", part) for part in re.split(r"[/\\]", name))
+    return [part.rstrip(". ") for part in parts if part.strip(". ")]

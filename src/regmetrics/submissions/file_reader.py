@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from regmetrics.files import is_ignored, walk
-from regmetrics.submissions.archives import Entry, TooLarge, entries, is_archive
+from regmetrics.submissions.archives import TooLarge, as_zip_file, files_in, is_archive, read_entry
 from regmetrics.submissions.notes import Remark, remark
 
 MOST_FILES = 5000
 DEEPEST_ARCHIVE = 3
 _CLUTTER = [".*", "__MACOSX", "__pycache__", "venv", "site-packages", "node_modules"]
-_OTHER_ARCHIVES = (".rar", ".7z")
 
 
 @dataclass
@@ -52,16 +51,15 @@ class FileReader:
             for name in unseen:
                 if is_archive(name.name):
                     self._open_archive(name, is_too_deep=depth == DEEPEST_ARCHIVE)
-                elif name.name.lower().endswith(_OTHER_ARCHIVES):
-                    self._remark("bad-archive", name)
             unseen = [name for name in self.files.content if name not in before]
 
     def _open_archive(self, name: PurePosixPath, is_too_deep: bool) -> None:
         """An archive with no notebook in it is a data file, which the notebook may read."""
         packed = self.files.content[name]
         try:
-            found = entries(name.name, packed, self._room + len(packed))
-            if not any(map(_may_be_work, found)):
+            zipped = as_zip_file(name.name, packed, self._room + len(packed))
+            found = files_in(zipped)
+            if not any(entry.is_named_as_work for entry in found):
                 return
             del self.files.content[name]
             self._room += len(packed)
@@ -69,9 +67,9 @@ class FileReader:
                 self.files.remarks.append(remark("too-deep", file=name, count=DEEPEST_ARCHIVE))
                 return
             for entry in found:
-                if entry.parts and not any(is_ignored(p, self._ignored) for p in entry.parts):
-                    self._reserve(entry.size)
-                    self.files.content[name.joinpath(*entry.parts)] = entry.read()
+                if not any(is_ignored(p, self._ignored) for p in entry.parts):
+                    self._reserve(entry.info.file_size)
+                    self.files.content[name.joinpath(*entry.parts)] = read_entry(zipped, entry.info)
         except TooLarge:
             raise
         except Exception:
@@ -84,8 +82,3 @@ class FileReader:
 
     def _remark(self, kind: str, name: PurePosixPath) -> None:
         self.files.remarks.append(remark(kind, file=name))
-
-
-def _may_be_work(entry: Entry) -> bool:
-    name = "/".join(entry.parts)
-    return ".ipynb" in name.lower() or is_archive(name)
