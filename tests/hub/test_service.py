@@ -264,6 +264,10 @@ def test_a_student_sees_their_own_due_date(ana, bob, root):
     assert "After the due date" not in text_of(bob.visit(""))
     assert "2020-03-15T12:00:00Z" in ana.visit("").text
     assert "After the due date" in text_of(ana.visit(""))
+    command("due", root, "none")
+    command("due", root, "2021-03-15 12:00+00:00", "--student", ANA)
+    wait_for(lambda: "2021-03-15T12:00:00Z" in ana.visit("").text, "a date for one student alone")
+    assert "After the due date" in text_of(ana.visit(""))
 
 
 def test_a_button_pressed_after_logging_out_leads_to_the_login_page(bob, root):

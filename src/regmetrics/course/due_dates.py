@@ -1,7 +1,7 @@
 """Due dates: typed in local time, kept in UTC as nbgrader keeps them."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import msgspec
@@ -30,6 +30,14 @@ class Deadlines(msgspec.Struct):
     reported: dict[str, Reported] = {}
     due_when_reported: datetime | None = None
     format: int = 1
+
+    def due_for(
+        self, student: str, due: datetime | None, extension: timedelta | None = None
+    ) -> datetime | None:
+        """The student's own date, from the class's and any extension in nbgrader's gradebook."""
+        if granted := self.extensions.get(student):
+            return max(granted, due or granted)
+        return due and due + (extension or timedelta())
 
     @classmethod
     def load(cls, folder: ClassFolder, assignment: str) -> "Deadlines":

@@ -76,10 +76,8 @@ def settle_lateness(
 
 
 def _settle_dates(db: Session, row: Any, deadlines: Deadlines) -> Lateness:
-    extension, granted = row.extension, deadlines.extensions.get(row.student_id)
-    if granted and row.duedate:
-        extension = max(granted - row.duedate, timedelta()) or None
-    due = row.duedate + (extension or timedelta()) if row.duedate else granted
+    due = deadlines.due_for(row.student_id, row.duedate, row.extension)
+    extension = (due - row.duedate or None) if due and row.duedate else row.extension
 
     reported = deadlines.reported.get(row.student_id)
     handed_in = (reported and reported.handed_in) or row.timestamp
@@ -90,7 +88,8 @@ def _settle_dates(db: Session, row: Any, deadlines: Deadlines) -> Lateness:
     if reported:
         # The school's system knows its own time zone and exceptions, so its word stands, unless
         # the teacher has given more time here.
-        is_extended = granted or extension or row.duedate != deadlines.due_when_reported
+        is_granted = row.student_id in deadlines.extensions
+        is_extended = is_granted or extension or row.duedate != deadlines.due_when_reported
         by_clock = seconds
         seconds = reported.seconds_late
         if is_extended and due and by_clock is not None:

@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from urllib.parse import quote, urlsplit
 
 import aiohttp
 from jupyterhub.services.auth import HubOAuth
+from nbgrader.api import SubmittedAssignment
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.due_dates import Deadlines
@@ -50,7 +51,8 @@ class Classroom:
         self.offer = Offer.last_good(folder)
         self.problem = ""
         self.names: dict[str, str] = {}
-        self._due: dict[str, tuple[datetime | None, dict[str, datetime]]] = {}
+        self._due: dict[str, tuple[datetime | None, Deadlines]] = {}
+        self._extensions: dict[tuple[str, str], timedelta | None] = {}
         self._changed, self._refreshed = 0, 0.0
         self._refreshing = asyncio.Lock()
         self._busy: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -76,8 +78,8 @@ class Classroom:
                 self._refreshed = time.monotonic()
 
     def due(self, student: str, assignment: str) -> datetime | None:
-        everyone, extensions = self._due.get(assignment, (None, {}))
-        return max(everyone, extensions.get(student, everyone)) if everyone else None
+        everyones, deadlines = self._due.get(assignment, (None, Deadlines()))
+        return deadlines.due_for(student, everyones, self._extensions.get((assignment, student)))
 
     def server_of(self, user: dict[str, Any], token: str) -> StudentServer | None:
         """None if it is not running. `user` is the Hub's model of the token's owner."""
@@ -141,11 +143,14 @@ class Classroom:
     def _read_gradebook(self) -> None:
         with self.folder.gradebook() as gradebook:
             dates = {assignment.name: assignment.duedate for assignment in gradebook.assignments}
+            extended = gradebook.db.query(SubmittedAssignment).filter(
+                SubmittedAssignment.extension.is_not(None)
+            )
+            self._extensions = {(each.name, each.student_id): each.extension for each in extended}
             self.names = {
                 student.id: " ".join(filter(None, [student.first_name, student.last_name]))
                 for student in gradebook.students
             }
         self._due = {
-            name: (date, dict(Deadlines.load(self.folder, name).extensions))
-            for name, date in dates.items()
+            name: (date, Deadlines.load(self.folder, name)) for name, date in dates.items()
         }
