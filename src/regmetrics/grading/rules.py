@@ -12,8 +12,6 @@ from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.template import PACKAGE
 from regmetrics.execution.jobs import Limits
 
-_DECIDES_MARKS = ("execution", "grading", "kit", "submissions")
-
 
 def limits_for(folder: ClassFolder, cell_seconds: float | None = None) -> Limits:
     """The class's limits. For a cell's time, its own setting comes first, then `cell_seconds`."""
@@ -38,10 +36,9 @@ def rules_digest(folder: ClassFolder, is_confined: bool) -> str:
 
 @cache
 def _software() -> str:
-    """A digest of Python, of each library's name and version, and of the grader's own code."""
+    """A digest of Python, of each library's name and version, and of all our own code."""
     libraries = {each.name for entry in sys.path for each in Path(entry).glob("*.*-info")}
     digest = hashlib.sha256(ascii((sys.version, sorted(libraries))).encode())
-    for part in _DECIDES_MARKS:
-        for path in sorted((PACKAGE / part).rglob("*.py")):
-            digest.update(path.read_bytes())
+    for path in sorted(PACKAGE.rglob("*.py")):
+        digest.update(path.read_bytes())
     return digest.hexdigest()
