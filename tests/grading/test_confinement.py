@@ -236,6 +236,7 @@ import multiprocessing, os, sys
 from pathlib import Path
 from regmetrics.execution.confinement.cage import Cage
 from regmetrics.execution.jobs import Limits
+from regmetrics.execution.obstacles import obstacle_in
 
 scratch, library, pid = sys.argv[1:]
 sys.path.append(library)
@@ -255,17 +256,47 @@ for attempt in (
         attempt()
     except PermissionError:
         print("refused")
+os.chdir(scratch)
+os.mkdir("sub")
+open("a", "w").close()
+try:
+    os.rename("a", "sub/a")
+except OSError as error:
+    print(obstacle_in(str(error)))
 """
 
 
 def test_the_oldest_landlock_is_enough(tmp_path):
-    """Its first version guards neither truncation nor signals."""
+    """Its first version guards neither truncation nor signals, and lets no file move."""
     folders = [tmp_path / "scratch", tmp_path / "library"]
     for folder in folders:
         folder.mkdir()
     (tmp_path / "library/module.py").write_text("readable")
     command = [sys.executable, "-P", "-c", OLDEST_KERNEL, *folders, str(os.getpid())]
-    assert subprocess.check_output(command, text=True).split() == ["readable", *["refused"] * 3]
+    said = subprocess.check_output(command, text=True).split()
+    assert said == ["readable", *["refused"] * 3, "blocked"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "release", "cause"),
+    [
+        ("EOPNOTSUPP", "6.1.0", "turned off"),
+        ("EPERM", "6.1.0", "container"),
+        ("ENOSYS", "6.1.0", "container"),
+        ("ENOSYS", "5.4.0-150-generic", "came with Linux 5.13"),
+    ],
+)
+def test_the_true_cause_is_given_where_landlock_is_out_of_reach(answer, release, cause):
+    script = f"""
+import errno, platform, pyseccomp
+from regmetrics.execution.confinement import obstacle
+container = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+container.add_rule(pyseccomp.ERRNO(errno.{answer}), "landlock_create_ruleset")
+container.load()
+platform.release = lambda: {release!r}
+print(obstacle())
+"""
+    assert cause in subprocess.check_output([sys.executable, "-c", script], text=True)
 
 
 def test_an_environment_inside_the_class_does_not_open_it(tmp_path, monkeypatch):

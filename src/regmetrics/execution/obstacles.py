@@ -12,7 +12,9 @@ _SIGNS = {
     "open-files": rf"\[Errno {errno.EMFILE}\]",
     "processes": r"can't start new thread|BlockingIOError",
     "value-size": r'"kind": "too large"',
-    "blocked": r"PermissionError|URLError|gaierror|ConnectionError|named .regmetrics\.kit\.",
+    # Before Linux 5.19, Landlock answers EXDEV to moving a file into another folder.
+    "blocked": rf"PermissionError|URLError|gaierror|ConnectionError|\[Errno {errno.EXDEV}\]"
+    r"|named .(regmetrics\.kit|subject)\.",
     "library": r"ModuleNotFoundError",
     "no-file": r"FileNotFoundError|OSError",
 }
