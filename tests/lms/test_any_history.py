@@ -1,40 +1,116 @@
-from hypothesis import given, settings
+"""Any run of hand-ins, marks, edits in Moodle and rounds, against the rules that the manual gives."""
+
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hypothesis import settings
 from hypothesis import strategies as st
-from support.downloads import go_round, marked
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from support.downloads import fetch, marked, send
 from support.marks import empty_class
 from support.moodle import Site
 
 from regmetrics.kit.language import use_language
 
-ACTS = st.tuples(
-    st.sampled_from(["hand in", "grade", "comment", "mark", "round"]), st.integers(1, 2)
+STUDENTS = st.sampled_from([1, 2])
+
+
+@dataclass
+class Expected:
+    """`by_hand` is the teacher's grade for the present work, and "" where they cleared ours."""
+
+    score: int = 6
+    by_hand: str | None = None
+    has_teachers_grade: bool = False
+    comment: str = ""
+
+
+class AnyHistory(RuleBasedStateMachine):
+    @initialize(
+        pass_mark=st.sampled_from([0, 0, 6, 9]),
+        language=st.sampled_from(["en", "ca"]),
+        seconds_a_step=st.sampled_from([1, 300]),
+    )
+    def start(self, **site):
+        use_language("en")
+        self.scratch = TemporaryDirectory()
+        self.folder = empty_class(Path(self.scratch.name, "class"))
+        self.site, self.serial = Site("Ana", "Pau", **site), count(1)
+        self.expected = {number: Expected() for number in self.site.students}
+        self.hand_in(1)
+
+    def teardown(self):
+        self.round()
+        self.scratch.cleanup()
+
+    @rule(who=STUDENTS)
+    def hand_in(self, who):
+        self.site.hand_in(who, f"work {next(self.serial)}")
+        self.expected[who].by_hand = None
+
+    @rule(who=STUDENTS, score=st.integers(0, 6))
+    def mark_here(self, who, score):
+        self.expected[who].score = score
+
+    @rule(who=STUDENTS)
+    def open_in_grader(self, who):
+        self.site.open_in_grader(who)
+
+    @rule(who=STUDENTS)
+    def type_a_grade(self, who):
+        self.expected[who].has_teachers_grade = True
+        self._save(who, grade=f"1.{next(self.serial):02}")
+
+    @rule(who=STUDENTS)
+    def comment(self, who):
+        self.expected[who].comment = f"<ul><li>Note</li><li>{next(self.serial)}</li></ul>"
+        self._save(who, comment=self.expected[who].comment)
+
+    @rule(who=STUDENTS)
+    def clear_a_grade_that_a_worksheet_has_shown(self, who):
+        attempt = self.site.students[who].latest
+        if attempt.work and attempt.grade:
+            self.grade_without_uploading()
+            self._save(who, grade="")
+            self.expected[who].by_hand, self.expected[who].has_teachers_grade = "", False
+
+    @rule()
+    def grade_without_uploading(self):
+        fetch(self.folder, self.site.work(), self.site.rows(), language=self.site.language)
+        return send(self.folder, {str(n): marked(one.score) for n, one in self.expected.items()})
+
+    @rule()
+    def round(self):
+        before = {n: (one.latest, one.in_gradebook) for n, one in self.site.students.items()}
+        for file in self.grade_without_uploading().files:
+            self.site.upload(file.path)
+        for who, (attempt, grade) in before.items():
+            expected, student = self.expected[who], self.site.students[who]
+            if attempt.work:
+                is_ours = expected.by_hand is None
+                grade = f"{expected.score + 2}.00" if is_ours else expected.by_hand
+                expected.has_teachers_grade &= not is_ours
+                assert (attempt.grade, attempt.has_feedback) == (grade, True)
+            assert student.in_gradebook == grade
+            assert attempt in student.attempts[-2:], "the round used up more than one attempt"
+
+    @invariant()
+    def comments_stay_as_written(self):
+        for who, student in self.site.students.items():
+            comments = [attempt.comment for attempt in student.attempts if attempt.comment]
+            assert "".join(comments[-1:]) == self.expected[who].comment
+
+    def _save(self, who, **fields):
+        """Saving anything in the grader confirms the teacher's grade for the work that it shows."""
+        attempt, expected = self.site.students[who].latest, self.expected[who]
+        self.site.edit(who, **fields)
+        if attempt.work and attempt.grade and expected.has_teachers_grade:
+            expected.by_hand = attempt.grade
+
+
+TestAnyHistory = AnyHistory.TestCase
+TestAnyHistory.settings = settings(
+    max_examples=60, stateful_step_count=20, derandomize=True, deadline=None
 )
-
-
-@settings(max_examples=15, derandomize=True, deadline=None)
-@given(st.lists(ACTS, min_size=4, max_size=9))
-def test_after_any_history_moodle_has_the_teachers_grade_or_else_ours(tmp_path_factory, acts):
-    use_language("en")
-    folder, site = empty_class(tmp_path_factory.mktemp("site") / "class"), Site("Ana", "Pau")
-    scores, by_hand, comments = {1: 6, 2: 6}, {}, {}
-    start = [("hand in", 1), ("hand in", 2), ("round", 1)]
-    for step, (act, who) in enumerate([*start, *acts, ("round", 1)]):
-        if act == "hand in":
-            site.hand_in(who, f"work {step}")
-            by_hand.pop(who, None)
-        elif act == "grade":
-            site.edit(who, grade=by_hand.setdefault(who, f"1.{step:02}"))
-        elif act == "comment":
-            comments[who] = f"Note {step}"
-            site.edit(who, comment=comments[who])
-        elif act == "mark":
-            scores[who] = step % 6
-        else:
-            go_round(folder, site, {str(one): marked(score) for one, score in scores.items()})
-    for number, student in site.students.items():
-        ours = f"{scores[number] + 2}.00"
-        # A comment moves Moodle's time of grading too, so a grade may then pass for a new one.
-        assert student.grade == by_hand.get(number, ours) or (
-            number in comments and number not in by_hand and student.grade.startswith("1.")
-        )
-        assert comments.get(number, "") in student.comment

@@ -199,6 +199,10 @@ def test_midnight_is_read_and_an_ambiguous_date_is_not():
     [
         ("Submitted for grading -  - ", "", 0),
         ("Submitted for grading - 13 hours 3 mins late - Graded - resubmitted -  - ", "", 783),
+        ("Submitted for grading – 1 day 2 hours late – Graded", "", 1560),
+        ("Submitted for grading—1\xa0day 2 hours late", "", 1560),
+        ("Submitted for grading â€“ 2 hours late", "", 120),
+        ("Enviado para calificar - Plazo ampliado hasta: 4 diciembre 2027, 13:00 horas", "", 0),
         ("Submitted for grading - 30 secs late - Not marked", "", 0.5),
         ("Enviado para calificar - 2 días 1 hora después - Calificado -  - ", "", 2940),
         ("Enviado para calificar - 1 año después -  - ", "", 525600),

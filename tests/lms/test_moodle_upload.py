@@ -1,15 +1,15 @@
+import json
 from datetime import UTC, datetime
 from zipfile import ZipFile
 
 import pytest
-from support.downloads import fetch, go_round, marked, send, submitted
+from support.downloads import bring, fetch, go_round, marked, send, submitted
 from support.handing_in import stored_class
 from support.marks import automatic, file_times, read_csv, submission, written
 from support.moodle import SUBMITTED, Site, row, worksheet
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.kit.language import use_language
 from regmetrics.lms import moodle_upload as upload
 from regmetrics.lms import teachers_edits as edits
 from regmetrics.lms.import_log import Record
@@ -55,7 +55,11 @@ def test_only_the_rows_with_a_mark_are_sent(folder, language, delimiter, encodin
     assert sent(folder) == {1: "10.00", 2: "6.25"}
     clean = read_csv(worksheet(folder.root.parent / "clean.csv", rows[:2], language))
     for before, after in zip(clean, read_csv(folder.root / upload.WORKSHEET), strict=True):
-        assert [place for place, key in enumerate(before) if before[key] != after[key]] == [3, 6]
+        assert [place for place, key in enumerate(before) if before[key] != after.get(key)] == [
+            3,
+            6,
+        ]
+        assert len(after) == len(before) - 1
     with ZipFile(folder.root / upload.FEEDBACK) as archive:
         page = archive.read("Pérez, Núria_2_assignsubmission_file_feedback.html")
     assert page == (folder.root / "feedback/nuria-perez-2/week1/feedback.html").read_bytes()
@@ -76,12 +80,68 @@ def test_automatic_marks_alone_bear_only_their_share_of_a_late_penalty():
     assert Mark.of(late, auto_only=True).score == 3
 
 
-def test_extra_credit_stops_at_the_maximum_and_a_zero_at_risk_is_listed(folder):
-    rows = [row(1, "Ana", graded_at=MONDAY), row(2, "Pau"), row(3, "Eva")]
-    fetch(folder, dict.fromkeys(["Ana_1", "Pau_2", "Eva_3"], "x"), rows)
-    uploads = send(folder, {"1": [automatic(0)], "2": [automatic(9)], "3": [automatic(0)]})
-    assert sent(folder) == {1: "0.00", 2: "10.00", 3: "0.00"}
-    assert uploads.remarks == {upload.ZERO: ["Ana"]}
+def test_extra_credit_stops_at_the_maximum_and_halves_round_up(folder):
+    fetch(folder, dict.fromkeys(["Ana_1", "Pau_2"], "x"), [row(1, "Ana"), row(2, "Pau")])
+    send(folder, {"1": marked(0.5), "2": [automatic(9)]})
+    assert sent(folder) == {1: "3.13", 2: "10.00"}
+
+
+def test_a_zero_arrives_where_a_comment_was_saved_with_no_grade(folder, site):
+    site.hand_in(3, "first")
+    site.edit(3, comment="See me")
+    go_round(folder, site, {"3": [automatic(0)]})
+    assert site.gradebook()[2] == "0.00"
+
+
+@pytest.mark.parametrize("pass_mark", [7, 9])
+def test_each_attempt_gets_its_own_grade_and_feedback(folder, pass_mark):
+    site = Site("Ana", "Pau", pass_mark=pass_mark)
+    for work, score, grade in (("first", 3, "5.00"), ("second", 4, "6.00")):
+        site.hand_in(1, work)
+        site.hand_in(2, "the same again")
+        go_round(folder, site, {"1": marked(score, "Look again"), "2": marked(1)})
+        assert site.gradebook() == [grade, "3.00"]
+    assert go_round(folder, site, {}).remarks == {REOPENED: ["Ana", "Pau"]}
+    attempts = [(one.grade, one.has_feedback) for one in site.students[1].attempts]
+    assert attempts == [("5.00", True), ("6.00", True), ("", False)]
+
+
+def test_the_first_upload_in_catalan_needs_the_box_and_says_so(folder):
+    site = Site("Ana", language="ca")
+    site.hand_in(1, "first")
+    site.open_in_grader(1)
+    fetch(folder, site.work(), site.rows(), language="ca")
+    assert upload.HOW_TO_UPLOAD in send(folder, {}).advice
+    site.upload(folder.root / upload.WORKSHEET, is_ticked=False)
+    assert site.gradebook() == [""]
+    go_round(folder, site, {})
+    assert site.gradebook() == ["8.00"]
+
+
+@pytest.mark.parametrize("is_download_first", [False, True])
+@pytest.mark.parametrize("seconds_a_step", [1, 300])
+def test_a_zero_for_no_work_gives_way_to_a_later_hand_in(folder, seconds_a_step, is_download_first):
+    site = Site("Ana", seconds_a_step=seconds_a_step)
+    site.edit(1, grade="0.00")
+    site.hand_in(1, "first")
+    if is_download_first:
+        fetch(folder, site.work(), None)
+    assert go_round(folder, site, {}).remarks == {edits.REPLACED: ["Ana (0.00 → 8.00)"]}
+
+
+@pytest.mark.parametrize("grade", ["n/a", "７.５", "-1", "7 or 8"])
+def test_a_grade_that_is_no_number_is_kept_and_listed(folder, grade):
+    fetch(folder, {"Ana_1": "x"}, [row(1, "Ana", grade=grade)])
+    assert send(folder, {}).remarks == {edits.NO_NUMBER: [f"Ana ({grade} ≠ 10.00)"]}
+    assert sent(folder) == {}
+
+
+def test_a_comment_column_of_the_sites_own_wording_is_left_out_too(folder):
+    header = "Identifier,Grade,Maximum grade,Last modified (grade)"
+    (sheet := folder.root.parent / "own.csv").write_text(f"{header},Notes\nParticipant 1,,8,-,Hi")
+    bring(folder, {"Ana_1_assignsubmission_file/a": "x"}, sheet)
+    send(folder, {})
+    assert list(read_csv(folder.root / upload.WORKSHEET)[0]) == header.split(",")
 
 
 def test_a_grade_changed_in_moodle_is_kept_until_the_work_changes(folder, site):
@@ -89,7 +149,7 @@ def test_a_grade_changed_in_moodle_is_kept_until_the_work_changes(folder, site):
     site.hand_in(1, "first")  # The same file again is not new work.
     for score in (3, 1):
         uploads = go_round(folder, site, {"1": marked(score), "2": marked(score)})
-        assert [one.grade for one in site.students.values()] == ["7.50", f"{score + 2}.00", ""]
+        assert site.gradebook() == ["7.50", f"{score + 2}.00", ""]
         assert uploads.remarks == {edits.KEPT: [f"Ana (7.50 ≠ {score + 2}.00)"]}
     site.hand_in(1, "second")
     uploads = go_round(folder, site, {"1": marked(2), "2": marked(1)})
@@ -109,46 +169,51 @@ def test_an_earlier_grade_of_ours_that_the_teacher_put_back_is_the_teachers(fold
     go_round(folder, site, {"1": marked(1), "2": marked(4)})
     site.edit(1, grade="5.00")
     assert list(go_round(folder, site, {"1": marked(1), "2": marked(4)}).remarks) == [edits.KEPT]
-    assert site.students[1].grade == "5.00"
+    assert site.gradebook()[0] == "5.00"
 
 
-def test_with_no_record_our_comment_shows_which_grades_are_ours(folder, site):
-    site.edit(2, grade="7.50")
-    (folder.state / "moodle/imported.json").unlink()
+def test_a_grade_cleared_with_a_comment_stays_cleared_as_the_others_show_that_ours_arrived(
+    folder, site
+):
+    site.edit(2, grade="", comment="See me")
+    for _round in range(2):
+        assert go_round(folder, site, {}).remarks == {edits.KEPT: ["Pau (– ≠ 8.00)"]}
+
+
+def test_a_comment_before_the_upload_is_no_cleared_grade_and_stays_as_written(folder, site):
+    site.hand_in(3, "first")
+    fetch(folder, site.work(), site.rows())
+    send(folder, {})
+    site.edit(3, comment=(comment := '<ul><li>one</li><li><a href="/x">two</a></li></ul>'))
     go_round(folder, site, {})
-    assert [one.grade for one in site.students.values()] == ["8.00", "7.50", ""]
+    assert (site.gradebook()[2], site.students[3].latest.comment) == ("8.00", comment)
 
 
-def test_our_own_earlier_grade_is_replaced_though_the_teacher_rewrote_its_comment(folder, site):
-    site.edit(1, comment='<p>Is x &lt; y?</p><p>See <a href="/notes">this</a>.</p>')
-    site.edit(3, comment="<p>Book a <b>meeting</b>.</p>")
-    before = [one.comment for one in site.students.values()]
-    assert go_round(folder, site, {"1": marked(3), "2": marked(4)}).advice == [upload.NOTHING_NEW]
-    assert [one.comment for one in site.students.values()] == before
-    uploads = go_round(folder, site, {"1": marked(5), "2": marked(4)})
-    assert sent(folder) == {1: "7.00"} and uploads.remarks == {upload.PLAIN_COMMENT: ["Ana"]}
-    assert sent(folder, 6)[1].startswith("<p>Is x &lt; y?</p><p>See this.</p>week1: 7 out of 8")
+def test_a_second_file_from_one_worksheet_can_take_back_the_first(folder, site):
+    go_round(folder, site, {"1": marked(5), "2": marked(4)})
+    uploads = go_round(folder, site, {"1": marked(3), "2": marked(4)}, downloading=False)
+    assert site.gradebook()[0] == "5.00" and upload.OLD_SHEET in uploads.advice
 
 
-def test_a_comment_written_after_the_download_outlives_a_grade_with_no_options(folder, site):
-    site.edit(1, comment="Written later")
-    uploads = go_round(folder, site, {"1": marked(5), "2": marked(4)}, downloading=False)
-    assert (site.students[1].grade, site.students[1].comment) == ("7.00", "Written later")
-    assert upload.OLD_SHEET in uploads.advice
-
-
-def test_a_markers_comment_is_escaped_and_replaces_only_our_earlier_one(folder, site):
-    go_round(folder, site, {"1": marked(3, 'Not \\"<b>\\", a & b')})
-    assert (
-        "points.<br>Not &#92;&quot;&lt;b&gt;&#92;&quot;, a &amp; b<br>" in site.students[1].comment
-    )
-    site.edit(1, comment=site.students[1].comment + " Bye")
-    site.edit(2, comment=site.students[2].comment.replace("<br>", "<br>Come and see me.<br>"))
-    use_language("ca")
-    go_round(folder, site, {"1": marked(4, "Better"), "2": marked(1)})
-    ana, pau = site.students[1].comment, site.students[2].comment
-    assert ana.startswith("<p>Bye</p>week1: 6 ") and "Better" in ana and "Not" not in ana
-    assert pau.startswith("<p>Come and see me.</p>week1: 3 ") and pau.count("week1") == 1
+@pytest.mark.parametrize("is_format_1", [True, False])
+@pytest.mark.parametrize("points", ["{} out of 8 points.", "{} punts de 8.", "{} de 8 puntos."])
+def test_a_class_that_sent_comments_carries_on(folder, is_format_1, points):
+    site = Site("Ana", "Pau", "Eva", "Noa")
+    for number in site.students:
+        site.hand_in(number, "first")
+    fetch(folder, site.work(), site.rows())
+    saved = json.loads((path := folder.state / "moodle/imported.json").read_bytes())
+    log = saved["assignments"]["week1"]
+    history = {"offered": [5], "comments": ["good"], "is_in_a_file": True, "seen": " None"}
+    log["grades"] = {key: one | history for key, one in log["grades"].items()}
+    first = {"latest": "week1", "imported": {"week1": list(log["uploads"].values())}}
+    path.write_text(json.dumps(first if is_format_1 else saved | {"format": 2}))
+    for number, grade in enumerate(["5.00", "7.50", "", "5.00"], 1):
+        site.edit(number, grade=grade, comment=f"Seen.<br>week1: {points.format(5)}<br>Good")
+    for score in (4, 5):
+        uploads = go_round(folder, site, {"1": marked(score), "4": marked(3)})
+        assert site.gradebook() == [f"{score + 2}.00", "7.50", "", "5.00"]
+        assert uploads.remarks[upload.OLD_COMMENT] == ["Ana"]
 
 
 def test_a_withdrawn_mark_is_not_sent_again(folder, site):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.downloads import bring, names, notebook, send, submitted
-from support.marks import automatic, file_times, read_csv, written
+from support.marks import automatic, file_times, read_csv, results, written
 from support.moodle import download
 
 from regmetrics.course.due_dates import Deadlines
@@ -14,7 +14,9 @@ from regmetrics.lms import canvas_upload
 from regmetrics.lms import teachers_edits as edits
 from regmetrics.lms.archive import open_archive
 from regmetrics.lms.download import ONLY_TEXT, sort_download
+from regmetrics.lms.export import with_absent
 from regmetrics.lms.heap import MAYBE_ONE, NOBODYS
+from regmetrics.lms.import_log import Record
 from regmetrics.lms.student_folders import NO_NOTEBOOK
 
 pytestmark = pytest.mark.quick
@@ -85,10 +87,60 @@ def test_canvass_gradebook_gives_names_points_and_the_teachers_own_grades(folder
     send(folder, {})
     assert list(read_csv(folder.root / canvas_upload.GRADEBOOK)[0])[-1] == "Week 1 (8)"
     assert [row[1::4] for row in for_canvas(folder)] == [[n, "20.00"] for n in ("", "11", "12")]
-    bring(folder, None, sheet("20.00", "17.50"))
+    bring(folder, None, sheet("20.00", "21.00"))
     uploads = send(folder, {number: [automatic(3)] for number in ("11", "12")})
     assert [row[1::4] for row in for_canvas(folder)[1:]] == [["11", "10.00"]]
-    assert len(uploads.remarks[edits.KEPT]) == 2
+    assert list(uploads.remarks) == [canvas_upload.LATE, edits.KEPT, edits.NO_NUMBER]
+
+
+def canvas_round(folder, grade_there, score):
+    """Pau, who was late, has `score` of 8 here. Gives the grade sent for him, out of 20."""
+    if grade_there is not None:
+        bring(folder, CANVAS, gradebook(folder, GRADEBOOK.format("", grade_there)))
+    send(folder, {"12": [automatic(score - 2), written(2)]})
+    return {row[1]: row[-1] for row in for_canvas(folder)}.get("12")
+
+
+@pytest.mark.parametrize(
+    "rounds",
+    [
+        pytest.param([("0.00", 8, "20.00"), ("0.00", 8, "20.00")], id="the 0 for missing work"),
+        pytest.param(
+            [("", 6, "15.00"), ("13", 6, None), ("13", 8, "20.00"), ("18", 8, None)],
+            id="a correction after a deduction",
+        ),
+        pytest.param(
+            [("", 6, "15.00"), (None, 8, "20.00"), ("13", 8, "20.00"), ("18", 8, None)],
+            id="a correction that was not imported",
+        ),
+        pytest.param([("", 6, "15.00"), ("17", 8, None)], id="raised by hand"),
+        pytest.param([("", 6, "15.00"), ("13", 6, None), ("9", 8, None)], id="lowered by hand"),
+        pytest.param([("", 6, "15.00"), ("13", 6, None), ("0", 8, None)], id="0 by hand"),
+    ],
+)
+def test_what_canvass_policies_write_is_not_the_teachers(folder, rounds):
+    for grade_there, score, expected in rounds:
+        assert canvas_round(folder, grade_there, score) == expected
+
+
+def test_any_grade_for_missing_work_in_canvas_gives_way_to_the_work(folder):
+    on_time = {name: text for name, text in CANVAS.items() if "LATE" not in name}
+    bring(folder, on_time, gradebook(folder, GRADEBOOK.format("", "6.00")))
+    assert canvas_round(folder, "6.00", 8) == "20.00"
+
+
+@pytest.mark.parametrize(
+    "test_student", ['"Student, Test",15,,x', f'"Prova, Alumne",15,,{"a1" * 20}']
+)
+@pytest.mark.parametrize(("name", "absent"), [("gilana", ["Pau Gil", "Eva Más"]), ("teama", [])])
+def test_neither_canvass_test_student_nor_a_groups_other_members_are_absent(
+    folder, test_student, name, absent
+):
+    sheet = gradebook(folder, GRADEBOOK.format("", "") + test_student + ",A,,,")
+    bring(folder, {f"{name}_11_901_sums.ipynb": ANA}, sheet)
+    in_a_group = send(folder, {}).remarks.get(canvas_upload.IN_A_GROUP, [])
+    assert list(with_absent(Record.load(folder), results()).absent.values()) == absent
+    assert [*absent, *in_a_group] == ["Pau Gil", "Eva Más"]
 
 
 def test_a_gradebook_with_no_one_column_for_the_assignment_is_refused(folder):

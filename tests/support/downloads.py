@@ -9,7 +9,6 @@ from support.moodle import download, worksheet
 from regmetrics.lms.export import write_uploads
 from regmetrics.lms.import_log import Record
 from regmetrics.lms.importing import import_files
-from regmetrics.lms.moodle_upload import WORKSHEET
 from regmetrics.reports.feedback import write_feedback
 
 
@@ -56,9 +55,10 @@ def marked(score, comment=""):
 
 def go_round(folder, site, marks, downloading=True):
     if downloading:
-        fetch(folder, site.work(), site.rows())
+        fetch(folder, site.work(), site.rows(), language=site.language)
     uploads = send(folder, marks)
-    site.upload(folder.root / WORKSHEET)
+    for file in uploads.files:
+        site.upload(file.path)
     return uploads
 
 

@@ -4,7 +4,7 @@ import csv
 import html
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -44,54 +44,126 @@ def worksheet(path, rows, language="en", delimiter=",", encoding="utf-8-sig"):
 
 
 @dataclass
+class Attempt:
+    """`is_saved_empty` is a grade that a teacher has saved blank, which Moodle takes for a 0."""
+
+    work: str = ""
+    handed_in: datetime | None = None
+    grade: str = ""
+    graded_at: datetime | None = None
+    is_saved_empty: bool = False
+    comment: str = ""
+    has_feedback: bool = False
+
+
+@dataclass
 class Student:
     name: str
-    work: str = ""
-    handed_in: str = "-"
-    grade: str = ""
-    comment: str = ""
-    graded_at: str = "-"
+    attempts: list[Attempt] = field(default_factory=lambda: [Attempt()])
+    in_gradebook: str = ""
+
+    @property
+    def latest(self):
+        return self.attempts[-1]
 
 
 class Site:
-    """One assignment out of 8 points. Uploads are made with the box ticked, the worst case."""
+    """One assignment out of 8 points, which behaves as one on Moodle 4.5.6 does.
 
-    def __init__(self, *names):
+    Saving a grade below `pass_mark` opens another of three attempts, so 9 grants them automatically.
+    """
+
+    def __init__(self, *names, pass_mark=0, language="en", seconds_a_step=300):
         self.students = {number: Student(name) for number, name in enumerate(names, 1)}
+        self.pass_mark, self.language, self._step = pass_mark, language, seconds_a_step
         self._clock = datetime(2027, 1, 1)
 
+    def gradebook(self):
+        return [student.in_gradebook for student in self.students.values()]
+
     def hand_in(self, number, work):
-        self.students[number].work, self.students[number].handed_in = work, self._now()
+        attempt = self.students[number].latest
+        attempt.work, attempt.handed_in = work, self._now()
+
+    def open_in_grader(self, number):
+        attempt = self.students[number].latest
+        attempt.graded_at = attempt.graded_at or attempt.handed_in or self._now()
+        return attempt
 
     def edit(self, number, **fields):
-        vars(self.students[number]).update(fields, graded_at=self._now())
+        attempt = self.open_in_grader(number)
+        vars(attempt).update(fields)
+        attempt.is_saved_empty = not attempt.grade
+        self._save(number)
 
     def work(self):
-        return {f"{one.name}_{n}": one.work for n, one in self.students.items() if one.work}
+        latest = {f"{one.name}_{n}": one.latest.work for n, one in self.students.items()}
+        return {who: work for who, work in latest.items() if work}
 
     def rows(self):
+        """Downloading takes a minute."""
+        self._clock += timedelta(minutes=1)
         return [
             row(
-                *(number, one.name, "", one.grade, "8.00", one.handed_in, _plain(one.comment)),
-                status=SUBMITTED if one.work else "No submission -  - ",
-                graded_at=one.graded_at,
+                *(number, one.name, "", one.latest.grade, "8.00", _time(one.latest.handed_in)),
+                comment=html.unescape(re.sub("<[^>]*>", "", one.latest.comment)),
+                status=_status(one),
+                graded_at=_time(one.latest.graded_at),
             )
             for number, one in self.students.items()
         ]
 
-    def upload(self, path):
-        """An empty comment erases the one that is there, and a missing column does not."""
+    def upload(self, path, is_ticked=True):
+        if path.suffix == ".zip":
+            with ZipFile(path) as archive:
+                for name in archive.namelist():
+                    self.open_in_grader(int(name.split("_")[1])).has_feedback = True
+            return
+        headings = HEADERS[self.language].split(",")
         with path.open(encoding="utf-8-sig", newline="") as file:
             # PHP takes a backslash for an escape.
             for cells in csv.DictReader(file, escapechar="\\"):
-                number = int(cells["Identifier"].split()[1])
-                comment = cells.get("Feedback comments", self.students[number].comment)
-                self.edit(number, grade=cells["Grade"], comment=comment)
+                identifier, grade, time = (cells[headings[place]] for place in (0, 3, 8))
+                number = int(re.sub(r"\D", "", identifier))
+                if is_ticked or not self._is_newer(self.students[number].latest, time):
+                    self._take(number, float(grade), cells.get(headings[6]))
+
+    def _is_newer(self, attempt, time_in_file):
+        """PHP can read only an English date."""
+        is_english = self.language == "en"
+        return attempt.graded_at and not (is_english and _time(attempt.graded_at) == time_in_file)
+
+    def _take(self, number, grade, comment):
+        """The grade and the comment are saved one after the other, each on the latest attempt."""
+        attempt = self.students[number].latest
+        there = float(attempt.grade or (0 if attempt.is_saved_empty else -1))
+        if grade != there and grade <= 8:
+            self.edit(number, grade=f"{grade:.2f}")
+        if comment not in (None, attempt.comment):
+            self.open_in_grader(number).comment = comment
+            self._save(number)
+
+    def _save(self, number):
+        student = self.students[number]
+        student.latest.graded_at, student.in_gradebook = self._now(), student.latest.grade
+        has_failed = student.in_gradebook and float(student.in_gradebook) < self.pass_mark
+        if (has_failed or self.pass_mark > 8) and len(student.attempts) < 3:
+            student.attempts.append(Attempt(handed_in=self._clock))
 
     def _now(self):
-        self._clock += timedelta(minutes=5)
-        return f"{self._clock:%A, %d %B %Y, %I:%M %p}"
+        self._clock += timedelta(seconds=self._step)
+        return self._clock
 
 
-def _plain(comment):
-    return html.unescape(re.sub("<[^>]*>", "", comment.replace("</p>", "   ")))
+def _time(moment):
+    return f"{moment:%A, %d %B %Y, %I:%M %p}" if moment else "-"
+
+
+def _status(student):
+    attempt = student.latest
+    if not attempt.work:
+        return "Reopened -  - " if len(student.attempts) > 1 else "No submission -  - "
+    if not attempt.grade:
+        return SUBMITTED
+    again = " - resubmitted" if attempt.handed_in > attempt.graded_at else ""
+    return f"Submitted for grading - Graded{again} -  - "

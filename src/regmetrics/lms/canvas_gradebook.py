@@ -17,9 +17,12 @@ HEADINGS = {
     "last": ["LastName"],
     "first": ["FirstName"],
     "id": ["ID"],
+    "login": ["SIS Login ID"],
     "section": ["Section"],
 }
 POINTS_POSSIBLE = "Points Possible"
+# Whoever uses Student View adds this student, whose login is a hash in any language.
+_TEST_STUDENT, _TEST_LOGIN = "Test Student", re.compile(r"[0-9a-f]{40}")
 _TITLE_AND_ID = re.compile(r"(?s)(.*\S)\s*\([0-9]+\)")
 
 
@@ -61,5 +64,6 @@ def _participant(table: Table, row: Row, maximum: float, file: str) -> Participa
     table.require_width(row, file)
     last, _comma, first = table.value(row, "student").partition(",")
     name = f"{first or table.value(row, 'first')} {last or table.value(row, 'last')}".strip()
-    grade = table.value(row, "grade")
-    return Participant(System.CANVAS, _id(table, row), name, grade, maximum, row)
+    number, grade = _id(table, row), table.value(row, "grade")
+    is_test = name == _TEST_STUDENT or bool(_TEST_LOGIN.fullmatch(table.value(row, "login")))
+    return Participant(System.CANVAS, number, name, grade, maximum, row, is_test_student=is_test)

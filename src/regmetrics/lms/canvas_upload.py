@@ -1,17 +1,20 @@
 """The file that Canvas's gradebook imports."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.kit.language import N_
+from regmetrics.kit.names import name_key
 from regmetrics.lms import teachers_edits as edits
 from regmetrics.lms.archive import System
 from regmetrics.lms.canvas_gradebook import POINTS_POSSIBLE
 from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Imported
 from regmetrics.lms.mark_to_send import Mark
+from regmetrics.lms.matching import match
 from regmetrics.reports.round_outcome import Remarks, UploadFile, Uploads
 from regmetrics.sentences import Sentence
 from regmetrics.spreadsheets import Row, as_text, write_csv
@@ -20,6 +23,9 @@ GRADEBOOK = Path("canvas/grades.csv")
 
 NO_ROW = N_("Not in the gradebook, or anonymous, so given no grade")
 LATE = N_("Late by Canvas's word, which does not say how late, so no penalty is taken here")
+IN_A_GROUP = N_(
+    "No row, as Canvas gives a group's grade to all its members; check there that these have one"
+)
 NO_GRADEBOOK = N_(
     "Canvas will ask which assignment this is. To scale the marks to its points, and to keep the "
     "grades that you typed there, export its gradebook and grade with that too."
@@ -58,7 +64,7 @@ def write_for_canvas(
             remarks[edits.NEWER_WORK if one else NO_ROW].append(name)
             continue
         history = log.grades.setdefault(one.key, GradeHistory())
-        decision = edits.decide(one, upload, history, mark, None)
+        decision = edits.decide(one, upload, history, mark)
         if decision.remark:
             remarks[decision.remark].append(decision.about(name, one, mark))
         is_needed = history.is_in_a_file or decision.grade != read_number(one.grade)
@@ -66,9 +72,30 @@ def write_for_canvas(
             edits.note_offer(history, decision.grade)
             rows.append([as_text(name), one.number, "", "", "", decision.text])
 
+    if sheet and (others := _maybe_in_a_group(sheet, uploads)):
+        remarks[IN_A_GROUP] = [sheet.label(one) for one in others]
     column = sheet.table.header[sheet.table.columns["grade"]] if sheet else results.name
     points = [POINTS_POSSIBLE, "", "", "", "", f"{maximum:.2f}"]
     write_csv(path := folder.root / GRADEBOOK, [[*_COLUMNS, column], points, *rows])
     title = Sentence(N_("Gradebook (grades in it: {count})"), count=len(rows))
     advice = [NO_GRADEBOOK] if not sheet else [OLD_GRADEBOOK] if is_repeat else []
     return Uploads(N_("To import into Canvas"), [UploadFile(path, title)], advice, dict(remarks))
+
+
+def not_absent(sheet: GradeSheet, uploads: Iterable[Imported]) -> set[str]:
+    """The keys of the rows that may have no upload of their own and yet owe no work."""
+    test_students = [one for one in sheet.participants if one.is_test_student]
+    return {one.key for one in [*test_students, *_maybe_in_a_group(sheet, uploads)]}
+
+
+def _maybe_in_a_group(sheet: GradeSheet, uploads: Iterable[Imported]) -> list[Participant]:
+    """A group's files bear its name and one member's id, and nothing says who the others are."""
+    pairs = match(sheet, uploads) if sheet.system is System.CANVAS else []
+    named_as_students = sum(
+        any(name_key(word) in name_key(upload.name) for word in one.name.split() if len(word) > 1)
+        for one, upload in pairs
+    )
+    if 2 * named_as_students >= len(pairs):
+        return []
+    with_work = {one.key for one, _upload in pairs}
+    return [one for one in sheet.participants if not (one.key in with_work or one.is_test_student)]

@@ -7,7 +7,7 @@ from regmetrics.course.class_folder import ClassFolder
 from regmetrics.files import unless_open_elsewhere
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.lms.archive import System
-from regmetrics.lms.canvas_upload import GRADEBOOK, write_for_canvas
+from regmetrics.lms.canvas_upload import GRADEBOOK, not_absent, write_for_canvas
 from regmetrics.lms.import_log import AssignmentLog, Record
 from regmetrics.lms.matching import match
 from regmetrics.lms.moodle_upload import FEEDBACK, WORKSHEET, write_for_moodle
@@ -51,7 +51,7 @@ def with_absent(record: Record, results: AssignmentResults) -> AssignmentResults
     if not (sheet := record.sheet(results.name)):
         return results
     uploads = record.assignments.get(results.name, AssignmentLog()).uploads.values()
-    with_work = {one.key for one, _upload in match(sheet, uploads)}
+    with_work = {one.key for one, _upload in match(sheet, uploads)} | not_absent(sheet, uploads)
     known = set(results.absent.values())
     absent = {
         f"#{one.number}": one.name or sheet.label(one)

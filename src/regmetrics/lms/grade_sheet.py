@@ -17,6 +17,8 @@ class Status:
     held: str = ""
     seconds_late: float | None = None
     extension: datetime | None = None
+    is_resubmitted: bool = False
+    """Work came after the grade, which the times cannot show within one minute."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,16 @@ class Participant:
     handed_in: datetime | None = None
     graded_at: datetime | None = None
     is_locked: bool = False
+    is_test_student: bool = False
 
     @property
     def key(self) -> str:
         return key_of(self.system, self.number)
+
+    @property
+    def is_saved_since_hand_in(self) -> bool:
+        """Opening the grader, or adding a feedback file, gives the grade the hand-in's own time."""
+        return bool(self.graded_at and self.handed_in and self.graded_at > self.handed_in)
 
 
 @dataclass(frozen=True)

@@ -35,14 +35,11 @@ class Imported(msgspec.Struct):
 
 
 class GradeHistory(msgspec.Struct):
-    """What tells a grade or a comment of ours from the teacher's own, in one row of the sheet."""
+    """What tells a grade of ours from the teacher's own, in one row of the sheet."""
 
     offered: list[float] = []
-    comments: list[str] = []
     is_in_a_file: bool = False
     """The row has been written for upload since the sheet was given."""
-    seen: str = ""
-    """The grade in the sheet, with its time."""
     seen_work: str | None = None
     """The fingerprint of the work that the sheet's grade was given to, "" if to none."""
     is_taken_back: bool = False

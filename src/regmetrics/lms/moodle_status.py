@@ -1,6 +1,7 @@
 """The status and the times in Moodle's worksheet, as it words them in the teacher's language."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime
 from functools import cache
 
@@ -21,7 +22,10 @@ _BEGINNINGS = {
     REOPENED: ("reopened", "reabiert", "reobert"),
     NO_SUBMISSION: ("nosubmission", "sinentrega", "sinenvio", "noentregado", "nosha", "nohiha"),
 }
-# By the first letter of year or año or any, of day, of hour, of min and of sec.
+_RESUBMITTED = ("resubmitted", "followupsubmission", "vueltoaentregar", "tramesaposterior")
+# "2 days", "1 año", "3 hores", but neither "4 diciembre" nor "13:00 horas". Accents stand apart.
+_AMOUNT = re.compile(r"(?<![\d:])(\d{1,4})\s*(year|an\W?[oy]|day|di\W?[ae]|ho[ur]|min|se[cg])")
+# By the unit's first letter.
 _SECONDS = {"y": 365 * 86400, "a": 365 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
 # "Monday, 15 March 2027, 11:58 PM", "lunes, 15 de marzo de 2027, 23:58", "Monday, March 15, 2027…"
 _DATE = re.compile(
@@ -32,16 +36,17 @@ _DATE = re.compile(
 def read_status(text: str) -> Status:
     """From "Submitted for grading - 2 hours late - Extension granted until: Sunday, 3 …".
 
-    Moodle counts the lateness from the student's own due date, with any extension.
+    Moodle counts the lateness from the student's own due date, with any extension. Each part is
+    found by its words, as a spreadsheet may have changed the dashes between them.
     """
-    state, *details = (part.strip() for part in re.split(r"\s-(?=\s|$)", text))
-    held = [why for why, starts in _BEGINNINGS.items() if name_key(state).startswith(starts)]
+    letters = name_key(text)
+    held = [why for why, starts in _BEGINNINGS.items() if letters.startswith(starts)]
+    is_resubmitted = any(words in letters for words in _RESUBMITTED)
     if held != [""]:
-        return Status(held[0] if held else "")
-    late = next((detail for detail in details if detail[:1].isdigit()), "").casefold()
-    amounts = re.findall(r"([0-9]{1,4})\s*([yadhms])", late)
-    seconds = sum(int(count) * _SECONDS[unit] for count, unit in amounts)
-    return Status("", seconds, next(filter(None, map(read_time, details)), None))
+        return Status(held[0] if held else "", is_resubmitted=is_resubmitted)
+    amounts = _AMOUNT.findall(unicodedata.normalize("NFKD", text).casefold())
+    seconds = sum(int(count) * _SECONDS[unit[0]] for count, unit in amounts)
+    return Status("", seconds, read_time(text), is_resubmitted)
 
 
 def read_time(text: str) -> datetime | None:

@@ -1,4 +1,8 @@
-"""The two files to upload to Moodle: the rows of the worksheet that change, and the feedback."""
+"""The two files to upload to Moodle: the feedback, and then the worksheet's rows that change.
+
+Where attempts are granted automatically, Moodle opens the next one each time that it saves a grade
+or a comment. So the feedback goes first and no comment is sent, and all lands on one attempt.
+"""
 
 import io
 import re
@@ -16,7 +20,6 @@ from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Imported
 from regmetrics.lms.mark_to_send import Mark
 from regmetrics.lms.matching import is_of_group, match, names_differ
-from regmetrics.lms.moodle_comments import details_key, read_comment, write_comment
 from regmetrics.reports.feedback import feedback_page
 from regmetrics.reports.round_outcome import Remarks, UploadFile, Uploads
 from regmetrics.sentences import Sentence
@@ -24,22 +27,25 @@ from regmetrics.spreadsheets import as_text, write_csv
 
 WORKSHEET, FEEDBACK = Path("moodle/grades.csv"), Path("moodle/feedback.zip")
 
-ZERO = N_("Grade 0, which Moodle drops where you saved a comment with no grade; check it there")
-PLAIN_COMMENT = N_("Your comment goes back above ours as plain text, without links or pictures")
+OLD_COMMENT = N_("Their comment in Moodle still gives earlier points; delete that line there")
 NO_ROW = N_("Not in the worksheet, so given no grade")
 NO_WORK = N_("Submitted in Moodle, but none of their files has been graded")
 OTHER_NAME = N_("Matched by number, though the download has another name")
 NO_GROUP = N_("No feedback file, as Moodle takes none for students who are in no group")
 NO_TIME = N_("Lateness unknown, as only Moodle's own worksheet gives the time of hand-in")
 ON_TIME = N_("On time by Moodle's word, though long after this class's due date")
-TICK_THE_BOX = N_("On a second upload, tick the box that allows updating more recent records.")
+HOW_TO_UPLOAD = N_(
+    "Upload the feedback first and the worksheet second, once each. With the worksheet, always "
+    "tick the box that allows updating more recent records."
+)
 OLD_SHEET = N_(
-    "This repeats an earlier file from the same worksheet, so it leaves Moodle's comments alone. "
-    "To send comments, or if you have changed a grade in Moodle since, download the worksheet "
-    "again and grade with it."
+    "If you have uploaded or changed any grade since you downloaded the worksheet, download it "
+    "again and grade with it before you upload."
 )
 NO_SHEET = N_("To send the grades too, download the grading worksheet and grade with it.")
 NOTHING_NEW = N_("The worksheet has no grade to add or change, so it need not be uploaded.")
+# Moodle takes 0 for "no change" where a grade was saved empty. It stores this as 0.
+_ZERO_THAT_ARRIVES = "0.000001"
 # No two time zones are further apart.
 _BEYOND_TIME_ZONES = timedelta(hours=26)
 
@@ -81,7 +87,8 @@ def write_for_moodle(
             entry = _entry_name(names[upload.key], upload.number)
             pages[entry] = feedback_page(folder, results.name, submission)
     write_if_changed(path := folder.root / FEEDBACK, _zipped(pages))
-    written.files.append(UploadFile(path, N_("Feedback files")))
+    title = Sentence(N_("Feedback (files in it: {count})"), count=len(pages))
+    written.files.insert(0, UploadFile(path, title))
     written.remarks = dict(remarks)
     return written
 
@@ -126,42 +133,37 @@ def _write_worksheet(
     written: Uploads,
     remarks: Remarks,
 ) -> None:
-    """Only the rows that change: Moodle would take any other for a new grade and comment."""
+    """Only the rows that change: any other could overwrite a grade typed since the download."""
     table = sheet.table
-    # Once a file may have been uploaded, the teacher may have commented on it in Moodle. An
-    # empty comment would erase that, but a missing column leaves it alone.
     is_repeat = any(history.is_in_a_file for history in log.grades.values())
-    comment_at = table.columns.get("comment")
-    has_comments = comment_at is not None and not is_repeat
-    kept = [place for place in range(len(table.header)) if has_comments or place != comment_at]
     rows = []
     for one, upload, mark in marks:
         history = log.grades.setdefault(one.key, GradeHistory())
-        comment = read_comment(one.comment, assignment, [*history.comments, details_key(mark)])
-        decision = edits.decide(one, upload, history, mark, comment.stated)
+        in_comment = edits.note_old_comment(one, history, assignment)
+        decision = edits.decide(one, upload, history, mark)
         if decision.remark:
             remarks[decision.remark].append(decision.about(sheet.label(one), one, mark))
         if decision.grade is None:
             continue
-        has_news = has_comments and not comment.teachers and not comment.says(mark)
-        if decision.grade == read_number(one.grade) and not (has_news or history.is_in_a_file):
+        if in_comment not in (None, decision.grade):
+            remarks[OLD_COMMENT].append(sheet.label(one))
+        if decision.grade == read_number(one.grade) and not history.is_in_a_file:
             continue
         edits.note_offer(history, decision.grade)
+        is_at_risk = not (decision.grade or one.grade or one.graded_at in (None, one.handed_in))
         cells = _plain_cells(sheet, one)
-        cells[table.columns["grade"]] = decision.text
-        if has_comments and comment_at is not None:
-            cells[comment_at] = write_comment(comment.teachers, assignment, mark)
-            history.comments = sorted({*history.comments, details_key(mark)} - {""})
-            if comment.teachers:
-                remarks[PLAIN_COMMENT].append(sheet.label(one))
-        if not decision.grade and one.graded_at and not one.grade:
-            remarks[ZERO].append(sheet.label(one))
+        cells[table.columns["grade"]] = _ZERO_THAT_ARRIVES if is_at_risk else decision.text
         rows.append(cells)
+    # Moodle leaves a comment alone only if its column is missing. Whatever the site calls them,
+    # such columns follow the grade's time.
+    width = table.columns.get("graded_at", len(table.header)) + 1
+    kept = {*range(len(table.header))[:width], *table.columns.values()}
+    places = sorted(kept - {table.columns.get("comment")})
     path = folder.root / WORKSHEET
-    write_csv(path, ([cells[place] for place in kept] for cells in [table.header, *rows]))
+    write_csv(path, ([cells[place] for place in places] for cells in [table.header, *rows]))
     title = Sentence(N_("Worksheet (grades in it: {count})"), count=len(rows))
     written.files.append(UploadFile(path, title))
-    written.advice = [*([OLD_SHEET] if is_repeat else []), TICK_THE_BOX] if rows else [NOTHING_NEW]
+    written.advice = [*([OLD_SHEET] if is_repeat else []), HOW_TO_UPLOAD] if rows else [NOTHING_NEW]
 
 
 def _plain_cells(sheet: GradeSheet, one: Participant) -> list[str]:
