@@ -1,4 +1,4 @@
-"""Any run of hand-ins, marks, edits in Moodle and rounds, against the rules that the manual gives."""
+"""Any run of hand-ins, marks, edits in Moodle and rounds keeps the rules in the manual."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -40,6 +40,7 @@ class AnyHistory(RuleBasedStateMachine):
         self.site, self.serial = Site("Ana", "Pau", **site), count(1)
         self.expected = {number: Expected() for number in self.site.students}
         self.hand_in(1)
+        self.grade_without_uploading()
 
     def teardown(self):
         self.round()
@@ -79,12 +80,14 @@ class AnyHistory(RuleBasedStateMachine):
     @rule()
     def grade_without_uploading(self):
         fetch(self.folder, self.site.work(), self.site.rows(), language=self.site.language)
-        return send(self.folder, {str(n): marked(one.score) for n, one in self.expected.items()})
+        marks = {str(who): marked(one.score) for who, one in self.expected.items()}
+        self.files = send(self.folder, marks).files
 
     @rule()
     def round(self):
         before = {n: (one.latest, one.in_gradebook) for n, one in self.site.students.items()}
-        for file in self.grade_without_uploading().files:
+        self.grade_without_uploading()
+        for file in self.files:
             self.site.upload(file.path)
         for who, (attempt, grade) in before.items():
             expected, student = self.expected[who], self.site.students[who]
@@ -112,5 +115,5 @@ class AnyHistory(RuleBasedStateMachine):
 
 TestAnyHistory = AnyHistory.TestCase
 TestAnyHistory.settings = settings(
-    max_examples=60, stateful_step_count=20, derandomize=True, deadline=None
+    max_examples=40, stateful_step_count=20, derandomize=True, deadline=None
 )

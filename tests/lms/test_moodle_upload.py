@@ -208,6 +208,7 @@ def test_a_class_that_sent_comments_carries_on(folder, is_format_1, points):
     log["grades"] = {key: one | history for key, one in log["grades"].items()}
     first = {"latest": "week1", "imported": {"week1": list(log["uploads"].values())}}
     path.write_text(json.dumps(first if is_format_1 else saved | {"format": 2}))
+    send(folder, {"1": marked(1)})  # The first run after the upgrade has no new worksheet.
     for number, grade in enumerate(["5.00", "7.50", "", "5.00"], 1):
         site.edit(number, grade=grade, comment=f"Seen.<br>week1: {points.format(5)}<br>Good")
     for score in (4, 5):

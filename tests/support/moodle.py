@@ -70,7 +70,7 @@ class Student:
 class Site:
     """One assignment out of 8 points, which behaves as one on Moodle 4.5.6 does.
 
-    Saving a grade below `pass_mark` opens another of three attempts, so 9 grants them automatically.
+    Saving a grade below `pass_mark` opens another of three attempts, and with 9 any save does.
     """
 
     def __init__(self, *names, pass_mark=0, language="en", seconds_a_step=300):

@@ -57,6 +57,9 @@ def note_grades(record: Record, sheet: GradeSheet, before: Mapping[str, Imported
     was_uploaded = any(_has_arrived(*row) for row in rows)
     for one, last, history in rows:
         upload, grade = work.get(one.key), read_number(one.grade)
+        stated = _grade_in_comment(one, record.latest)
+        if stated is not None and not (last and stated == _grade_in_comment(last, record.latest)):
+            history.offered.insert(0, stated)
         is_changed = not (last and _same_grade(one, last) and one.graded_at == last.graded_at)
         if is_changed or history.seen_work is None:
             history.seen_work = _work_graded(one, upload, upload and before.get(upload.key))
@@ -129,9 +132,17 @@ def _work_graded(one: Participant, upload: Imported | None, before: Imported | N
 
 
 def note_old_comment(one: Participant, history: GradeHistory, assignment: str) -> float | None:
-    """The grade that a comment such as "week1: 7 out of 8 points." gives, if the row has one.
+    """The grade that an old comment of ours gives, which also shows that a grade arrived."""
+    if (stated := _grade_in_comment(one, assignment)) is not None:
+        history.offered = history.offered or [stated]
+        history.is_taken_back |= bool(stated) and not one.grade and one.is_saved_since_hand_in
+    return stated
 
-    Classes of formats 1 and 2 sent these, and may have no other trace of which grades are ours.
+
+def _grade_in_comment(one: Participant, assignment: str) -> float | None:
+    """From "week1: 7 out of 8 points.", as classes of formats 1 and 2 sent it.
+
+    Format 1 has no other trace of which grades are ours.
     """
     number = r"([0-9]{1,9}(?:[.,][0-9]+)?)"
     found = re.search(
@@ -142,11 +153,8 @@ def note_old_comment(one: Participant, history: GradeHistory, assignment: str) -
         return None
     stated, there = Mark(score, maximum, False).out_of(one.maximum), read_number(one.grade)
     # Both the points and the grade were rounded.
-    if there is not None and abs(there - stated) < 0.011 + 0.005 * one.maximum / maximum:
-        stated = there
-    history.offered = history.offered or [stated]
-    history.is_taken_back |= bool(stated) and not one.grade and one.is_saved_since_hand_in
-    return stated
+    slack = 0.011 + 0.005 * one.maximum / maximum
+    return there if there is not None and abs(there - stated) < slack else stated
 
 
 def held_back(one: Participant, upload: Imported) -> str:
