@@ -229,3 +229,10 @@ def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_pat
         "honest": {"mae-test": 6, "mae-sklearn-test": 2, "mae-meaning-test": 2},
         "shortcut": {"mae-sklearn-test": 2},
     }
+
+
+def test_a_function_that_never_ends_gets_a_verdict(kernel):
+    hurry = "kit.workspace.PATIENCE_SECONDS = 0.5"
+    outputs = kernel(hurry, function("mae", "while True: pass"), "kit.check('mae')")
+    kernel("kit.workspace.PATIENCE_SECONDS = 10")
+    assert "a loop that never ends" in shown(outputs)

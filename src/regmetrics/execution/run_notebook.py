@@ -3,6 +3,7 @@
 from contextlib import closing
 from dataclasses import replace
 
+from regmetrics.execution import hidden_inputs
 from regmetrics.execution.fork_server import Launcher
 from regmetrics.execution.jobs import CellRun, Doubt, Job, NotebookRun, Role, Step
 from regmetrics.execution.scratch_files import is_disk_full
@@ -31,14 +32,10 @@ def run_notebooks(jobs: list[Job], launcher: Launcher) -> list[NotebookRun]:
 def _run_notebook(job: Job, supervisor: Supervisor) -> NotebookRun:
     use_language(job.language)
     run = NotebookRun()
-    room = _FULL_CELLS * job.limits.output_kb * 1024
     test_runner = TestRunner(job, supervisor)
-    for step in job.steps:
-        cell = test_runner.run(step) if step.role is Role.JUDGED_TEST else supervisor.run(step)
-        room -= len(str(cell.outputs))
-        if room < 0 and step.role is not Role.TEST and cell.outputs:
-            cell.outputs, cell.was_cut = [], True
-        run.cells[step.index] = cell
+    run.cells = _run_cells(job, supervisor, test_runner)
+    # Trying a test again overwrites these, and the first verdict is the one that is kept.
+    given_hidden, ended_hidden = dict(test_runner.given_hidden), set(test_runner.ended_hidden)
     tests = [step for step in job.steps if step.role is Role.JUDGED_TEST]
     # The summary in a notebook goes by what its last cell leaves, and so must the marks.
     extras = [step.index for step in job.steps if step.role is Role.EXTRA]
@@ -53,7 +50,40 @@ def _run_notebook(job: Job, supervisor: Supervisor) -> NotebookRun:
         if is_disk_full():
             supervisor.doubts.add(Doubt.DISK)
         run.doubts = supervisor.doubts
+    if exposed := hidden_inputs.exposed_steps(job.steps, run.cells, given_hidden, ended_hidden):
+        _show_without_hidden(job, run, exposed, supervisor)
     return run
+
+
+def _run_cells(job: Job, supervisor: Supervisor, test_runner: TestRunner) -> dict[int, CellRun]:
+    cells = {}
+    room = _FULL_CELLS * job.limits.output_kb * 1024
+    for step in job.steps:
+        cell = test_runner.run(step) if step.role is Role.JUDGED_TEST else supervisor.run(step)
+        room -= len(str(cell.outputs))
+        if room < 0 and step.role is not Role.TEST and cell.outputs:
+            cell.outputs, cell.was_cut = [], True
+        cells[step.index] = cell
+    return cells
+
+
+def _show_without_hidden(
+    job: Job, run: NotebookRun, exposed: list[Step], supervisor: Supervisor
+) -> None:
+    """Take what these steps show from a new process, which gets no hidden input. Marks stand."""
+    supervisor.close()
+    supervisor.begin_notebook()
+    visible = replace(job, steps=list(map(hidden_inputs.visible_part, job.steps)))
+    cells = _run_cells(visible, supervisor, TestRunner(job, supervisor, stops_at_hidden=True))
+    supervisor.close()
+    for step in exposed:
+        first, clean = run.cells[step.index], cells[step.index]
+        if step.role is not Role.JUDGED_TEST:
+            first.outputs = clean.outputs
+        elif clean.error and clean.verdict:
+            first.verdict = clean.verdict
+        else:
+            first.error, first.verdict = "AssertionError", None
 
 
 def _test_again(tests: list[Step], run: NotebookRun, test_runner: TestRunner) -> None:

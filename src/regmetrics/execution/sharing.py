@@ -12,16 +12,30 @@ import warnings
 from functools import lru_cache
 
 from regmetrics.execution.jobs import Job, Role
-from regmetrics.kit.probe import harmless
 
-_LIBRARIES: tuple[str, ...] = (
-    "numpy",
-    "pandas",
-    "matplotlib.pyplot",
-    "regmetrics.kit",
-    "regmetrics.kit.data",
+_LIBRARIES = (
+    *("math", "cmath", "statistics", "numpy", "pandas", "matplotlib.pyplot", "sklearn.metrics"),
+    *("regmetrics.kit", "regmetrics.kit.data"),
 )
-_LIBRARIES += harmless.PURE_MODULES
+_BUILTINS = """
+    abs all any bool complex dict divmod enumerate filter float format int isinstance len list map
+    max min pow range reversed round set slice sorted str sum tuple type zip
+"""
+_COMPUTING = """
+    DataFrame Series abs add aggregate all allclose amax amin any append apply arange argmax argmin
+    argsort around array array_equal asanyarray asarray assign astype average between clip
+    column_stack combine concat concatenate copy corr corrcoef count count_nonzero cov cumsum
+    describe diff div divide dot drop drop_duplicates dropna einsum eq equals expanding extend
+    fillna flatten flip float16 float32 float64 floordiv format fromiter full full_like ge get
+    groupby gt head idxmax idxmin index inner insert int8 int16 int32 int64 isclose isin isna isnull
+    item items iterrows itertuples keys le lower lt map mask max mean median merge min mod mode mul
+    multiply nan_to_num nanmean nanmedian nanstd nansum nanvar ne nlargest norm notna notnull
+    nsmallest nunique ones ones_like outer percentile pop pow prod ptp quantile query ravel reduce
+    rename repeat reshape reset_index reverse roll rolling round rsub set_index shape shift size
+    sort sort_index sort_values squeeze std sub subtract sum tail tile to_dict to_frame to_list
+    to_numeric to_numpy tolist transform transpose truediv trunc uint8 unique upper value_counts
+    values var vdot where zeros zeros_like
+"""
 _READING = "T at columns dtype dtypes iat iloc info loc ndim read_csv linalg linspace square str"
 # Every figure is closed at the end of its cell.
 _DRAWING = """
@@ -29,13 +43,13 @@ _DRAWING = """
     set_ylabel show subplots tight_layout title xlabel xlim ylabel ylim
 """
 _MEMBERS = {
-    *harmless.ALLOWED_NAMES,
+    *_COMPUTING.split(),
     *f"{_READING} {_DRAWING} absolute agg power join split strip".split(),
     *(name for name in dir(math) if not name.startswith("_")),
 }
 _METRICS = ("_error", "_score")
 _OTHER_BUILTINS = {name for name in dir(builtins) if not name.endswith("Error")} - {
-    *harmless.BUILTINS.split(),
+    *_BUILTINS.split(),
     *("Exception", "display", "print", "repr"),
 }
 

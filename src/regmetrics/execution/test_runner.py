@@ -4,7 +4,7 @@ import builtins
 import io
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType
 from typing import Any
 
@@ -18,6 +18,10 @@ from regmetrics.kit.verdict import Failed
 from regmetrics.safe_html import printable
 
 _LONGEST_NAME = 200
+
+
+class _HiddenPart(BaseException):
+    """A test has come to its hidden inputs, in a run that must not see them."""
 
 
 class _Namespace(dict[str, Any]):
@@ -43,11 +47,15 @@ class _Namespace(dict[str, Any]):
 
 
 class TestRunner:
-    def __init__(self, job: Job, supervisor: Supervisor) -> None:
+    def __init__(self, job: Job, supervisor: Supervisor, stops_at_hidden: bool = False) -> None:
         self._supervisor = supervisor
         self._seconds = job.limits.notebook_seconds
         self._given = [step.source for step in job.steps if step.role is Role.GIVEN]
         self._namespace = _Namespace(list(self._given))
+        self._stops_at_hidden = stops_at_hidden
+        # The functions that each test gave hidden inputs to, and the tests that ended on those.
+        self.given_hidden: dict[int, set[str]] = {}
+        self.ended_hidden: set[int] = set()
 
     def forget(self) -> None:
         """Drop what was worked out from the student's earlier values."""
@@ -67,13 +75,15 @@ class TestRunner:
     def _run(self, step: Step) -> CellRun:
         try:
             with (
-                workspace.redirect(self._supervisor.ask),
+                workspace.redirect(partial(self._ask, step)),
                 warnings.catch_warnings(action="ignore"),
                 redirect_stdout(io.StringIO()),
                 redirect_stderr(io.StringIO()),
                 wall_limit(self._seconds),
             ):
                 exec(_compiled(step.source), self._namespace)
+        except _HiddenPart:
+            pass
         except Failed as failure:
             return CellRun(error="Failed", verdict=failure.verdict)
         except Stopped as stop:
@@ -87,6 +97,15 @@ class TestRunner:
                 raise UserError(f"The checks cannot be used: {fault.rstrip('.')}.") from None
             return CellRun(error=type(error).__name__, cause=f"{type(error).__name__}: {error}")
         return CellRun()
+
+    def _ask(self, test: Step, request: dict[str, Any]) -> dict[str, Any]:
+        self.ended_hidden.discard(test.index)
+        if workspace.holds_hidden_inputs(request):
+            if self._stops_at_hidden:
+                raise _HiddenPart
+            self.given_hidden.setdefault(test.index, set()).add(request["name"])
+            self.ended_hidden.add(test.index)
+        return self._supervisor.ask(request)
 
     def typed_name(self) -> str:
         try:

@@ -1,5 +1,6 @@
 """From a notebook's run to its automatic marks, and the words that explain them."""
 
+import builtins
 from dataclasses import asdict, replace
 from functools import cache
 
@@ -152,9 +153,10 @@ def _why(run: CellRun) -> str:
         return _("Your code ran for too long and was stopped. Look for a loop that never ends.")
     if run.error == "Stopped":
         return _("Your code used too much memory or disk, or made Python crash.")
-    if run.error == "AssertionError":
+    # Code can name a class of its own after the input that it was given.
+    if run.error == "AssertionError" or not hasattr(builtins, run.error):
         return _("Your answer did not pass this test.")
-    return _("The test stopped with the error `{error}`.").format(error=run.error[:80])
+    return _("The test stopped with the error `{error}`.").format(error=run.error)
 
 
 def _is_changed_later(rebuilt: Rebuilt, index: int) -> bool:

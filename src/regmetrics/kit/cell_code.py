@@ -131,8 +131,21 @@ def tasks_mark(source: str) -> str:
 
 def typed_name(source: str) -> str:
     """The name that this code types in, if any."""
-    found = re.search(rf"^{NAME_VARIABLE} *= *[\"'](.*?)[\"']", source, re.MULTILINE)
-    return found[1] if found else ""
+    # Each line is read by itself, as the rest of the cell may not be Python.
+    lines = re.findall(rf"(?m)^[ \t]*({NAME_VARIABLE}\b.*)", source)
+    for code in (source, *reversed(lines)) if lines else ():
+        for statement in setters(code, NAME_VARIABLE):
+            match statement:
+                case ast.Assign(value=text) | ast.AnnAssign(value=text):
+                    if (
+                        isinstance(text, ast.Constant)
+                        and isinstance(text.value, str)
+                        and text.value
+                    ):
+                        return text.value
+    # Python cannot read 'O'Brien, Pat', but the name is plain to see.
+    found = re.search(rf"(?m)^{NAME_VARIABLE} *= *([\"'])(.*)\1", source)
+    return found[2] if found and not parse(found[0]) else ""
 
 
 @lru_cache(maxsize=1024)

@@ -4,20 +4,28 @@ A check never holds them. It sends a request and gets plain data back, from this
 under the grader, from another process. Replies from there are untrusted.
 """
 
+import _thread
 import builtins
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
-from regmetrics.kit.probe import serve
+from regmetrics.kit.language import _
+from regmetrics.kit.probe import journal, serve
 from regmetrics.kit.probe.plain import Opaque, encode
 from regmetrics.kit.probe.records import Call, Lookup, Trace, parse_reply, parse_trace
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 Message = dict[str, Any]
 
+PATIENCE_SECONDS = 10
+
 _redirections: list[Callable[[Message], Message]] = []
 _is_tracing = True
+_is_hidden = False
 
 
 class Lost(BaseException):
@@ -48,6 +56,22 @@ def untraced() -> Iterator[None]:
         yield
     finally:
         _is_tracing = before
+
+
+@contextmanager
+def hidden_inputs() -> Iterator[None]:
+    """Mark the requests whose inputs no student may see. Nothing in their replies may be shown."""
+    global _is_hidden
+    before, _is_hidden = _is_hidden, True
+    try:
+        yield
+    finally:
+        _is_hidden = before
+
+
+def holds_hidden_inputs(request: Message) -> bool:
+    """Whether the request that is being sent gives the student's code what a hidden test has."""
+    return _is_hidden and bool(request.get("calls") or request.get("trace"))
 
 
 def read(name: str) -> Lookup:
@@ -87,7 +111,8 @@ def stand_in(name: str) -> Any:
 
     def forward(*arguments: Any, **keywords: Any) -> Any:
         named = {key: encode(value) for key, value in keywords.items()}
-        calls = call(name, [list(map(encode, arguments))], named).calls
+        with hidden_inputs():
+            calls = call(name, [list(map(encode, arguments))], named).calls
         return _result(calls[0]) if calls else Opaque()
 
     return forward
@@ -104,4 +129,24 @@ def _ask(request: Message) -> Message:
     if _redirections:
         return _redirections[-1](request)
     # IPython makes the notebook's namespace the module __main__.
-    return answer(vars(sys.modules["__main__"]), request)
+    with _patience() if journal.is_kept() else nullcontext():
+        return answer(vars(sys.modules["__main__"]), request)
+
+
+@contextmanager
+def _patience() -> Iterator[None]:
+    """Press Stop for a student whose function never ends. The grader has a limit of its own."""
+    timer = threading.Timer(PATIENCE_SECONDS, _thread.interrupt_main)
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    if threading.current_thread() is threading.main_thread():
+        timer.start()
+    try:
+        yield
+    except KeyboardInterrupt:
+        # Clocks differ by a tick.
+        if time.monotonic() < deadline - 0.1:
+            raise
+        message = _("Your code ran for too long and was stopped. Look for a loop that never ends.")
+        raise Failed(Verdict(Outcome.NOT_YET, message)) from None
+    finally:
+        timer.cancel()

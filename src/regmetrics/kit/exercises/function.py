@@ -29,6 +29,8 @@ from regmetrics.kit.verdict import Failed, Outcome, Verdict
 MAX_ROWS_SHOWN = 12
 # One input can match a step by chance; three do not.
 INPUTS_TRACED = 3
+# Their words hold a figure or a name that the function may have taken from its input.
+_TELLING = ("any.constant-factor", "any.misnamed")
 
 _NOT_A_FUNCTION = Mistake(
     "any.not-a-function",
@@ -87,7 +89,14 @@ class Function(Exercise):
         key = (reference, pickle.dumps(inputs))
         if key not in self._hidden_cases:
             self._hidden_cases[key] = self._cases(reference, inputs)
-        return replace(self._judge(self._hidden_cases[key], is_hidden=True), detail=())
+        with workspace.hidden_inputs():
+            verdict = self._judge(self._hidden_cases[key], is_hidden=True)
+        if verdict.mistake in _TELLING:
+            message = _("{where} your `{name}` does not give the {label}.").format(
+                where=_("On other data"), name=self.id, label=_(self.label) or self.id
+            )
+            verdict = replace(verdict, message=message)
+        return replace(verdict, detail=())
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
         cases = self._visible_cases

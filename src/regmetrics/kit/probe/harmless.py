@@ -2,7 +2,6 @@
 
 import builtins
 from copy import deepcopy
-from numbers import Number
 from types import EllipsisType, ModuleType
 from typing import Any
 
@@ -15,37 +14,40 @@ class Refused(BaseException):
 
 
 BUILTINS = """
-    abs all any bool complex dict divmod enumerate filter float format int isinstance len list map
-    max min pow range reversed round set slice sorted str sum tuple type zip
+    abs all any bool complex dict divmod enumerate filter float int isinstance len list map max
+    min pow range reversed round set slice sorted str sum tuple type zip
 """
 # Modules in which every function only computes.
-PURE_MODULES = ("math", "cmath", "statistics", "sklearn.metrics", "subject.data")
+PURE_MODULES = ("math", "cmath", "statistics", "sklearn.metrics._regression", "subject.data")
+# These take as long as their numbers are large.
+_UNBOUNDED = ("comb", "factorial", "lcm", "perm", "quantiles", "NormalDist")
 # The functions and methods of these modules are allowed one by one.
 _MIXED_MODULES = ("numpy", "pandas", "builtins", "_functools", "_operator")
 _COMPUTING = """
-    DataFrame Series abs add aggregate all allclose amax amin any append apply arange argmax argmin
-    argsort around array array_equal asanyarray asarray assign astype average between clip
+    DataFrame Series abs add agg aggregate all allclose amax amin any append apply arange argmax
+    argmin argsort around array array_equal asanyarray asarray assign astype average between clip
     column_stack combine concat concatenate copy corr corrcoef count count_nonzero cov cumsum
-    describe diff div divide dot drop drop_duplicates dropna einsum eq equals expanding extend
-    fillna flatten flip float16 float32 float64 floordiv format fromiter full full_like ge get
-    groupby gt head idxmax idxmin index inner insert int8 int16 int32 int64 isclose isin isna isnull
-    item items iterrows itertuples keys le lower lt map mask max mean median merge min mod mode mul
-    multiply nan_to_num nanmean nanmedian nanstd nansum nanvar ne nlargest norm notna notnull
-    nsmallest nunique ones ones_like outer percentile pop pow prod ptp quantile query ravel reduce
-    rename repeat reshape reset_index reverse roll rolling round rsub set_index shape shift size
-    sort sort_index sort_values squeeze std sub subtract sum tail tile to_dict to_frame to_list
-    to_numeric to_numpy tolist transform transpose truediv trunc uint8 unique upper value_counts
-    values var vdot where zeros zeros_like
+    describe diff div divide dot drop drop_duplicates dropna eq equals extend fillna flatten flip
+    float16 float32 float64 floordiv fromiter full full_like ge get groupby gt head idxmax idxmin
+    index inner insert int8 int16 int32 int64 isclose isin isna isnull item items iterrows
+    itertuples keys le lower lt map mask max mean median min mod mode mul multiply nan_to_num
+    nanmean nanmedian nanstd nansum nanvar ne nlargest norm notna notnull nsmallest nunique ones
+    ones_like percentile pop pow prod ptp quantile ravel reduce rename repeat reset_index reshape
+    reverse roll round rsub set_index shape shift size sort sort_index sort_values squeeze std sub
+    subtract sum tail tile to_dict to_frame to_list to_numeric to_numpy tolist transform transpose
+    truediv trunc uint8 unique upper value_counts values var vdot where zeros zeros_like
 """
 _ALLOWED_BUILTINS = [getattr(builtins, name) for name in BUILTINS.split()]
 ALLOWED_NAMES = frozenset(_COMPUTING.split())
-_PLAIN = Number | str | range | np.generic | EllipsisType | None
+_PLAIN = int | float | complex | str | range | np.generic | EllipsisType | None
 _LARGEST_COPY = 1_000_000
 
 
 def only_computes(function: Any) -> bool:
     """Whether calling this can change nothing but its own arguments."""
-    if isinstance(function, np.ufunc) or any(function is each for each in _ALLOWED_BUILTINS):
+    if isinstance(function, np.ufunc):
+        return getattr(np, function.__name__, None) is function
+    if any(function is each for each in _ALLOWED_BUILTINS):
         return True
     owner = getattr(function, "__self__", None)
     is_method = owner is not None and not isinstance(owner, ModuleType)
@@ -53,7 +55,7 @@ def only_computes(function: Any) -> bool:
     if isinstance(function, type) and issubclass(function, Exception):
         return module == "builtins"
     if _is_within(module, PURE_MODULES):
-        return True
+        return getattr(function, "__name__", "") not in _UNBOUNDED
     return _is_within(module, _MIXED_MODULES) and getattr(function, "__name__", "") in ALLOWED_NAMES
 
 

@@ -14,9 +14,8 @@ from regmetrics.kit.probe import harmless
 
 _ARITHMETIC = ("math", "numpy", "pandas")
 _USED_BY_ARITHMETIC = {*_ARITHMETIC, "scipy", *sys.stdlib_module_names}
-# `query` is left out because it runs text as code.
 _PLAIN_NAMES = {
-    *(harmless.ALLOWED_NAMES - {"query"}),
+    *harmless.ALLOWED_NAMES,
     *harmless.BUILTINS.split(),
     *_ARITHMETIC,
     *(name for name in dir(math) if not name.startswith("_")),

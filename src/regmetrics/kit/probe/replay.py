@@ -12,17 +12,17 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import pandas as pd
 
 from regmetrics.kit import cell_code
 from regmetrics.kit.probe import harmless
+from regmetrics.kit.probe.budget import Budget
 from regmetrics.kit.probe.harmless import Refused
 from regmetrics.kit.probe.sightings import Failure, Sighting
 
-MOST_MOVES = 20_000
 DEEPEST_CALL = 8
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -62,10 +62,6 @@ _CONTAINERS: dict[type, Callable[..., Any]] = {
 }
 
 Definition = ast.FunctionDef | ast.Lambda
-
-
-class Exhausted(BaseException):
-    """The replay has used up its moves."""
 
 
 class _Jump(BaseException):
@@ -126,7 +122,7 @@ class Replay:
     def start(self, text: str = "") -> Scope:
         """Begin a run, with new copies of the notebook's data."""
         self._run += 1
-        self._moves = MOST_MOVES
+        self._budget = Budget()
         self._copies: dict[str, Any] = {}
         # The expressions under way, and the tests and loops that the present statement is under.
         self._open: list[Sighting | None] = [self.result]
@@ -200,7 +196,7 @@ class Replay:
 
     def run(self, statements: list[ast.stmt], scope: Scope) -> None:
         for statement in statements:
-            self._move()
+            self._budget.spend()
             self._statement = statement
             self._open.append(None)
             try:
@@ -295,7 +291,9 @@ class Replay:
                     origin = self._seen(source.node.elts[place], scope) if own else source  # type: ignore[attr-defined]
                     self._store(part, item, origin, scope)
             case ast.Subscript(owner, index):
-                self.value(owner, scope)[self.value(index, scope)] = value
+                self._apply(
+                    operator.setitem, self.value(owner, scope), self.value(index, scope), value
+                )
                 name = next((n.id for n in ast.walk(owner) if isinstance(n, ast.Name)), "")
                 if holder := scope.holder(name):
                     if isinstance(owner, ast.Name) and isinstance(index, ast.Constant):
@@ -345,7 +343,7 @@ class Replay:
             self.sightings.append(seen)
         seen.count_rounds(self._run, 0)
         for item in items:
-            self._move()
+            self._budget.spend()
             seen.count_rounds(self._run, 1)
             if not isinstance(loop, ast.While):
                 self._store(loop.target, item, self._seen(head, scope), scope)
@@ -355,14 +353,14 @@ class Replay:
 
     def value(self, node: Any, scope: Scope) -> Any:
         """What an expression gives, noted with the expressions that it was made from."""
-        self._move()
+        self._budget.spend()
         seen = self._seen(node, scope)
         if user := self._open[-1]:
             user.sources.add(seen)
         self._open.append(seen)
         self._operands.append([])
         try:
-            result = self._compute(node, scope, seen)
+            result = self._budget.keep(self._compute(node, scope, seen))
         except Exception as error:
             if not self.failure or self.failure.error is not error:
                 self.failure = Failure(error, seen, seen.role, self._operands[-1])
@@ -373,7 +371,7 @@ class Replay:
         self._operands[-1].append(result)
         if not seen.values:
             self.sightings.append(seen)
-        self._moves -= seen.note(self._run, result)
+        seen.note(self._run, result)
         return result
 
     def _compute(self, node: Any, scope: Scope, seen: Sighting) -> Any:
@@ -386,7 +384,7 @@ class Replay:
             case ast.Name(name):
                 return self._look_up(name, scope, seen)
             case ast.BinOp(left, sign, right) | ast.AugAssign(left, sign, right):
-                return _OPERATORS[type(sign)](value(left), value(right))
+                return self._apply(_OPERATORS[type(sign)], value(left), value(right))
             case ast.UnaryOp(sign, operand):
                 return _OPERATORS[type(sign)](value(operand))
             case ast.Compare(first, signs, others):
@@ -394,7 +392,7 @@ class Replay:
                 for comparison, other in zip(signs, others, strict=True):
                     if not self._is_true(result, seen):
                         break
-                    result = _OPERATORS[type(comparison)](left, left := value(other))
+                    result = self._apply(_OPERATORS[type(comparison)], left, left := value(other))
                 return result
             case ast.BoolOp(joint, parts):
                 for part in parts[:-1]:
@@ -415,7 +413,7 @@ class Replay:
                 _from_column(seen, owner, key, scope)
                 return result
             case ast.Subscript(owner, index):
-                return value(owner)[value(index)]
+                return self._apply(operator.getitem, value(owner), value(index))
             case ast.Slice(lower, upper, step):
                 return slice(value(lower), value(upper), value(step))
             case ast.Call():
@@ -468,15 +466,8 @@ class Replay:
         if isinstance(function, OwnFunction):
             # Its result comes from what it returns, and so only from the arguments that it uses.
             seen.sources -= set(seen.arguments)
-        elif getattr(function, "__name__", "") == "query":
-            visible = (each.values for each in (scope.outer, scope) if each)
-            keywords["local_dict"] = {
-                k: v
-                for each in (self._namespace, *visible)
-                for k, v in each.items()
-                if isinstance(v, int | float | str)
-            }
-        return function(*arguments, **keywords)
+            return function(*arguments, **keywords)
+        return self._apply(function, *arguments, **keywords)
 
     def _look_up(self, name: str, scope: Scope, seen: Sighting) -> Any:
         if holder := scope.holder(name):
@@ -527,10 +518,12 @@ class Replay:
             self._by_place[place] = Sighting(node, scope.text, self._statement, call)
         return self._by_place[place]
 
-    def _move(self) -> None:
-        self._moves -= 1
-        if self._moves < 0:
-            raise Exhausted
+    def _apply(self, function: Any, *arguments: Any, **keywords: Any) -> Any:
+        """Call an operator or a library's function, if the budget can pay for it."""
+        owner = getattr(function, "__self__", None)
+        operands = arguments if isinstance(owner, ModuleType | None) else (owner, *arguments)
+        self._budget.allow(getattr(function, "__name__", ""), operands, keywords)
+        return function(*arguments, **keywords)
 
 
 def _from_column(seen: Sighting, table: ast.expr, key: Any, scope: Scope) -> None:

@@ -144,7 +144,7 @@ def _describe(error: BaseException | None) -> dict[str, str] | None:
     if isinstance(error, SyntaxError):
         text, line = error.msg, error.text
     else:
-        text, line = str(error), _own_line(error)
+        text, line = _text_of(error), _own_line(error)
     return {
         "type": next(kinds, "Exception"),
         "text": f"{type(error).__name__}: {text}"[:MAX_TEXT],
@@ -152,6 +152,13 @@ def _describe(error: BaseException | None) -> dict[str, str] | None:
         "name": str(error.name or "") if isinstance(error, NameError | AttributeError) else "",
         "owner": kind_of(error.obj) if isinstance(error, AttributeError) else Kind.OTHER,
     }
+
+
+def _text_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except ValueError:  # Python refuses to write out an integer of thousands of digits.
+        return ""
 
 
 def _own_line(error: BaseException) -> str | None:

@@ -62,17 +62,16 @@ class Sighting:
         # By run: a number for each time, or the last whole column; None for any other thing.
         self.values: dict[int, list[float] | np.ndarray | None] = {}
 
-    def note(self, run: int, value: Any) -> int:
-        """Keep the numbers in a value, and return the extra moves that a long list costs."""
+    def note(self, run: int, value: Any) -> None:
+        """Keep the numbers in a value."""
         if isinstance(value, Real | np.bool_ | complex):
             earlier = self.values.get(run)
             numbers = self.values[run] = earlier if isinstance(earlier, list) else []
             numbers.append(_as_float(value))
-            return 0
+            return
         self.values[run] = _as_column(value)
         if isinstance(value, pd.Series) and isinstance(value.name, str):
             self.column = value.name
-        return len(value) // 20 if isinstance(value, list | tuple) else 0
 
     def count_rounds(self, run: int, more: int) -> None:
         rounds = self.values.get(run)

@@ -12,11 +12,13 @@ import numpy as np
 
 from regmetrics.kit import cell_code
 from regmetrics.kit.probe import history, journal
+from regmetrics.kit.probe.budget import Exhausted
 from regmetrics.kit.probe.harmless import Refused
 from regmetrics.kit.probe.plain import decode, encode
 from regmetrics.kit.probe.records import MOST_EXPRESSIONS, Rereading
-from regmetrics.kit.probe.replay import Exhausted, OwnFunction, Replay, Scope
+from regmetrics.kit.probe.replay import OwnFunction, Replay, Scope
 
+_LONGEST_CELL = 20_000
 # How to rewrite a cell as its author may have meant it.
 _REREADINGS = {
     Rereading.CARET_AS_POWER: (r"\^", "**"),
@@ -63,6 +65,8 @@ def _function(replay: Replay, namespace: dict[str, Any], name: str) -> OwnFuncti
 
 def _of_cell(namespace: dict[str, Any], name: str) -> dict[str, Any]:
     text = next(run.source for run in journal.runs(namespace) if cell_code.sets(run.source, name))
+    if len(text) > _LONGEST_CELL:
+        return {}
     replay = Replay(namespace)
     scope = _through_cell(replay, text)
     failure = _stopped(replay)

@@ -1,0 +1,126 @@
+"""Which steps of a run may show what a hidden test gave to the student's code.
+
+    seen = []
+    def mae(y, p): seen.append(y); ...      # the hidden test calls this
+    sklearn_mae = seen[-1][0]               # and "`sklearn_mae` is 18" would give its input away
+
+What such steps show is taken from another run, without the hidden tests. Most code has nowhere
+to keep an argument, and is spared that run.
+"""
+
+import ast
+import re
+import symtable
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+
+from regmetrics.execution.jobs import CellRun, Role, Step
+from regmetrics.execution.sharing import leaves_nothing_behind
+from regmetrics.kit import cell_code
+
+_HIDDEN_REGION = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
+# IPython keeps the text and the result of every cell, a test's too.
+_HISTORY = re.compile(r"In|Out|_+|_[io]h|_i*\d*|globals|vars|get_ipython")
+# A figure, or the subject's data, outlasts the call that changes it.
+_LASTING = re.compile(r"plt|matplotlib|pyplot|kit|plot|hist|boxplot")
+_COMPREHENSIONS = ("listcomp", "setcomp", "dictcomp", "genexpr")
+
+
+def visible_part(step: Step) -> Step:
+    """A test that runs among the student's cells, less its hidden region."""
+    is_test = step.role is Role.TEST
+    return replace(step, source=_HIDDEN_REGION.sub("", step.source)) if is_test else step
+
+
+def exposed_steps(
+    steps: list[Step], cells: dict[int, CellRun], given: dict[int, set[str]], ended: set[int]
+) -> list[Step]:
+    """The steps whose outputs or verdicts may hold a hidden input.
+
+    `given` has the functions that each judged test called on hidden inputs. The tests in `ended`
+    reached their verdict on those, and such a verdict quotes nothing.
+    """
+    among_cells = [step for step in steps if visible_part(step) != step]
+    first = min([*given, *(step.index for step in among_cells)], default=None)
+    if first is None:
+        return []
+    later = [step for step in steps if step.index >= first and step.index not in ended]
+    showing = [step for step in later if _shows_something(step, cells[step.index])]
+    if not showing:
+        return []
+    sources = [step.source for step in steps if step.role not in (Role.TEST, Role.JUDGED_TEST)]
+    own = [step.source for step in steps if step.role.is_students]
+    data = {n for s in sources for n in cell_code.assigned_names(s) - cell_code.function_names(s)}
+    # A test among the cells can be read by any code that sets out to, which `judged` prevents.
+    is_unknown = bool(given) and (
+        not all(map(leaves_nothing_behind, own)) or any(data & names for names in given.values())
+    )
+    left_by_tests = {
+        name
+        for test in among_cells
+        for name in cell_code.assigned_names(test.source)
+        if name not in cell_code.assigned_names(visible_part(test).source)
+    }
+    reads_tests = bool(among_cells) and any(
+        name in left_by_tests or _HISTORY.fullmatch(name)
+        for source in own
+        for name in _names(source) - cell_code.assigned_names(source)
+    )
+    may_keep = any(_may_keep(source, data) for source in own)
+    return showing if is_unknown or reads_tests or may_keep else []
+
+
+def _shows_something(step: Step, cell: CellRun) -> bool:
+    if step.role is Role.JUDGED_TEST:
+        return bool(cell.error and cell.verdict)
+    return step.role is not Role.TEST and bool(cell.outputs)
+
+
+def _may_keep(source: str, data: set[str]) -> bool:
+    """Whether a function in this cell can reach anything that outlasts its call."""
+    if (tree := cell_code.parse(source)) is None:
+        return False
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.Lambda):
+            defaults = filter(None, [*node.args.defaults, *node.args.kw_defaults])
+            if not all(isinstance(each, ast.Constant) for each in defaults):
+                return True
+            if getattr(node, "decorator_list", None) or any(map(_may_last, ast.walk(node))):
+                return True
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            scopes = list(_scopes(symtable.symtable(ast.unparse(tree), "<cell>", "exec")))
+    except (SyntaxError, RecursionError):
+        return True
+    return any(
+        symbol.is_declared_global()
+        or (symbol.is_global() and symbol.get_name() in data)
+        or (symbol.is_free() and scope.get_name() not in _COMPREHENSIONS)
+        for scope in scopes
+        for symbol in scope.get_symbols()
+    )
+
+
+def _may_last(node: ast.AST) -> bool:
+    match node:
+        case ast.Attribute(ctx=ast.Store()):
+            return True
+        case ast.Attribute(attr=name) | ast.Name(name):
+            return bool(_LASTING.fullmatch(name))
+    return False
+
+
+def _scopes(
+    table: symtable.SymbolTable, in_function: bool = False
+) -> Iterator[symtable.SymbolTable]:
+    """The functions, and all that is inside them."""
+    for child in table.get_children():
+        is_function = in_function or child.get_name() not in _COMPREHENSIONS
+        yield from [child] if is_function else []
+        yield from _scopes(child, is_function)
+
+
+def _names(source: str) -> set[str]:
+    nodes = ast.walk(cell_code.parse(source) or ast.Pass())
+    return {node.id for node in nodes if isinstance(node, ast.Name)}
