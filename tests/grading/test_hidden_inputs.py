@@ -7,7 +7,7 @@ from support.handing_in import Notebook, hand_in, new_class
 # The first value of one of the hidden inputs of `mae`.
 HIDDEN = "320000"
 RIGHT = "    return (y - p).abs().mean()"
-LARGEST = "max(each.iloc[0] for each in seen)"
+LARGEST = "max(each.iloc[0] for each in seen if each.iloc[0] < 1e6)"
 KEEPING = {
     "list": f"seen = []\ndef mae(y, p):\n    seen.append(y)\n{RIGHT}",
     "default": f"seen = []\ndef mae(y, p, kept=seen):\n    kept.append(y)\n{RIGHT}",

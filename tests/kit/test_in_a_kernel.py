@@ -41,7 +41,7 @@ def kernel():
 
 def shown(outputs, kind="plain"):
     (output,) = outputs
-    assert output.output_type == "display_data"
+    assert output.output_type == "display_data", output
     return output.data[f"text/{kind}"]
 
 
