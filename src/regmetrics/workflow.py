@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.repeated_masters import require_distinct_masters
 from regmetrics.errors import UserError
 from regmetrics.grading.workers import start_workers
 from regmetrics.kit.language import N_
@@ -47,6 +48,7 @@ def run_round(
     """
     with folder.lock():
         with start_workers(folder, jobs, unconfined) as pool:
+            require_distinct_masters(folder, *folder.assignments())
             import_without_extensions()
             from regmetrics.grading.pipeline import open_grader
             from regmetrics.lms.import_log import Record

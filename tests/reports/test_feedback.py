@@ -1,11 +1,14 @@
 from dataclasses import replace
 
+import nbformat
 from bs4 import BeautifulSoup
+from support import other_course
 from support.commands import run
 from support.marks import ASSIGNMENT, automatic, file_times, results, submission, written
 
+from regmetrics.course.gate import Gate
 from regmetrics.grading.results import Answer, Diagnosis, HandMark
-from regmetrics.reports.feedback import feedback_page, write_feedback
+from regmetrics.reports.feedback import feedback_page, pages_to_return, write_feedback
 from regmetrics.submissions.notes import Note
 
 
@@ -88,3 +91,17 @@ def test_nbgrader_hands_it_out_though_others_lack_a_secret(folder, tmp_path):
     (handed_in / "sums (1).ipynb").unlink()
     write_feedback(folder, results(submission("ana")))
     assert not list(folder.root.rglob("sums (1).html"))
+
+
+def test_no_page_that_goes_back_shows_a_hidden_test(folder):
+    test = other_course.hidden("assert add(20, 22) == 42")
+    master = nbformat.v4.new_notebook(cells=[other_course.test("add", 6, test)])
+    nbformat.write(master, folder.path("source", ".", ASSIGNMENT) / "sums.ipynb")
+    quoting = automatic(0, diagnosis=Diagnosis("It failed at `assert add(20, 22) == 42`."))
+    work = submission("ana", quoting, automatic(0, diagnosis=Diagnosis("Too small.")))
+    shown = page(folder, work).text
+    assert "Too small." in shown and "add(20" not in shown
+
+    directory = feedback_page(folder, ASSIGNMENT, work).parent
+    (directory / "stock.html").write_text(f"<pre>{test}</pre>")
+    assert pages_to_return(Gate(folder), directory).keys() == {"feedback.html", "sums.html"}

@@ -39,9 +39,10 @@ def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
         from regmetrics.course.release import write_release
         from regmetrics.grading.assignment import record_assignment
 
+        # The gate may refuse any of them, and then none must have changed.
+        releases = [release_files(folder, each.name, each.states) for each in assignments]
         changed = []
-        for each in assignments:
-            files = release_files(folder, each.name, each.states)
+        for each, files in zip(assignments, releases, strict=True):
             if check:
                 stale = differences(read_files(folder.path("release", ".", each.name)), files)
                 changed += [f"release/{each.name}/{name}" for name in stale]

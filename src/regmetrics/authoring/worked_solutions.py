@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.exam import is_exam
+from regmetrics.course.gate import Gate
 from regmetrics.course.generation import release_files, release_masters
 from regmetrics.course.own_answers import answer_for, sitting_as
 from regmetrics.course.solutions import solution_files
@@ -21,11 +21,13 @@ def write_solutions(
     """
     if name is not None and not name_key(name):
         raise UserError("--name takes the student's full name, as they type it in their notebooks.")
-    asked = folder.require_assignments(only)
-    assignments = [each for each in asked if not is_exam(folder.subject(each))] or asked
+    assignments = folder.assignments_to_give(only)
     given_out = [folder.path(step, ".", assignments[0]).parent for step in ("source", "release")]
     if any(map(out.resolve().is_relative_to, [*given_out, folder.lessons])):
         raise UserError(f"Students would be given what is in {out}; name another folder.")
+    for exam in folder.exams():
+        if exam not in assignments and (out / exam).exists():
+            raise UserError(f"{out} holds the exam {exam}; name another folder.")
     files: dict[str, bytes] = {}
     for assignment in assignments:
         masters = release_masters(folder, assignment)
@@ -33,9 +35,9 @@ def write_solutions(
             with sitting_as(name, folder.subject(assignment)):
                 for master in masters:
                     answer_for(name, master.solved)
-        files |= under(
-            assignment, release_files(folder, assignment, masters) | solution_files(masters)
-        )
+        source = folder.path("source", ".", assignment)
+        worked = Gate(folder, assignment).let_through(solution_files(masters), source)
+        files |= under(assignment, release_files(folder, assignment, masters) | worked)
     for path, content in files.items():
         if (out / path).exists() and (out / path).read_bytes() != content:
             raise UserError(f"{out / path} is already there and differs; name another folder.")

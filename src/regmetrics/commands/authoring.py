@@ -84,7 +84,7 @@ def add(
 def handout(
     directory: ClassDir,
     assignment: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this one. Default: all.")
+        str | None, typer.Option(metavar="NAME", help="Only this one. Default: all but exams.")
     ] = None,
     standalone: Annotated[
         bool, typer.Option("--standalone", help="Notebooks that each work alone, as in Colab.")
@@ -92,15 +92,14 @@ def handout(
 ) -> None:
     """Write DIR/handout.zip: lessons, exercises and kit, with no answers."""
     from regmetrics.course.class_folder import ClassFolder
-    from regmetrics.course.exam import is_exam
     from regmetrics.course.handout import write_handout
     from regmetrics.course.standalone import write_standalone
 
     folder, write = ClassFolder.open(directory), write_standalone if standalone else write_handout
     typer.echo(f"Give your students {write(folder, assignment)}")
-    exams = [name for name in folder.assignments() if is_exam(folder.subject(name))]
-    if exams and not assignment and len(folder.assignments()) > 1:
-        typer.echo(f"It holds the exam {', '.join(exams)} too. --assignment NAME gives only one.")
+    for exam in [] if assignment else folder.exams():
+        if exam not in folder.assignments_to_give():
+            typer.echo(f'The exam {exam} is not in it. It goes out with --assignment "{exam}".')
 
 
 @app.command()

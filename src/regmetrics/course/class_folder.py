@@ -3,12 +3,13 @@
 import glob
 import os
 import sys
+import tomllib
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, nullcontext
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from filelock import FileLock, Timeout
@@ -115,6 +116,26 @@ class ClassFolder:
             cause = N_("{folder} has no assignment “{name}”; it has {names}.")
             raise UserError(Sentence(cause, folder=self.root, name=only, names=", ".join(names)))
         return [only] if only else names
+
+    def exams(self) -> list[str]:
+        return [name for name in self.assignments() if self.subject_settings(name).get("exam")]
+
+    def subject_settings(self, assignment: str) -> dict[str, Any]:
+        place = self.path("source", ".", assignment) / subject.FOLDER
+        try:
+            return subject.settings_of(place)
+        except (tomllib.TOMLDecodeError, UnicodeError) as error:
+            raise UserError(f"{place / subject.SETTINGS} cannot be read: {error}.") from error
+
+    def assignments_to_give(self, only: str | None = None) -> list[str]:
+        """`only` that one, or all but the exams. An exam needs no naming if it is all there is."""
+        names, exams = self.require_assignments(only), self.exams()
+        given = names if len(names) == 1 else [name for name in names if name not in exams]
+        if not given:
+            raise UserError(
+                f"An exam goes out by itself; name one of {', '.join(exams)} with --assignment."
+            )
+        return given
 
     def students(self, assignment: str) -> list[str]:
         """Those who have a folder in submitted/."""

@@ -4,6 +4,7 @@ import ast
 import json
 from pathlib import Path
 
+from regmetrics.course.gate import Gate
 from regmetrics.course.notebooks import Notebook, text_of
 from regmetrics.files import Files
 from regmetrics.kit import cell_code, subject
@@ -32,7 +33,7 @@ def remove_help(master: Notebook) -> None:
     master["cells"][0]["source"] = f"{text_of(master['cells'][0])}\n\n{notice}"
 
 
-def exam_subject(folder: Path, files: Files) -> dict[str, bytes]:
+def exam_subject(folder: Path, files: Files, gate: Gate) -> dict[str, bytes]:
     """Of a subject's files, those that an exam needs, with the answers' forms for its checks."""
     from regmetrics.course.own_answers import sitting_as
     from regmetrics.kit import exercises
@@ -41,6 +42,8 @@ def exam_subject(folder: Path, files: Files) -> dict[str, bytes]:
     with sitting_as("Sample Student", folder):
         forms = {exercise.id: form_of(exercise) for exercise in exercises.everything()}
     kept = {name: files[name] for name in files if name.partition("/")[0] not in _LEFT_OUT}
+    # Before the translations are chosen, or a copy of the checks would bring in its hints.
+    kept = gate.let_through(kept, folder)
     texts = {
         node.value
         for name in kept

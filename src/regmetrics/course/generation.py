@@ -15,8 +15,11 @@ from traitlets.utils.importstring import import_item
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.exam import exam_subject, is_exam
+from regmetrics.course.gate import Gate
+from regmetrics.course.master_text import Regions
 from regmetrics.course.notebooks import load
 from regmetrics.course.preprocessors import FollowTheCourse
+from regmetrics.course.repeated_masters import require_distinct_masters
 from regmetrics.errors import UserError
 from regmetrics.files import under, walk
 from regmetrics.nbgrader_compat import trust_the_labels_schema
@@ -34,9 +37,11 @@ class MasterStates:
     solved: NotebookNode
     stubbed: NotebookNode
     released: NotebookNode
+    regions: Regions
 
 
 def release_masters(folder: ClassFolder, assignment: str) -> list[MasterStates]:
+    require_distinct_masters(folder, assignment)
     trust_the_labels_schema()
     listed = GenerateAssignment(config=folder.config).preprocessors
     classes = [import_item(each) if isinstance(each, str) else each for each in listed]
@@ -46,7 +51,7 @@ def release_masters(folder: ClassFolder, assignment: str) -> list[MasterStates]:
     paths = sorted(folder.path("source", ".", assignment).glob("[!.]*.ipynb"))
     # nbgrader looks for a header or footer in the working folder.
     with chdir(folder.root):
-        return [_release(path, assignment, steps) for path in paths]
+        return [_release(path, assignment, steps, Regions(folder)) for path in paths]
 
 
 def data_files(folder: ClassFolder, assignment: str) -> dict[str, Path]:
@@ -60,16 +65,18 @@ def release_files(
     folder: ClassFolder, assignment: str, masters: list[MasterStates]
 ) -> dict[str, bytes]:
     """The content of the assignment's folder in release/."""
+    gate = Gate(folder, assignment)
     notebooks = {f"{each.name}.ipynb": f"{v4.writes(each.released)}\n".encode() for each in masters}
     files = {name: path.read_bytes() for name, path in data_files(folder, assignment).items()}
     if (source := folder.subject(assignment)) and is_exam(source):
         parts = [name for name in files if name.startswith(f"{source.name}/")]
         whole = {name.partition("/")[2]: files.pop(name) for name in parts}
-        files |= under(source.name, exam_subject(source, whole))
-    return notebooks | files
+        files |= under(source.name, exam_subject(source, whole, gate))
+    origin = folder.path("source", ".", assignment)
+    return gate.let_through(notebooks | files, origin)
 
 
-def _release(path: Path, assignment: str, steps: list[Any]) -> MasterStates:
+def _release(path: Path, assignment: str, steps: list[Any], regions: Regions) -> MasterStates:
     resources = ResourcesDict(
         metadata={"name": path.stem, "path": str(path.parent)},
         nbgrader={"assignment": assignment, "notebook": path.stem},
@@ -89,4 +96,4 @@ def _release(path: Path, assignment: str, steps: list[Any]) -> MasterStates:
         # The first error names the cell; nbgrader replaces it with a vaguer one.
         cause = str(error.__context__ or error).partition("\n")[0].rstrip(".")
         raise UserError(f"The master {path} cannot be used: {cause}.") from error
-    return MasterStates(path.stem, from_dict(solved), stubbed or notebook, notebook)
+    return MasterStates(path.stem, from_dict(solved), stubbed or notebook, notebook, regions)

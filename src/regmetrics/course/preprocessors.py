@@ -2,6 +2,7 @@
 
 import ast
 import re
+from copy import deepcopy
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -10,9 +11,13 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 from nbgrader.utils import is_solution
 
+from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.exam import exam_subject, is_exam
+from regmetrics.course.gate import Gate
 from regmetrics.course.navigation import Page, follow_outline, pages_in
 from regmetrics.course.placeholders import fill_in
+from regmetrics.course.release import sweep_release
+from regmetrics.course.repeated_masters import require_distinct_masters
 from regmetrics.files import read_files, replace_files
 from regmetrics.kit import subject
 from regmetrics.kit.language import speaking
@@ -23,7 +28,7 @@ Resources = dict[str, Any]
 class FollowTheCourse(NbGraderPreprocessor):
     """Fills in a master's points, summary and links from the course as it now is.
 
-    For an exam it also takes the checks out of what `nbgrader generate_assignment` releases.
+    It also puts what `nbgrader generate_assignment` releases through the gate.
     """
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
@@ -33,12 +38,23 @@ class FollowTheCourse(NbGraderPreprocessor):
             if (folder / subject.FOLDER).is_dir():
                 place = PurePosixPath(folder.name, f"{resources['metadata']['name']}.ipynb")
                 follow_outline(nb, place, pages_around(folder))
-        # Only nbgrader's own command gives a gradebook. It has just copied the whole subject.
-        if "db_url" in resources["nbgrader"] and is_exam(source := folder / subject.FOLDER):
-            layout = CourseDirectory(config=self.config)
-            release = Path(layout.format_path(layout.release_directory, ".", folder.name))
-            replace_files(release / subject.FOLDER, exam_subject(source, read_files(source)))
+        # Only nbgrader's own command gives a gradebook. It has just copied all that is in source/.
+        if "db_url" in resources["nbgrader"]:
+            root = Path(CourseDirectory(config=self.config).root)
+            _guard_release(
+                ClassFolder(root, deepcopy(self.config)), resources["nbgrader"]["assignment"]
+            )
         return nb, resources
+
+
+def _guard_release(folder: ClassFolder, assignment: str) -> None:
+    require_distinct_masters(folder, assignment)
+    release = folder.path("release", ".", assignment)
+    if (source := folder.subject(assignment)) and is_exam(source):
+        files = exam_subject(source, read_files(source), Gate(folder, assignment))
+        replace_files(release / subject.FOLDER, files)
+    for name in sweep_release(folder, assignment):
+        print(f"Left out {release / name}: students may not have what it holds.")
 
 
 def pages_around(masters: Path) -> list[Page]:

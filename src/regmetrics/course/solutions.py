@@ -1,22 +1,28 @@
 """The solutions: the release with the model answers put back, and still no hidden tests."""
 
-import re
-
 from nbgrader.utils import is_solution
 
 from regmetrics.course.generation import MasterStates
+from regmetrics.course.master_text import Regions
 from regmetrics.course.notebooks import to_bytes
-
-_MARKER_LINE = re.compile(r"^.*(?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 
 def solution_files(masters: list[MasterStates]) -> dict[str, bytes]:
     return {f"{master.name}.ipynb": _answered(master) for master in masters}
 
 
+def _model_answer(source: str, regions: Regions) -> str:
+    """A cell that is marked by hand may hold hidden tests or a mark scheme beside its answer."""
+    for region in (regions.hidden_tests, regions.mark_scheme):
+        source, _inside = region.split(source)
+    markers = regions.solution.begins + regions.solution.ends
+    kept = (line for line in source.split("\n") if not any(each in line for each in markers))
+    return "\n".join(kept).strip("\n")
+
+
 def _answered(master: MasterStates) -> bytes:
     answers = {
-        cell.metadata.nbgrader.grade_id: _MARKER_LINE.sub("", cell.source).strip("\n")
+        cell.metadata.nbgrader.grade_id: _model_answer(cell.source, master.regions)
         for cell in filter(is_solution, master.solved.cells)
     }
     cells = [

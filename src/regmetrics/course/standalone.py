@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.handout import as_zip, handout_files
+from regmetrics.course.gate import Gate
+from regmetrics.course.handout import handout_files
 from regmetrics.course.notebooks import SET_UP_FUNCTION, Notebook, to_bytes
+from regmetrics.course.release import every_file
 from regmetrics.errors import UserError
-from regmetrics.files import Files, read_files, write_files
+from regmetrics.files import Files, write_files
 from regmetrics.kit import subject
 from regmetrics.kit.language import _, speaking
+from regmetrics.zip_writer import as_zip
 
 # Of a notebook's packed files. Beyond it an editor is slow to open the notebook.
 LARGEST_MB = 5
@@ -50,14 +53,18 @@ def write_standalone(folder: ClassFolder, assignment: str | None = None) -> Path
     with speaking(language):
         notebooks = dict(_standalone_notebooks(files))
     with folder.lock():
-        lost = [
-            name
-            for name, content in read_files(out).items()
-            if name not in notebooks and SET_UP_FUNCTION.encode() in content
-        ]
+        others = {name: file for name, file in every_file(out).items() if name not in notebooks}
+        lost = [name for name in others if SET_UP_FUNCTION.encode() in others[name]]
+        # The rest are the teacher's own files, which are not ours to delete.
+        own = {name: others[name] for name in others if name not in lost}
+        for name, secret in Gate(folder).refused(own).items():
+            raise UserError(f"{out / name} holds {secret}; move it out of {out} first.")
         write_files(out, notebooks)
         for name in lost:
             (out / name).unlink()
+        for place in sorted(out.rglob("*"), reverse=True):
+            if place.is_dir() and not place.is_symlink() and not any(place.iterdir()):
+                place.rmdir()
     return out
 
 

@@ -1,7 +1,6 @@
 """An assignment, read from source/ through nbgrader's own release steps."""
 
 import hashlib
-import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,15 +11,19 @@ from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.gate import CHECKS, MASTER, Gate
 from regmetrics.course.generation import QUIET, MasterStates, data_files, release_masters
 from regmetrics.course.gradebook_cells import record_cells
 from regmetrics.course.notebooks import load
-from regmetrics.errors import UserError
 from regmetrics.grading.store import keep_marks_by_hand
 from regmetrics.grading.teachers_steps import TeachersSteps
-from regmetrics.kit.subject import SETTINGS, WITHHELD, settings_of
+from regmetrics.kit.subject import FOLDER, WITHHELD
 from regmetrics.submissions.masters import Master, describe
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
+
+# Reading large data files at every grading would slow it.
+_LARGEST_BACKUP = 4 * 2**20
+_NEVER_READ = tuple(f"{FOLDER}/{part}/" for part in WITHHELD)
 
 
 @dataclass
@@ -51,12 +54,13 @@ def read_assignment(folder: ClassFolder, name: str) -> Assignment:
             path = folder.path("release", ".", name) / f"{master.name}.ipynb"
             cells = read_cells(path.read_bytes())
             master.earlier_prose = [cell.source for cell in cells if not cell.is_code]
-    files = data_files(folder, name)
+    files = _without_backups(folder, name, data_files(folder, name))
     editable = Autograde(config=folder.config, log=QUIET).exclude_overwriting.get(name, [])
     steps = TeachersSteps(folder, name)
     digest = _digest(states, files, [*editable, steps.digest])
     beside = {key: path for key, path in files.items() if subject not in path.parents}
-    settings, data = _settings(subject), _open_files(subject, files) if subject else {}
+    settings = folder.subject_settings(name) if subject else {}
+    data = _open_files(subject, files) if subject else {}
     return Assignment(
         name, states, masters, beside, editable, subject, settings, data, steps, digest
     )
@@ -86,11 +90,15 @@ def _open_files(subject: Path, files: dict[str, Path]) -> dict[str, Path]:
     return {name.as_posix(): inside[name] for name in inside if name.parts[0] not in WITHHELD}
 
 
-def _settings(subject: Path | None) -> dict[str, Any]:
-    try:
-        return settings_of(subject) if subject else {}
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{subject}/{SETTINGS} cannot be read: {error}.") from error
+def _without_backups(folder: ClassFolder, name: str, files: dict[str, Path]) -> dict[str, Path]:
+    """Students' code can read these files, so no copy of a master or of the checks may be one."""
+    small = {
+        key: path.read_bytes()
+        for key, path in files.items()
+        if path.stat().st_size < _LARGEST_BACKUP and not key.startswith(_NEVER_READ)
+    }
+    refused = Gate(folder, name).refused(small) if small else {}
+    return {key: path for key, path in files.items() if refused.get(key) not in (MASTER, CHECKS)}
 
 
 def _digest(masters: list[MasterStates], files: dict[str, Path], settings: list[str]) -> str:

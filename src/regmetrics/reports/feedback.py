@@ -2,11 +2,14 @@
 
 import re
 import secrets
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from regmetrics.course.class_folder import SECRET, TIMESTAMP, ClassFolder
+from regmetrics.course.gate import Gate
 from regmetrics.files import write_if_changed
-from regmetrics.grading.results import AssignmentResults, Submission
+from regmetrics.grading.results import AssignmentResults, ExerciseResult, Submission
 from regmetrics.reports.figures import mistakes
 from regmetrics.reports.formats import nbgrader_time
 from regmetrics.reports.pages import encoded, render
@@ -25,6 +28,7 @@ def feedback_page(folder: ClassFolder, assignment: str, submission: Submission) 
 
 
 def write_feedback(folder: ClassFolder, results: AssignmentResults) -> None:
+    results = for_students(folder, results)
     for submission in results.submissions:
         whole_path = feedback_page(folder, results.name, submission)
         directory = whole_path.parent
@@ -43,6 +47,39 @@ def write_feedback(folder: ClassFolder, results: AssignmentResults) -> None:
         for path in directory.glob("*.html"):
             if path.name not in pages and GENERATOR in path.read_bytes():
                 path.unlink()
+
+
+def for_students(folder: ClassFolder, results: AssignmentResults) -> AssignmentResults:
+    """The results less any message that quotes a hidden test.
+
+    The rest of a page is the student's own work or the teacher's words to them. Passing only the
+    messages through the gate, each once, keeps grading quick.
+    """
+    is_secret = cache(Gate(folder, results.name).is_quoted_in)
+
+    def told(exercise: ExerciseResult) -> ExerciseResult:
+        if not is_secret(exercise.diagnosis.message):
+            return exercise
+        return replace(exercise, diagnosis=replace(exercise.diagnosis, message=""))
+
+    def own(submission: Submission) -> Submission:
+        notebooks = [
+            replace(each, exercises=[*map(told, each.exercises)]) for each in submission.notebooks
+        ]
+        return replace(submission, notebooks=notebooks)
+
+    return replace(results, submissions=[*map(own, results.submissions)])
+
+
+def pages_to_return(gate: Gate, directory: Path) -> dict[str, bytes]:
+    """A student's pages. Ours are safe as written, but nbgrader's own show the hidden tests."""
+    pages = {}
+    for path in sorted(directory.glob("*.html")):
+        if GENERATOR not in (page := path.read_bytes()) and gate.has_hidden_test(page):
+            print(f"Left out {path}: it holds a hidden test.")
+        else:
+            pages[path.name] = page
+    return pages
 
 
 def feedback_pages(

@@ -12,10 +12,11 @@ from nbconvert.exporters import Exporter
 from nbgrader.converters.base import NbGraderException
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.repeated_masters import require_distinct_masters
 from regmetrics.errors import UserError
 from regmetrics.grading.read_results import open_marks, read_results
 from regmetrics.kit.language import use_language
-from regmetrics.reports.feedback import feedback_pages, write_feedback
+from regmetrics.reports.feedback import feedback_pages, for_students, write_feedback
 
 
 class FeedbackExporter(Exporter):
@@ -28,9 +29,10 @@ class FeedbackExporter(Exporter):
         folder = ClassFolder(Path.cwd(), copy.deepcopy(self.config))
         use_language(folder.settings.language)
         try:
+            require_distinct_masters(folder, names["assignment"])
             with folder.gradebook() as gradebook:
                 marks = open_marks(folder, gradebook, names["assignment"])
-                results = read_results(marks, names["student"])
+                results = for_students(folder, read_results(marks, names["student"]))
         except UserError as error:
             raise NbGraderException(str(error)) from None
         if not results.submissions:

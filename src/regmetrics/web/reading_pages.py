@@ -1,19 +1,18 @@
 """What the teacher reads: the report, feedback and a whole notebook, with the marks of now."""
 
-import io
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from tornado import web
 
 from regmetrics.grading.read_autograded import read_autograded
 from regmetrics.grading.read_results import read_results
 from regmetrics.grading.store import MarkStore
-from regmetrics.reports.feedback import feedback_pages
+from regmetrics.reports.feedback import feedback_pages, for_students
 from regmetrics.reports.report import report_section
 from regmetrics.safe_html import printable
 from regmetrics.web.page import Page
 from regmetrics.web.round_pages import ResultsPage, submission_ids
+from regmetrics.zip_writer import as_zip
 
 
 def student_named(page: Page, store: MarkStore) -> str:
@@ -50,11 +49,12 @@ class AllFeedback(ResultsPage):
     def get(self) -> None:
         with self.marks() as store:
             results = read_results(store)
-        zipped = io.BytesIO()
-        with ZipFile(zipped, "w", ZIP_DEFLATED) as archive:
-            for one in results.submissions:
-                archive.writestr(f"{printable(one.student)}.html", feedback_pages(results, one)[0])
-        self.attach(f"{results.name}-feedback.zip", zipped.getvalue())
+        results = for_students(self.folder, results)
+        pages = {
+            f"{printable(one.student)}.html": feedback_pages(results, one)[0]
+            for one in results.submissions
+        }
+        self.attach(f"{results.name}-feedback.zip", as_zip(pages, is_dated=True))
 
 
 class NotebookPage(Page):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from regmetrics.course.class_folder import TIMESTAMP, ClassFolder
+from regmetrics.course.gate import Gate
 from regmetrics.errors import UserError
 from regmetrics.hub.exchange.boxes import Box, Exchange, now, read_note
 
@@ -57,13 +58,14 @@ def return_feedback(folder: ClassFolder, student: str | None, assignment: str | 
 
 def hand_back(folder: ClassFolder, student: str | None, assignment: str | None) -> int:
     """Let students read their pages in feedback/, as they are now. Returns how many can."""
-    reached = set()
+    from regmetrics.reports.feedback import pages_to_return
+
+    reached, gate = set(), Gate(folder)
     boxes = [box for box in Exchange(folder.root).boxes() if student in (None, box.student)]
     with folder.lock():
         for name in [assignment] if assignment else folder.assignments():
             for box in boxes:
-                feedback = folder.path("feedback", box.student, name)
-                if pages := {page.name: page.read_bytes() for page in feedback.glob("*.html")}:
+                if pages := pages_to_return(gate, folder.path("feedback", box.student, name)):
                     box.give_feedback(name, pages)
                     reached.add(box.student)
     return len(reached)

@@ -3,10 +3,8 @@
 import asyncio
 from dataclasses import dataclass
 from datetime import datetime
-from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from jupyterhub.services.auth import HubOAuth
 from jupyterhub.utils import get_browser_protocol
@@ -17,6 +15,7 @@ from regmetrics.files import read_files
 from regmetrics.hub.exchange.boxes import Box, time_of
 from regmetrics.hub.service.classroom import Classroom
 from regmetrics.web.page import Page
+from regmetrics.zip_writer import as_zip
 
 # These pages quote students, so they may run and fetch nothing.
 NO_SCRIPTS = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
@@ -75,8 +74,4 @@ class ClassPage(Page):
 
 
 def _zipped(folder: Path) -> bytes:
-    packed = BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        for name, content in read_files(folder).items():
-            archive.writestr(name, content)
-    return packed.getvalue()
+    return as_zip(read_files(folder), is_dated=True)

@@ -1,18 +1,19 @@
 """What the class offers its students: the handout by folder, and which assignments are open."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from regmetrics.course.class_folder import CONFIG_FILE, ClassFolder
+from regmetrics.course.gate import Gate
 from regmetrics.course.handout import handout_files
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.hub.exchange.boxes import Exchange
 from regmetrics.hub.service.delivery import LESSONS, Part, parts_of
-from regmetrics.kit.subject import settings_of
 
 
 class _Saved(msgspec.Struct):
@@ -29,10 +30,10 @@ class Offer:
 
     @classmethod
     def read(cls, folder: ClassFolder) -> "Offer":
-        # In this order, an exam that is added meanwhile is known to be one.
-        handout, names = handout_files(folder), folder.assignments()
-        subjects = {name: subject for name in names if (subject := folder.subject(name))}
-        exams = {name for name, subject in subjects.items() if settings_of(subject).get("exam")}
+        names, exams = folder.require_assignments(), set(folder.exams())
+        handout = {} if exams >= set(names) else handout_files(folder)
+        for exam in sorted(exams):
+            handout |= handout_files(folder, exam)
         saved = _Saved(handout, names, exams)
         write_if_changed(Exchange(folder.root).root / "offered", msgspec.msgpack.encode(saved))
         return cls._of(saved)
@@ -46,7 +47,15 @@ class Offer:
         except UserError:
             if not path.exists():
                 raise
-            return cls._of(msgspec.msgpack.decode(path.read_bytes(), type=_Saved))
+            saved = msgspec.msgpack.decode(path.read_bytes(), type=_Saved)
+            # It may have been saved before there was a gate.
+            for part in [LESSONS, *saved.assignments]:
+                inside = (name for name in saved.handout if name.startswith(f"{part}/"))
+                files = {name.partition("/")[2]: saved.handout[name] for name in inside}
+                with suppress(UserError):
+                    for name in Gate(folder, None if part == LESSONS else part).refused(files):
+                        del saved.handout[f"{part}/{name}"]
+            return cls._of(saved)
 
     @classmethod
     def _of(cls, saved: _Saved) -> "Offer":
