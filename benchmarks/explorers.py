@@ -10,7 +10,7 @@ from time import perf_counter
 from measuring import import_share
 
 from regmetrics.kit import explore
-from regmetrics.kit.explorer import Explorer
+from regmetrics.kit.pictures.explorer import Explorer
 
 REDRAW_BUDGET_MS = 200
 IMPORT_BUDGET = 0.10

@@ -12,8 +12,8 @@ from PIL import Image
 from sklearn import metrics
 
 from regmetrics.kit import data, explore, plots
-from regmetrics.kit.explorer import WIDGET_VIEW
-from regmetrics.kit.picture import Picture, number
+from regmetrics.kit.pictures.explorer import WIDGET_VIEW
+from regmetrics.kit.pictures.picture import Picture, number
 
 EXPLORERS = [explore.best_constant, explore.squares, explore.outlier, explore.below_zero]
 Y_TRUE, Y_PRED = data.example().to_numpy().T

@@ -66,8 +66,8 @@ def _require_readable_files(assignment: Assignment) -> None:
 
 
 def _prove_checks(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
-    """Run `kit.proof` where a teacher's checks always run: in a worker, as a judged test."""
-    lines = ["from regmetrics.kit import exercises, proof"]
+    """Run the kit's proof where a teacher's checks always run: in a worker, as a judged test."""
+    lines = ["from regmetrics.kit import exercises", "from regmetrics.kit.exercises import proof"]
     for slot in (slot for master in assignment.masters for slot in master.slots if slot.is_code):
         named = cell_code.exercise_ids(slot.cell.source, "check", "hint")
         keyed = cell_code.exercise_ids(slot.cell.source, "grade_choice")

@@ -5,7 +5,11 @@ Stored classes rely on these names. Every other module of the kit may move or ch
 
 import sys
 
-from regmetrics.kit.as_text import number as number_as_typed
+from regmetrics.kit.diagnosis.as_text import number as number_as_typed
+from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, Section, wrong_value
+from regmetrics.kit.diagnosis.trials import Trial
+from regmetrics.kit.diagnosis.typed_values import is_number
+from regmetrics.kit.diagnosis.typed_values import typed as as_numbers
 from regmetrics.kit.display import message_view, table_view
 from regmetrics.kit.exercises import (
     Ask,
@@ -17,13 +21,11 @@ from regmetrics.kit.exercises import (
     PracticeChoice,
     Step,
 )
-from regmetrics.kit.exercises.trials import Trial
-from regmetrics.kit.explorer import Explorer
 from regmetrics.kit.language import N_, _, current_language
-from regmetrics.kit.mistakes import Formula, Mistake, Section, wrong_value
 from regmetrics.kit.names import name_key
 from regmetrics.kit.own_tasks import Dice, Figures, Task, figures
-from regmetrics.kit.picture import (
+from regmetrics.kit.pictures.explorer import Explorer
+from regmetrics.kit.pictures.picture import (
     BLACK,
     BLUE,
     GREY,
@@ -37,8 +39,6 @@ from regmetrics.kit.picture import (
 )
 from regmetrics.kit.student_name import typed_name
 from regmetrics.kit.subject import check_files, read_table
-from regmetrics.kit.typed_values import is_number
-from regmetrics.kit.typed_values import typed as as_numbers
 from regmetrics.kit.verdict import Failed
 from regmetrics.kit.workspace import read as read_variable
 

@@ -7,8 +7,8 @@ from string import ascii_lowercase
 from typing import Any
 
 from regmetrics.kit import exercises
+from regmetrics.kit.diagnosis.mistakes import Formula
 from regmetrics.kit.exercises import Choice, Exercise, Function, Numbers
-from regmetrics.kit.mistakes import Formula
 from regmetrics.kit.own_tasks import find_task, own_task
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 

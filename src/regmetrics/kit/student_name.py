@@ -1,8 +1,9 @@
 """The name that a student types at the top of a notebook, from which their own tasks come."""
 
-from regmetrics.kit import missing_answers, workspace
+from regmetrics.kit import workspace
+from regmetrics.kit.diagnosis import missing_answers
+from regmetrics.kit.diagnosis.mistakes import Mistake
 from regmetrics.kit.language import N_
-from regmetrics.kit.mistakes import Mistake
 from regmetrics.kit.names import name_key
 from regmetrics.kit.verdict import Failed
 

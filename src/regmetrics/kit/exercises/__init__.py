@@ -1,6 +1,7 @@
 """The kinds of exercise that a subject's checks declare, and how to find one by its id."""
 
 from regmetrics.kit import subject
+from regmetrics.kit.diagnosis.mistakes import Mistake, Section, wrong_value
 from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.exercises.choice import Choice, PracticeChoice
 from regmetrics.kit.exercises.comparison import Comparison
@@ -8,9 +9,8 @@ from regmetrics.kit.exercises.example import Example
 from regmetrics.kit.exercises.form_only import FormOnly
 from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.numbers import Ask, Numbers
-from regmetrics.kit.formula_steps import Step
 from regmetrics.kit.language import _
-from regmetrics.kit.mistakes import Mistake, Section, wrong_value
+from regmetrics.kit.tracing.steps import Step
 
 __all__ = [
     "Ask",

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from regmetrics.kit.mistakes import Mistake, Section
+from regmetrics.kit.diagnosis.mistakes import Mistake, Section
 from regmetrics.kit.own_tasks import find_task, own_task
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 

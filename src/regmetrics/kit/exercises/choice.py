@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from regmetrics.kit import missing_answers, workspace
+from regmetrics.kit import workspace
+from regmetrics.kit.diagnosis import missing_answers
+from regmetrics.kit.diagnosis.mistakes import Mistake
 from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Mistake
 from regmetrics.kit.names import name_key
 from regmetrics.kit.own_tasks import find_task
 from regmetrics.kit.student_name import typed_name

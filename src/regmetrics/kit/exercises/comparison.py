@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from regmetrics.kit import as_text, missing_answers, typed_values, workspace
+from regmetrics.kit import workspace
+from regmetrics.kit.diagnosis import as_text, missing_answers, typed_values
 from regmetrics.kit.exercises.function import overwritten
 from regmetrics.kit.exercises.numbers import Numbers, rounds_to
 from regmetrics.kit.language import _

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import missing_answers, typed_values, workspace
+from regmetrics.kit import workspace
+from regmetrics.kit.diagnosis import missing_answers, typed_values
+from regmetrics.kit.diagnosis.mistakes import Formula, Mistake
 from regmetrics.kit.exercises.base import Answers, Exercise
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Formula, Mistake
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 # Far above any sensible example, and low enough that rounding cannot meet a condition by chance.

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import missing_answers, typed_values, workspace
+from regmetrics.kit import workspace
+from regmetrics.kit.diagnosis import missing_answers, typed_values
 from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.exercises.choice import Choice
 from regmetrics.kit.exercises.example import Example

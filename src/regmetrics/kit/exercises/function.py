@@ -12,18 +12,18 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import as_text, explaining, missing_answers, workspace
-from regmetrics.kit.exercises import function_mistakes
+from regmetrics.kit import workspace
+from regmetrics.kit.diagnosis import as_text, explaining, function_mistakes, missing_answers
+from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, recognise
+from regmetrics.kit.diagnosis.python_errors import DECIMAL_COMMA, NEGATIVE_ROOT
+from regmetrics.kit.diagnosis.trials import Case, Raises, Trial, agree
+from regmetrics.kit.diagnosis.typed_values import is_number
 from regmetrics.kit.exercises.base import Answers, Exercise
-from regmetrics.kit.exercises.trials import Case, Raises, Trial, agree
-from regmetrics.kit.formula_steps import Steps, Working, same
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Formula, Mistake, recognise
 from regmetrics.kit.probe.plain import encode
 from regmetrics.kit.probe.records import Expression, Lookup, Slip, Trace
-from regmetrics.kit.python_errors import DECIMAL_COMMA, NEGATIVE_ROOT
-from regmetrics.kit.step_matches import as_step, leading_to
-from regmetrics.kit.typed_values import is_number
+from regmetrics.kit.tracing.matches import as_step, leading_to
+from regmetrics.kit.tracing.steps import Steps, Working, same
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 MAX_ROWS_SHOWN = 12

@@ -7,20 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import (
-    as_text,
-    explaining,
-    missing_answers,
-    typed_slips,
-    typed_values,
-    workspace,
-)
+from regmetrics.kit import workspace
+from regmetrics.kit.diagnosis import as_text, explaining, missing_answers, typed_slips, typed_values
+from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, either, fitting
+from regmetrics.kit.diagnosis.python_errors import DECIMAL_COMMA
 from regmetrics.kit.exercises.base import Answers, Exercise
-from regmetrics.kit.formula_steps import Steps, same
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Formula, Mistake, either, fitting
 from regmetrics.kit.probe.records import Lookup, Trace
-from regmetrics.kit.python_errors import DECIMAL_COMMA
+from regmetrics.kit.tracing.steps import Steps, same
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 ROUNDING = Mistake(

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit.probe import harmless
+from regmetrics.kit.tracing import allowlist
 
 _ARITHMETIC = ("math", "numpy", "pandas")
 _USED_BY_ARITHMETIC = {*_ARITHMETIC, "scipy", *sys.stdlib_module_names}
 _PLAIN_NAMES = {
-    *harmless.ALLOWED_NAMES,
-    *harmless.BUILTINS.split(),
+    *allowlist.ALLOWED_NAMES,
+    *allowlist.BUILTINS.split(),
     *_ARITHMETIC,
     *(name for name in dir(math) if not name.startswith("_")),
     *("ValueError", "absolute", "agg", "iloc", "power", "square"),

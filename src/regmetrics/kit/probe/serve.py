@@ -15,18 +15,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe import code_slips, history, journal, tracing
+from regmetrics.kit.probe import code_slips, history, journal
 from regmetrics.kit.probe.library_use import is_out_of_reach, names_in, noting_modules
 from regmetrics.kit.probe.plain import decode, encode
 from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT, Kind
-from regmetrics.kit.probe.sightings import kind_of
+from regmetrics.kit.tracing import recording
+from regmetrics.kit.tracing.observations import kind_of
 
 
 def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
     name = request["name"]
     if "trace" in request:
         with _silence():
-            return tracing.trace(namespace, name, request["trace"])
+            return recording.trace(namespace, name, request["trace"])
     value = namespace.get(name)
     reply: dict[str, Any] = {
         "is_bound": name in namespace,

@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from regmetrics.kit import as_text
-from regmetrics.kit.astray import Finding
-from regmetrics.kit.formula_steps import Working, same
+from regmetrics.kit.diagnosis import as_text
 from regmetrics.kit.language import _
 from regmetrics.kit.probe.records import Expression
-from regmetrics.kit.step_matches import Matches, as_step, leading_to
+from regmetrics.kit.tracing.fault import Finding
+from regmetrics.kit.tracing.matches import Matches, as_step, leading_to
+from regmetrics.kit.tracing.steps import Working, same
 
 MOST_VALUES_SHOWN = 8
 MOST_QUOTED = 3

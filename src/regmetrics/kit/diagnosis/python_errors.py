@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from regmetrics.kit import subject, workspace
+from regmetrics.kit.diagnosis.mistakes import Mistake
 from regmetrics.kit.language import N_
-from regmetrics.kit.mistakes import Mistake
 from regmetrics.kit.probe.records import Error, Kind, Scene
 
 CARET = Mistake(

@@ -12,11 +12,11 @@ import numpy as np
 
 from regmetrics.kit import cell_code
 from regmetrics.kit.probe import history, journal
-from regmetrics.kit.probe.budget import Exhausted
-from regmetrics.kit.probe.harmless import Refused
 from regmetrics.kit.probe.plain import decode, encode
 from regmetrics.kit.probe.records import MOST_EXPRESSIONS, Rereading
-from regmetrics.kit.probe.replay import OwnFunction, Replay, Scope
+from regmetrics.kit.tracing.allowlist import Refused
+from regmetrics.kit.tracing.budget import Exhausted
+from regmetrics.kit.tracing.replay import OwnFunction, Replay, Scope
 
 _LONGEST_CELL = 20_000
 # How to rewrite a cell as its author may have meant it.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regmetrics.kit.probe.records import Expression
-from regmetrics.kit.step_matches import Matches, hides_steps
-from regmetrics.kit.suspects import Suspects
+from regmetrics.kit.tracing.matches import Matches, hides_steps
+from regmetrics.kit.tracing.suspects import Suspects
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import as_text
-from regmetrics.kit.formula_steps import same
+from regmetrics.kit.diagnosis import as_text
+from regmetrics.kit.diagnosis.mistakes import Mistake
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Mistake
+from regmetrics.kit.tracing.steps import same
 
 TIMES_N = Mistake(
     "any.n-times-too-large",

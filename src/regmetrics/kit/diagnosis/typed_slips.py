@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import as_text
-from regmetrics.kit.formula_steps import same
+from regmetrics.kit.diagnosis import as_text
+from regmetrics.kit.diagnosis.mistakes import Formula, Mistake
+from regmetrics.kit.diagnosis.python_errors import CARET
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Formula, Mistake
 from regmetrics.kit.probe.records import Expression, Rereading, Trace
-from regmetrics.kit.python_errors import CARET
-from regmetrics.kit.step_matches import leading_to
+from regmetrics.kit.tracing.matches import leading_to
+from regmetrics.kit.tracing.steps import same
 
 MOST_COLUMNS = 5
 

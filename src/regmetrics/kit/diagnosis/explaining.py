@@ -9,14 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import as_text, pointing
-from regmetrics.kit.astray import Finding, Search
-from regmetrics.kit.discrepancies import ONLY_LAST_ROW, OVER_N, RATIOS, TIMES_N, Miss, discrepancy
-from regmetrics.kit.formula_steps import Steps, Working, same
+from regmetrics.kit.diagnosis import as_text, pointing
+from regmetrics.kit.diagnosis.discrepancies import (
+    ONLY_LAST_ROW,
+    OVER_N,
+    RATIOS,
+    TIMES_N,
+    Miss,
+    discrepancy,
+)
+from regmetrics.kit.diagnosis.mistakes import Mistake
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Mistake
 from regmetrics.kit.probe.records import Expression, Trace
-from regmetrics.kit.step_matches import Matches, as_step, leading_to
+from regmetrics.kit.tracing.fault import Finding, Search
+from regmetrics.kit.tracing.matches import Matches, as_step, leading_to
+from regmetrics.kit.tracing.steps import Steps, Working, same
 from regmetrics.kit.verdict import Verdict
 
 DIVIDES_IN_LOOP = Mistake(

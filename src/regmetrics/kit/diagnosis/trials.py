@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.mistakes import Formula
+from regmetrics.kit.diagnosis.mistakes import Formula
+from regmetrics.kit.diagnosis.typed_values import is_number
 from regmetrics.kit.probe.plain import Opaque, encode
 from regmetrics.kit.probe.records import Call
-from regmetrics.kit.typed_values import is_number
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regmetrics.kit.diagnosis.mistakes import Mistake
+from regmetrics.kit.diagnosis.python_errors import DECIMAL_COMMA
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Mistake
-from regmetrics.kit.python_errors import DECIMAL_COMMA
 from regmetrics.kit.verdict import Failed
 
 SEVERAL = list | tuple | dict | np.ndarray | pd.Series | pd.DataFrame

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from regmetrics.kit.probe.records import Expression
-from regmetrics.kit.step_matches import Matches, leading_to
+from regmetrics.kit.tracing.matches import Matches, leading_to
 
 _COPIES = ("Name", "Notebook", "Return")
 

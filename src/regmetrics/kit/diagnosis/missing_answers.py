@@ -2,11 +2,12 @@
 
 import re
 
-from regmetrics.kit import as_text, subject
+from regmetrics.kit import subject
+from regmetrics.kit.diagnosis import as_text
+from regmetrics.kit.diagnosis.mistakes import Mistake
+from regmetrics.kit.diagnosis.python_errors import examine
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.mistakes import Mistake
 from regmetrics.kit.probe.records import Error, Lookup
-from regmetrics.kit.python_errors import examine
 from regmetrics.kit.verdict import Outcome, Verdict
 
 _UNREADABLE = ("SyntaxError", "IndentationError")

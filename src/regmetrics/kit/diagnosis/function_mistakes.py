@@ -7,11 +7,11 @@ from importlib import import_module
 
 import numpy as np
 
-from regmetrics.kit import typed_values
-from regmetrics.kit.discrepancies import Miss, discrepancy
-from regmetrics.kit.exercises.trials import Trial, agree
+from regmetrics.kit.diagnosis import typed_values
+from regmetrics.kit.diagnosis.discrepancies import Miss, discrepancy
+from regmetrics.kit.diagnosis.mistakes import Mistake
+from regmetrics.kit.diagnosis.trials import Trial, agree
 from regmetrics.kit.language import N_
-from regmetrics.kit.mistakes import Mistake
 from regmetrics.kit.probe.records import Call, Kind, Lookup, Slip
 
 SHORTCUT = Mistake(

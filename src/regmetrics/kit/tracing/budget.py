@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe.harmless import Refused
+from regmetrics.kit.tracing.allowlist import Refused
 
 MOST_MOVES = 20_000
 # A move is what one expression of plain Python costs. These cost as much.

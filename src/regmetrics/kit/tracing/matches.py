@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit.formula_steps import Working, same
 from regmetrics.kit.probe.records import Expression, Trace, Value
+from regmetrics.kit.tracing.steps import Working, same
 
 # In place of a step's id, for a count of the rows or their positions.
 ROWS = "the number of rows"

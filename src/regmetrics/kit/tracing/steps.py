@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit.mistakes import Formula, Section
+from regmetrics.kit.diagnosis.mistakes import Formula, Section
 
 
 @dataclass(frozen=True)

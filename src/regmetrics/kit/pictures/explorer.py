@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from regmetrics.kit.language import _
-from regmetrics.kit.picture import Picture
+from regmetrics.kit.pictures.picture import Picture
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

@@ -18,10 +18,10 @@ from typing import Any
 import pandas as pd
 
 from regmetrics.kit import cell_code
-from regmetrics.kit.probe import harmless
-from regmetrics.kit.probe.budget import Budget
-from regmetrics.kit.probe.harmless import Refused
-from regmetrics.kit.probe.sightings import Failure, Sighting
+from regmetrics.kit.tracing import allowlist
+from regmetrics.kit.tracing.allowlist import Refused
+from regmetrics.kit.tracing.budget import Budget
+from regmetrics.kit.tracing.observations import Failure, Sighting
 
 DEEPEST_CALL = 8
 
@@ -254,7 +254,7 @@ class Replay:
             case ast.Raise(error) if error:
                 raised = self.value(error, scope)
                 kind = raised if isinstance(raised, type) else type(raised)
-                if not harmless.only_computes(kind):
+                if not allowlist.only_computes(kind):
                     raise Refused
                 if not self._under or kind is NotImplementedError:
                     raise raised
@@ -402,7 +402,7 @@ class Replay:
             case ast.IfExp(test, body, orelse):
                 return value(body if self._truth(test, scope) else orelse)
             case ast.Attribute(owner, name):
-                result = harmless.attribute(table := value(owner), name)
+                result = allowlist.attribute(table := value(owner), name)
                 if isinstance(table, pd.DataFrame) and isinstance(result, pd.Series):
                     _from_column(seen, owner, name, scope)
                 elif isinstance(table, pd.DataFrame) and name in table.columns:
@@ -460,7 +460,7 @@ class Replay:
             return None
         for each in (function, *arguments, *keywords.values()):
             if callable(each) and not (
-                isinstance(each, OwnFunction) or harmless.only_computes(each)
+                isinstance(each, OwnFunction) or allowlist.only_computes(each)
             ):
                 raise Refused
         if isinstance(function, OwnFunction):
@@ -482,7 +482,7 @@ class Replay:
         if name not in self._copies:
             value = self._namespace[name]
             is_own = isinstance(value, FunctionType) and value.__globals__ is self._namespace
-            self._copies[name] = self.own(value) if is_own else harmless.copy_of(value)
+            self._copies[name] = self.own(value) if is_own else allowlist.copy_of(value)
         seen.role = "Notebook"
         return self._copies[name]
 
@@ -554,4 +554,4 @@ def _imports(statement: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Any]
         if isinstance(statement, ast.Import):
             yield alias.asname or module, sys.modules[module]
         else:
-            yield alias.asname or alias.name, harmless.attribute(sys.modules[module], alias.name)
+            yield alias.asname or alias.name, allowlist.attribute(sys.modules[module], alias.name)

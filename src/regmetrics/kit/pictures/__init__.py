@@ -1,0 +1,1 @@
+"""Pictures and sliders for a subject's lessons."""

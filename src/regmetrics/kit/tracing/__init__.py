@@ -1,0 +1,1 @@
+"""Replaying a student's code, and finding where it leaves the formula."""
