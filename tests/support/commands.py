@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from nbgrader.api import Gradebook
+from support.forked_command import CAN_FORK, run_forked
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.grading.state_files import read_record
@@ -18,14 +19,18 @@ def command(program, *arguments):
 
 
 def run(program, *arguments, cwd=None, env=None, check=True):
-    done = subprocess.run(
-        command(program, *arguments),
-        cwd=cwd,
-        env=os.environ | (env or {}),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-    )
+    """With `env`, even an empty one, the command starts from nothing as it does for a user."""
+    if env is None and CAN_FORK:
+        done = run_forked(program, list(map(str, arguments)), cwd)
+    else:
+        done = subprocess.run(
+            command(program, *arguments),
+            cwd=cwd,
+            env=os.environ | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+        )
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
 
