@@ -36,6 +36,12 @@ def test_it_shows_the_mark_and_all_that_is_known_of_each_exercise(folder):
     assert third.select_one(".comment p").get_text() == "**Good**"
 
 
+def test_it_says_that_a_resubmission_withdrew_the_teachers_own_mark(folder):
+    changed = automatic(0, earlier_mark=HandMark(5, "Only a slip"))
+    note = page(folder, submission("ana", changed)).select_one("article .note").get_text()
+    assert "5 out of 6" in note and "automatic mark counts now" in note and "Only a slip" in note
+
+
 def test_every_text_stays_text(folder):
     evil = '"></title></pre><script>alert(1)</script>\ud800'
     answers = [Answer(evil, True), Answer(evil, False)]

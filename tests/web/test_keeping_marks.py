@@ -44,10 +44,10 @@ class Class:
         outline = Outline(ASSIGNMENT, [WHY], {"sums": "Sums"})
         self.store = MarkStore(self.folder, Ledger(self.book, ASSIGNMENT), outline)
 
-    def grade(self, text):
+    def grade(self, text, is_code=False, auto_score=None, pictures=()):
         self.store.recover()
-        exercise = ExerciseRecord(None, True, [Answer(text, False)])
-        record = Record("done", {"sums": NotebookRecord({"why": exercise})}, [], text)
+        exercise = ExerciseRecord(auto_score, True, [Answer(text, is_code, dict(pictures))])
+        record = Record("done", {"sums": NotebookRecord({"why": exercise})}, [], repr(exercise))
         self.store.store("ana", None, record)
 
     def version(self):
@@ -115,6 +115,45 @@ def test_an_answer_always_has_the_last_mark_that_it_was_given(steps):
             assert sample.in_gradebook() == marks.get(answer, (None, None, None))
         assert sample.result().waiting == (answer not in marks)
         sample.book.close()
+
+
+LOOP = "for x in xs:\n    total += x\n    print(total)"
+
+
+@pytest.mark.parametrize(
+    ("is_code", "first", "second", "is_kept"),
+    [
+        (False, "Use the MAE,as 4.5 is low.", "Use  the\u00a0MAE, as\r\n\n4.5 is low .", True),
+        (False, "It is 12", "It is 1 2", False),
+        (False, "It is 1,5", "It is 1, 5", False),
+        (False, f"```\n{LOOP}\n```", f"``` \n{LOOP} \n\n```", True),
+        (False, f"```\n{LOOP}\n```", f"```\n{LOOP.replace('    p', 'p')}\n```", False),
+        (True, LOOP, LOOP.replace("    ", "\t").replace(" += ", "+="), True),
+        (True, LOOP, LOOP.replace("    p", "p"), False),
+        (True, LOOP, LOOP.replace("    p", "     p"), False),
+        (True, LOOP, f"{LOOP}  # Now explained", False),
+        (True, "sep = ' '", "sep = ''", False),
+        (True, "!ls -l\nx = 1", "!ls -l \n\nx = 1", True),
+        (True, "!ls -l", "!ls - l", False),
+    ],
+)
+def test_spacing_that_means_nothing_keeps_the_mark(sample, is_code, first, second, is_kept):
+    sample.grade(first, is_code)
+    sample.mark("3", comment="Fine")
+    sample.grade(second, is_code)
+    assert sample.in_gradebook()[:2] == ((3, "Fine") if is_kept else (None, None))
+    assert bool(sample.result().notebooks[0].exercises[0].earlier_mark) != is_kept
+    sample.grade("Something else", is_code)
+    sample.grade(first, is_code)
+    assert sample.in_gradebook()[:2] == (3, "Fine")
+
+
+@pytest.mark.parametrize("change", [{"auto_score": 4}, {"pictures": {"a.png": "data:new"}}])
+def test_new_spacing_does_not_hide_another_change(sample, change):
+    sample.grade("A b")
+    sample.mark("3")
+    sample.grade("A  b", **change)
+    assert sample.in_gradebook()[0] is None
 
 
 def test_an_old_backup_gets_the_later_marks_and_says_so(sample):

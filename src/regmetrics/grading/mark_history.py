@@ -9,16 +9,20 @@ from datetime import datetime, timedelta
 
 from regmetrics.grading.outline import Question
 from regmetrics.grading.results import ExerciseRecord, HandMark
+from regmetrics.grading.spacing import differ_only_in_spacing
 
 NO_MARK = HandMark()
 UNKNOWN_ANSWER = ""
 _LONGEST_TEXT = 10_000
 
 
-def answer_key(exercise: ExerciseRecord) -> str:
-    """The same code is another answer once it passes: what it relies on has been mended."""
+def answer_key(exercise: ExerciseRecord, text: str | None = None) -> str:
+    """The key of this answer, or the one that it would have with another `text`.
+
+    The same code is another answer once it passes: what it relies on has been mended.
+    """
     pictures = [picture for answer in exercise.answers for picture in answer.pictures.values()]
-    content = ascii((exercise.text, pictures, bool(exercise.auto_score)))
+    content = ascii((exercise.text if text is None else text, pictures, bool(exercise.auto_score)))
     return hashlib.sha256(content.encode()).hexdigest()[:24]
 
 
@@ -71,11 +75,24 @@ class CellHistory:
 
     def move_to(self, exercise: ExerciseRecord, files_digest: str, is_same_work: bool) -> None:
         """Make this the current answer. The same work keeps its mark, though it reads otherwise."""
-        answer = answer_key(exercise)
-        if is_same_work and answer != self.answer and self.answer in self.marks:
-            self.marks[answer] = self.marks.pop(self.answer)
+        answer, before = answer_key(exercise), self.answer
         self.answer, self.text = answer, exercise.text[:_LONGEST_TEXT]
         self.files_digest = files_digest
+        if answer == before:
+            return
+        if is_same_work and before in self.marks:
+            self.give(self.marks.pop(before))
+        elif answer not in self.marks and (respaced := self._marked_with_other_spacing(exercise)):
+            self.give(self.marks.pop(respaced))
+
+    def _marked_with_other_spacing(self, exercise: ExerciseRecord) -> str | None:
+        """The key of the latest marked answer that is this one in all but its spacing."""
+        is_code = any(answer.is_code for answer in exercise.answers)
+        for key, mark in reversed(self.marks.items()):
+            is_rest_same = key == answer_key(exercise, mark.answer)
+            if is_rest_same and differ_only_in_spacing(mark.answer, exercise.text, is_code):
+                return key
+        return None
 
     def for_gradebook(self, points: float) -> HandMark:
         score = self.mark.score

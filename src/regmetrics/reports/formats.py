@@ -73,9 +73,13 @@ def lateness(seconds: float, penalty: float = 0) -> str:
 
 
 def display_names(results: AssignmentResults) -> dict[str, str]:
-    """Each student's name by id. Namesakes carry their id, to tell them apart."""
+    """Each student's name by id, the absent included."""
     names = {submission.student: submission.name for submission in results.submissions}
-    names |= results.absent
+    return told_apart(names | results.absent)
+
+
+def told_apart(names: dict[str, str]) -> dict[str, str]:
+    """These names by id, where namesakes carry their id."""
     uses = Counter(names.values())
     return {
         student: name if uses[name] == 1 else f"{name} ({student})"

@@ -9,6 +9,7 @@ from regmetrics.grading.results import Status
 from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import _
 from regmetrics.kit.names import name_key
+from regmetrics.reports.formats import told_apart
 
 _MOST_COMMENTS = 200
 
@@ -34,13 +35,13 @@ def queue(store: MarkStore, question: Question, hide_names: bool) -> list[Turn]:
         for student, row in ledger.submissions().items()
         if row.id in grades and student not in excluded
     ]
-    names = {row.id: full_name(people[row.student_id]) for row in rows}
-    rows.sort(key=lambda row: ("" if hide_names else name_key(names[row.id]), row.id))
+    names = told_apart({student: full_name(person) for student, person in people.items()})
+    rows.sort(key=lambda row: ("" if hide_names else name_key(names[row.student_id]), row.id))
     turns = []
     for number, row in enumerate(rows, 1):
         grade = grades[row.id][key]
         score = grade.auto_score if grade.manual_score is None else grade.manual_score
-        label = _("Answer {number}").format(number=number) if hide_names else names[row.id]
+        label = _("Answer {number}").format(number=number) if hide_names else names[row.student_id]
         turns.append(Turn(row.id, row.student_id, label, score, _status(score, question.points)))
     return turns
 
