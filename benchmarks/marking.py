@@ -41,7 +41,7 @@ def mark(page: Page, root: Path, count: int) -> list[float]:
             found = (re.search(r"http://\S+", line) for line in server.stdout or [])
             page.goto(next(filter(None, found))[0])
             page.click("#mark .primary")
-            page.wait_for_selector(".criterion:focus")
+            page.wait_for_selector(".criterion input:focus")
             page.evaluate(f"() => {{ {STOPWATCH} }}")
             waiting = _waiting(page)
             for done in range(count):

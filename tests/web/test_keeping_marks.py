@@ -1,6 +1,7 @@
 """Marks by hand in a real gradebook, through any run of hand-ins, marks and losses."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,7 +24,7 @@ from regmetrics.web.typed_marks import Outdated, TypedMark, read_number, save_ma
 RUBRIC = [Criterion(name, [Level([2, 1], "Some"), Level([0], "None")]) for name in "AB"]
 WHY = Question("sums", "why", 4, ["why"], stubs={"why": "YOUR ANSWER HERE"}, rubric=RUBRIC)
 CELL = ("why", "sums", ASSIGNMENT, "ana")
-NO_CRITERIA = [None, None]
+NO_CRITERIA = ["", ""]
 
 
 class Class:
@@ -203,7 +204,13 @@ def test_a_save_is_refused_once_the_answer_or_the_mark_has_changed(sample):
 
 @pytest.mark.parametrize(
     "typed",
-    [{"score": "4,5"}, {"score": "-1"}, {"extra_credit": "40"}, {"criteria": [3, 0]}],
+    [
+        {"score": "4,5"},
+        {"score": "-1"},
+        {"extra_credit": "40"},
+        {"criteria": ["3", "0"]},
+        {"criteria": ["1,2", "0"]},
+    ],
     ids=str,
 )
 def test_a_mark_out_of_range_is_refused_and_changes_nothing(sample, typed):
@@ -217,14 +224,26 @@ def test_criteria_make_the_mark_when_complete_and_go_with_it(sample):
     def criteria():
         return [each.points for each in sample.result().notebooks[0].exercises[0].criteria]
 
-    assert sample.mark(criteria=[2, None]).criteria == [2, None]
+    assert sample.mark(criteria=["2", ""]).criteria == ["2", ""]
     assert (sample.result().waiting, criteria()) == (1, [])
-    sample.mark(criteria=[2, 1])
+    sample.mark(criteria=["2", "1"])
     assert (sample.result().score, criteria()) == (3, [2, 1])
     sample.mark_in_formgrader(3, "A comment alone", None)
     assert criteria() == [2, 1]
     sample.mark_in_formgrader(4, None, None)
     assert (sample.result().score, criteria()) == (4, [])
+
+
+def test_half_points_quote_the_rubric_only_within_a_level(sample):
+    assert sample.mark(criteria=["1,5", ".5"]).score == "2"
+    criteria = sample.result().notebooks[0].exercises[0].criteria
+    assert [(each.points, each.level) for each in criteria] == [(1.5, "Some"), (0.5, "")]
+
+
+def test_points_typed_for_another_rubric_are_refused(sample):
+    typed = TypedMark(sample.version(), criteria=["2", "0"])
+    with pytest.raises(Outdated, match="rubric has changed"):
+        save_mark(sample.store, "ana", replace(WHY, rubric=RUBRIC[::-1]), typed)
 
 
 @pytest.mark.quick

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from support import other_course
 from support.browser import OFFLINE_LAB, jupyter_server
 from support.commands import command, gradebook, run
+from support.handing_in import format_1_class
 from support.teachers_page import SCRIPT, mark_server, press
 
 WHY = ("why", "words", "week1")
@@ -58,13 +59,16 @@ def test_a_stale_tab_and_a_second_tab_are_refused(page, root):
         expect(page.locator("#failure")).to_contain_text("2,5 is not between 0 and 2")
         assert saved(root) == (None, None)
         page.fill("#score", "0,5")
-        expect(page.locator("#saving")).to_be_empty()
+        expect(page.locator("#failure")).to_be_visible()
         page.fill("#comment", "Thin")
         expect(page.locator("#saving")).to_contain_text("Saved")
 
         other.keyboard.type("2\n")
         expect(other.locator("#refused")).to_contain_text("changed elsewhere")
         expect(other.locator("#score")).to_have_value("0.5")
+        other.keyboard.press("Escape")
+        other.keyboard.press("Enter")
+        expect(other.locator("#unfinished")).to_contain_text("use or discard")
         other.click("#discard-typed")
 
         other_course.submit(root, "ana", other_course.RIGHT | {"why": "Second thoughts"})
@@ -86,23 +90,23 @@ def test_a_failed_save_is_shown_and_keeps_the_text(page, root):
     page.keyboard.type("Typed in the dark\n")
     expect(page.locator("#failure")).to_contain_text("Not saved")
     expect(page.locator("#student")).to_have_text("ana")
-    expect(page.locator("#comment")).to_have_value("Typed in the dark")
+    expect(page.locator("#comment")).to_have_value("Typed in the dark\n")
 
     port = ["--port", urlsplit(address).port]
     with mark_server(root, *port):
         expect(page.locator("#saving")).to_contain_text("Saved")
         assert saved(root) == (1.5, "Typed in the dark")
-    page.keyboard.type(" twice")
+    page.keyboard.type("Twice")
     expect(page.locator("#failure")).to_be_visible()
     context, url = page.context, page.url
     page.close()
     with mark_server(root, *port):
         page = context.new_page()
         page.goto(url)
-        expect(page.locator("#refused")).to_contain_text("Typed in the dark twice")
+        expect(page.locator("#refused")).to_contain_text("Typed in the dark Twice")
         page.click("#use-typed")
         expect(page.locator("#saving")).to_contain_text("Saved")
-    assert saved(root) == (1.5, "Typed in the dark twice")
+    assert saved(root) == (1.5, "Typed in the dark\nTwice")
 
 
 def test_marking_while_the_class_is_graded_loses_nothing(page, root):
@@ -133,7 +137,7 @@ def test_overruling_with_names_hidden(page, root):
         expect(page.locator("#student")).to_have_text("ana")
         page.keyboard.type("0\n")
         expect(page.locator("#student")).to_have_text("pau")
-        press(page, "Escape", "n")
+        press(page, "Alt+n")
         expect(page.locator("#student")).to_have_text("Answer 1")
         page.reload()
         labels = page.locator(".strip i").evaluate_all("all => all.map(each => each.title)")
@@ -143,6 +147,16 @@ def test_overruling_with_names_hidden(page, root):
     page.goto((root / "feedback/ana/week1/feedback.html").as_uri())
     expect(page.locator("article").first).to_contain_text("The teacher's decision")
     expect(page.locator("article").first).not_to_contain_text("Not right")
+
+
+def test_a_small_laptop_shows_the_whole_rubric_and_the_button(page, tmp_path):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    with mark_server(format_1_class(tmp_path, "en")) as (_server, address):
+        page.goto(address)
+        page.goto(f"{address.partition('?')[0]}mark")
+        expect(page.locator(".criterion")).to_have_count(4)
+        expect(page.locator(".level").last).to_be_in_viewport(ratio=0.99)
+        expect(page.locator(".foot button")).to_be_in_viewport(ratio=0.99)
 
 
 def test_stock_formgrader_opens_the_class_and_runs_no_students_script(page, root, tmp_path):

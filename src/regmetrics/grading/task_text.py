@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import groupby
-from math import isclose
+from math import ceil, floor, isclose
 
 from regmetrics.kit.names import name_key
 from regmetrics.submissions.masters import Kind, Master, Slot
@@ -33,8 +33,18 @@ class Criterion:
     def maximum(self) -> float:
         return max(points for level in self.levels for points in level.points)
 
-    def level(self, points: float) -> Level | None:
-        return next((level for level in self.levels if points in level.points), None)
+    @property
+    def allowed(self) -> list[float]:
+        """The points that its levels name, and every half point between them, rising."""
+        named = {points for level in self.levels for points in level.points}
+        halves = range(ceil(2 * min(named)), floor(2 * max(named)) + 1)
+        return sorted({half / 2 for half in halves} | named)
+
+    def words_for(self, points: float) -> str:
+        """The text of the level that gives these points. Between two levels there is none."""
+        named = [each for each in self.levels if points in each.points]
+        around = [each for each in self.levels if min(each.points) < points < max(each.points)]
+        return next((level.text for level in named + around), "")
 
 
 def task_slot(master: Master, slot: Slot) -> Slot | None:

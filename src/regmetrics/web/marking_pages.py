@@ -12,7 +12,7 @@ from regmetrics.grading.store import MarkStore
 from regmetrics.web.page import Page
 from regmetrics.web.question_queue import Turn, earlier_comments, next_turn, queue
 from regmetrics.web.reading_pages import student_named
-from regmetrics.web.typed_marks import Outdated, TypedMark, save_mark, shown_mark
+from regmetrics.web.typed_marks import Outdated, TypedMark, earlier_points, save_mark, shown_mark
 
 # What a master's cell with this tag showed is put beside that student's written answers.
 FIGURES_TAG = "own-figures"
@@ -66,6 +66,7 @@ class QuestionPage(Page):
             "notes": [note for note in notes if note.needs_attention],
             "mark": shown_mark(sheet.cell(question), question),
             "earlier_marks": sheet.cell(question).earlier_marks,
+            "earlier_points": earlier_points(sheet.cell(question), question),
             "comments": earlier_comments(store, question),
             "outputs": [out for cell in cells if cell.grade_id in shown for out in cell.outputs],
             "figures": [out for cell in cells if FIGURES_TAG in cell.tags for out in cell.outputs],

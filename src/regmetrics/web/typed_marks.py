@@ -14,6 +14,7 @@ from regmetrics.grading.mark_history import CellHistory
 from regmetrics.grading.outline import Question
 from regmetrics.grading.results import CriterionMark, HandMark
 from regmetrics.grading.store import MarkStore
+from regmetrics.grading.task_text import Criterion
 from regmetrics.kit.language import _
 from regmetrics.reports.formats import local_points
 
@@ -28,31 +29,38 @@ class Outdated(UserError):
 
 @dataclass(frozen=True)
 class TypedMark:
-    """`version` stands for what was on the screen. `criteria` has points or None for each."""
+    """`version` stands for what was on the screen. `criteria` has the text of each one's box."""
 
     version: str
     score: str = ""
     extra_credit: str = ""
     comment: str = ""
-    criteria: list[float | None] = field(default_factory=list)
+    criteria: list[str] = field(default_factory=list)
 
 
 def shown_mark(cell: CellHistory, question: Question) -> TypedMark:
-    """The saved mark as the form shows it. Criteria of a rubric since edited show as a total."""
-    mark, chosen = cell.written, [each.points for each in cell.mark.criteria]
-    names = [(each.name, each.maximum) for each in cell.mark.criteria]
-    fits = names == [(each.name, each.maximum) for each in question.rubric] and all(
-        points is None or criterion.level(points)
-        for criterion, points in zip(question.rubric, chosen, strict=True)
-    )
-    seen = msgspec.json.encode((mark, chosen, question.points, question.rubric))
+    """The saved mark as the form shows it."""
+    mark = cell.written
+    seen = _digest((mark, cell.mark.criteria, question.points))
     return TypedMark(
-        f"{cell.answer} {hashlib.sha256(seen).hexdigest()[:16]}",
+        f"{cell.answer} {seen} {_digest(question.rubric)}",
         _as_typed(mark.score),
         _as_typed(mark.extra_credit or None),
         mark.comment,
-        chosen if fits else [None] * len(question.rubric),
+        _typed_criteria(cell.mark, question),
     )
+
+
+def earlier_points(cell: CellHistory, question: Question) -> dict[str, str | list[str]] | None:
+    """The boxes as they were for the last answer that had a mark, while this one has none."""
+    earlier = [mark for mark in cell.earlier_marks if mark.score is not None]
+    if not earlier or cell.mark.score is not None:
+        return None
+    return {
+        "score": _as_typed(earlier[0].score),
+        "extra_credit": _as_typed(earlier[0].extra_credit or None),
+        "criteria": _typed_criteria(earlier[0], question),
+    }
 
 
 def save_mark(store: MarkStore, student: str, question: Question, typed: TypedMark) -> TypedMark:
@@ -62,12 +70,14 @@ def save_mark(store: MarkStore, student: str, question: Question, typed: TypedMa
         shown = shown_mark(cell, question)
         if not sheet.grade(question) or typed.version.partition(" ")[0] != cell.answer:
             raise Outdated(_("Not saved: the student's answer has changed. This is the new one."))
-        if len(typed.criteria) != len(question.rubric):
+        is_same_rubric = typed.version.endswith(_digest(question.rubric))
+        if not is_same_rubric or len(typed.criteria) != len(question.rubric):
             raise Outdated(_("Not saved: the rubric has changed. This is the new one."))
         mark = _read(typed, question, cell)
         is_repeat = HandMark(mark.score, mark.comment, mark.extra_credit) == cell.written
+        is_repeat &= _typed_criteria(mark, question) == shown.criteria
         # The reply to a save can be lost, and then the page sends it again.
-        if typed.version != shown.version and not (is_repeat and typed.criteria == shown.criteria):
+        if typed.version != shown.version and not is_repeat:
             raise Outdated(_("Not saved: this mark was changed elsewhere. This is how it stands."))
         cell.give(mark)
         sheet.history.notices = []
@@ -91,13 +101,14 @@ def read_number(text: str) -> float | None:
 def _read(typed: TypedMark, question: Question, cell: CellHistory) -> HandMark:
     if len(typed.comment) > MAX_COMMENT:
         raise UserError(_("A comment may have up to {count} characters.").format(count=MAX_COMMENT))
-    given = [points for points in typed.criteria if points is not None]
-    criteria = _criteria(typed, question) if given else ()
+    criteria = tuple(map(_read_criterion, question.rubric, typed.criteria))
+    given = [each.points for each in criteria if each.points is not None]
     score: float | None = round(sum(given), 9)
     if not given or len(given) < len(criteria):
         score = _in_range(typed.score, question.points, cell.written.score)
-    if not given and score is not None and score == cell.mark.score:
-        criteria = cell.mark.criteria  # They may be of a rubric that has since been edited.
+    if not given:
+        # The same total keeps its criteria, which may be of a rubric that has since been edited.
+        criteria = cell.mark.criteria if score is not None and score == cell.mark.score else ()
     extra = _in_range(typed.extra_credit, question.points, cell.written.extra_credit)
     return HandMark(score, typed.comment.strip(), extra or None, criteria=criteria)
 
@@ -113,16 +124,31 @@ def _in_range(text: str, most: float, before: float | None) -> float | None:
     return number
 
 
-def _criteria(typed: TypedMark, question: Question) -> tuple[CriterionMark, ...]:
-    marks = []
-    for criterion, points in zip(question.rubric, typed.criteria, strict=True):
-        level = None if points is None else criterion.level(points)
-        if points is not None and not level:
-            raise Outdated(_("Not saved: the rubric has changed. This is the new one."))
-        marks.append(
-            CriterionMark(criterion.name, points, criterion.maximum, level.text if level else "")
-        )
-    return tuple(marks)
+def _read_criterion(criterion: Criterion, text: str) -> CriterionMark:
+    points, allowed = read_number(text), criterion.allowed
+    if points is None:
+        return CriterionMark(criterion.name, None, criterion.maximum)
+    if points not in allowed:
+        refusal = _("{criterion}: “{text}” is not a whole or half point from {least} to {most}.")
+        least, most = local_points(allowed[0]), local_points(allowed[-1])
+        raise UserError(refusal.format(criterion=criterion.name, text=text, least=least, most=most))
+    return CriterionMark(criterion.name, points, criterion.maximum, criterion.words_for(points))
+
+
+def _typed_criteria(mark: HandMark, question: Question) -> list[str]:
+    """Criteria of a rubric that has since been edited are left empty, and so show as a total."""
+    names = [(each.name, each.maximum) for each in mark.criteria]
+    fits = names == [(each.name, each.maximum) for each in question.rubric] and all(
+        given.points in (None, *criterion.allowed)
+        for criterion, given in zip(question.rubric, mark.criteria, strict=True)
+    )
+    return (
+        [_as_typed(each.points) for each in mark.criteria] if fits else [""] * len(question.rubric)
+    )
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]
 
 
 def _as_typed(number: float | None) -> str:

@@ -1,66 +1,80 @@
-// The form of one answer: reading it, and changing it as keys and clicks do.
+// The form of one answer: its boxes, and the earlier comments on offer.
 const form = () => find("#mark");
-const criteria = () => findAll(".criterion");
-const options = (criterion) => findAll("button", criterion);
-const chosenIn = (criterion) => find('[aria-checked="true"]', criterion);
+const comment = () => find("#comment");
+const criteria = () => findAll(".criterion input");
+const levelButtons = (box) => findAll("button", box.closest(".criterion"));
+const asNumber = (text) => (text ? Number(text.replace(/[,'’]/, ".")) : NaN);
 const asTyped = (number) =>
   number.toLocaleString(document.documentElement.lang, { useGrouping: false });
+const allowedIn = (box) => JSON.parse(box.dataset.allowed);
+const isAllowed = (box) => allowedIn(box).includes(asNumber(box.value));
+const firstMissing = () => criteria().find((box) => !isAllowed(box));
 
 function readForm() {
   return {
     score: find("#score").value,
     extra_credit: find("#extra").value,
-    comment: find("#comment").value,
-    criteria: criteria().map((each) => (chosenIn(each) ? Number(chosenIn(each).value) : null)),
+    comment: comment().value,
+    criteria: criteria().map((box) => box.value),
   };
 }
 
+/** What `typed` does not name stays as it is. */
 function fillForm(typed) {
-  criteria().forEach((each, row) => {
-    tick(each, options(each).find((option) => Number(option.value) === typed.criteria[row]));
-  });
-  find("#score").value = typed.score;
-  find("#extra").value = typed.extra_credit;
-  find("#comment").value = typed.comment;
+  const all = { ...readForm(), ...typed };
+  criteria().forEach((box, row) => (box.value = all.criteria[row] ?? ""));
+  find("#score").value = all.score;
+  find("#extra").value = all.extra_credit;
+  comment().value = all.comment;
 }
 
-function tick(criterion, chosen) {
-  for (const option of options(criterion)) option.ariaChecked = String(option === chosen);
+/** The mark is the sum of the criteria or a total of the teacher's own: whichever was last typed. */
+function followBox(box) {
+  if (box.id === "score") fillForm({ criteria: [] });
+  if (!criteria().includes(box)) return;
+  const sum = criteria().reduce((total, each) => total + asNumber(each.value), 0);
+  find("#score").value = firstMissing() ? "" : asTyped(sum);
 }
 
-function give(criterion, option) {
-  const wasComplete = !firstMissing();
-  tick(criterion, option);
-  // A total that was typed stands until the criteria are complete.
-  if (!firstMissing()) find("#score").value = asTyped(readForm().criteria.reduce((a, b) => a + b));
-  else if (wasComplete) find("#score").value = "";
-  edited();
+function showLevels() {
+  for (const box of criteria()) {
+    box.ariaInvalid = String(box.value !== "" && !isAllowed(box));
+    for (const button of levelButtons(box)) {
+      button.ariaPressed = String(Number(button.value) === asNumber(box.value));
+    }
+  }
 }
 
 function focusBox(box) {
   box.focus();
-  if (box.id === "score") box.select();
-  if (box.id === "comment") box.selectionStart = box.value.length;
+  if (box === comment()) box.selectionStart = box.value.length;
+  else if (box.matches("input")) box.select();
+  box.closest(".criterion")?.scrollIntoView({ block: "nearest" });
 }
 
-const firstMissing = () => criteria().find((each) => !chosenIn(each));
 const focusStart = () => focusBox(firstMissing() ?? criteria()[0] ?? find("#score"));
 
-/** The criteria or the box for points, the comment, and the earlier comments on offer. */
-function moveFocus(from, step) {
+/** The box above or below. The totals are passed over where the criteria fill them. */
+function boxBeside(from, step) {
   const first = criteria().length ? criteria() : [find("#score")];
-  const stops = [...first, find("#comment"), ...findAll("#comments button:not([hidden])")];
-  focusBox(stops[stops.indexOf(from) + step] ?? from);
+  const stops = [...first, comment(), ...findAll("#comments button:not([hidden])")];
+  if (!stops.includes(from)) return step > 0 ? comment() : first.at(-1);
+  return stops[stops.indexOf(from) + step] ?? from;
+}
+
+function addToComment(text) {
+  comment().value = comment().value.replace(/[^\n]$/, "$&\n") + text;
+  focusBox(comment());
 }
 
 /** Offer the earlier comments that hold every word of the line being typed. */
 function offerComments(isTyping) {
   const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  const lines = find("#comment").value.split("\n");
+  const lines = comment().value.split("\n");
   const offers = findAll("#comments button");
   const isSearch = isTyping && !offers.some((offer) => offer.textContent === lines.at(-1));
   const words = isSearch ? plain(lines.at(-1)).split(/\s+/) : [];
-  find("#comment").dataset.search = isSearch ? "yes" : "";
+  comment().dataset.search = isSearch ? "yes" : "";
   for (const offer of offers) {
     const text = offer.textContent;
     offer.hidden = lines.includes(text) || !words.every((word) => plain(text).includes(word));
@@ -69,10 +83,7 @@ function offerComments(isTyping) {
 
 /** The line that was typed to find the comment gives way to it. */
 function reuseComment(text) {
-  const box = find("#comment");
-  const kept = box.dataset.search ? box.value.split("\n").slice(0, -1).join("\n") : box.value;
-  box.value = [kept.trimEnd(), text, ""].filter((part, place) => part || place).join("\n");
+  if (comment().dataset.search) comment().value = comment().value.replace(/.*$/, "");
+  addToComment(`${text}\n`);
   offerComments(false);
-  focusBox(box);
-  edited();
 }

@@ -1,94 +1,115 @@
-// What each key and click does. The panel is replaced for each answer, so the document listens.
-function onCriterionKey(criterion, key) {
-  const byPoints = options(criterion).sort((a, b) => a.value - b.value);
-  const place = byPoints.indexOf(chosenIn(criterion));
-  if (/^\d$/.test(key)) {
-    const option = byPoints.find((each) => Number(each.value) === Number(key));
-    if (option) {
-      give(criterion, option);
-      moveFocus(criterion, 1);
-    } else tell("", MARKING.noSuchPoints);
-  } else if (key === "+") give(criterion, byPoints[place + 1] ?? byPoints.at(-1));
-  else if (key === "-") give(criterion, byPoints[Math.max(0, place - 1)]);
-  else if (key === "Backspace" || key === "Delete") give(criterion, null);
-  else return false;
-  return true;
-}
+// The keys that are not text, and clicks. The panel is replaced for each answer, so the document
+// listens. No letter, digit or sign is a shortcut: mark_typing.js reads them all as text.
+const DOUBLE_ENTER_MS = 400;
+const ENDS_A_RUN = /^(Enter|Escape|Tab|Arrow.*|Home|End)$/;
+let lastBox;
+let enteredAt = -Infinity;
+
+const isBox = (element) => element.matches("#mark input, #comment");
 
 /** Whether the key was dealt with here. */
-function onKey({ key, target, shiftKey, repeat }) {
-  if (target.id === "refused") return key === " ";
-  const isBox = target.matches("#mark input, #comment");
-  const isStop = target.matches(".criterion, #score, #comment, #comments button");
-  if (key === "Enter" && !shiftKey && (isBox || target.matches(".criterion, body"))) {
-    if (isBox) target.dataset.isWhole = "yes";
-    if (!repeat) saveAndGoOn();
+function onKey({ key, target, shiftKey, repeat, timeStamp }) {
+  const isComment = target === comment();
+  const isAtEnd = !isComment || !target.value.slice(target.selectionStart).trim();
+  if (key === "Enter" && repeat) return true;
+  if (key === "Enter" && (isBox(target) || target === document.body)) {
+    if (isComment && (shiftKey || !isAtEnd)) return false;
+    if (shiftKey) addToComment("");
+    else if (timeStamp - enteredAt > DOUBLE_ENTER_MS) saveAndGoOn();
+    enteredAt = timeStamp;
   } else if (key === "Escape") {
     find("#questions").open = false;
-    if (isBox) target.blur();
-  } else if (isStop && (key === "ArrowDown" || key === "ArrowUp")) {
-    const isDown = key === "ArrowDown";
-    if (target.id === "comment" && target.selectionStart !== (isDown ? target.value.length : 0)) {
-      return false;
-    }
-    moveFocus(target, isDown ? 1 : -1);
+    if (isBox(target)) target.blur();
+  } else if (shiftKey) {
+    return false;
+  } else if ((key === "ArrowDown" || key === "ArrowUp") && target.closest("#mark")) {
+    if (isComment && (key === "ArrowDown" ? !isAtEnd : target.selectionStart > 0)) return false;
+    focusBox(boxBeside(target, key === "ArrowDown" ? 1 : -1));
   } else if (key === "ArrowLeft" || key === "ArrowRight") {
-    const isEditing = isBox && target.selectionEnd - target.selectionStart < target.value.length;
-    if (isEditing || shiftKey) return false;
-    goTo(find(key === "ArrowLeft" ? "#previous" : "#next").dataset.go);
-  } else if (target.id === "comment") return false;
-  else if (key === "?") find("#keys").showModal();
-  else if (isBox) return false;
-  else if (key.toLowerCase() === "n") find("#hide-names").click();
-  else return target.matches(".criterion") && onCriterionKey(target, key);
+    // Once a key or a click has gone to this form, these may be meant for the caret.
+    if (isComment || (target.closest("#mark") && isTouched)) return false;
+    if (!repeat) goTo(find(key === "ArrowLeft" ? "#previous" : "#next").dataset.go);
+  } else {
+    return false;
+  }
   return true;
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (!find("#keys").open && (isMoving || onKey(event))) event.preventDefault();
+  const { key, target } = event;
+  if (find("#keys").open) return;
+  // The browser has already acted on Alt+N, whose move must not be called off.
+  if (key !== "Enter" && !event.altKey) {
+    stayHere();
+    enteredAt = -Infinity;
+  }
+  // AltGr and Option type text. Safari ends a composition before the Enter that ends it, as 229.
+  const isCommand = event.metaKey || (event.ctrlKey && !event.altKey);
+  const isText = key.length === 1 || key === "Dead" || key === "Process";
+  const pressesButton = key === " " && target.matches("summary, input, :not(#comments) > button");
+  if (isText && !isCommand && !pressesButton && !isBox(target)) lastBox.focus();
+  if (event.isComposing || event.keyCode === 229) return;
+  if (ENDS_A_RUN.test(key)) endRun();
+  if (!isCommand && !event.altKey && onKey(event)) event.preventDefault();
 });
-document.addEventListener("beforeinput", (event) => isMoving && event.preventDefault());
+document.addEventListener("paste", ({ target }) => isBox(target) || lastBox.focus());
+document.addEventListener("focusin", ({ target }) => isBox(target) && (lastBox = target));
+
+function endRun() {
+  if (!run) return;
+  run = null;
+  edited();
+}
 
 document.addEventListener("click", (event) => {
   const { target } = event;
   const link = target.closest("a:not([target])");
   const go = target.closest("[data-go]");
+  if (target.closest("#mark")) isTouched = true;
+  if (isBox(target)) stayHere();
+  if (target.matches("#mark input") && document.activeElement === target) target.select();
+  endRun();
   if (link && isUnsaved() && !(event.ctrlKey || event.metaKey)) {
     event.preventDefault();
-    saveAnd(() => location.assign(link.href));
-  } else if (isMoving) return;
-  else if (go) goTo(go.dataset.go);
-  else if (target.matches(".criterion button")) {
-    const criterion = target.closest(".criterion");
-    give(criterion, target);
-    moveFocus(criterion, 1);
-  } else if (target.matches("#comments button")) reuseComment(target.textContent);
+    save().then((isSaved) => isSaved && location.assign(link.href));
+  } else if (go) goTo(go.dataset.go);
   else if (target.matches("#refused button")) settleRefused(target.id === "use-typed");
   else if (target.closest("#show-keys")) find("#keys").showModal();
+  else if (target.closest("#mark button[type=button]")) onFormButton(target.closest("button"));
   if (!target.closest("#questions")) find("#questions").open = false;
 });
 
-find("#panel").addEventListener("input", ({ target }) => {
-  delete target.dataset.isWhole;
-  if (target.id === "score") for (const criterion of criteria()) tick(criterion, null);
-  if (target.id === "comment") offerComments(true);
-  edited(target.matches("input"));
-});
-find("#panel").addEventListener("change", ({ target }) => target.matches("input") && edited());
+function onFormButton(button) {
+  if (button.id === "keep-earlier") {
+    keepEarlierPoints();
+    focusBox(comment());
+  } else if (button.closest("#comments")) {
+    reuseComment(button.textContent);
+  } else {
+    const box = find("input", button.closest(".criterion"));
+    box.value = asTyped(Number(button.value));
+    followBox(box);
+    focusBox(boxBeside(box, 1));
+  }
+  edited();
+}
+
 find("#panel").addEventListener("submit", (event) => {
   event.preventDefault();
   saveAndGoOn();
 });
 
 find("#hide-names").addEventListener("change", async ({ target }) => {
-  const isDone = await saveAnd(() => {
+  const hideNames = (isHidden) => {
     const lasting = `path=${MARKING.prefix}; max-age=31536000; samesite=lax`;
-    document.cookie = `regmetrics-hide-names=${target.checked}; ${lasting}`;
-    // To stay on this answer would tell whose it is.
-    return target.checked ? show("") : show(form().dataset.submission);
-  });
-  if (!isDone) target.checked = !target.checked;
+    document.cookie = `regmetrics-hide-names=${isHidden}; ${lasting}`;
+    target.checked = isHidden;
+  };
+  const isHidden = target.checked;
+  hideNames(isHidden);
+  // To stay on this answer would tell whose it is.
+  const isDone = await move(() => (isHidden ? "" : form().dataset.submission));
+  if (!isDone) hideNames(!isHidden);
 });
 
 begin(null, "");

@@ -2,28 +2,41 @@
 // browser keeps a draft meanwhile, in case the tab is closed.
 const AUTOSAVE_MS = 600;
 const RETRY_MS = 2000;
-let savedText, timer, refusedDraft;
+// After words, Enter waits this long for more of them: it may have been meant as a new line.
+const MORE_WORDS_MS = 700;
+let savedText, timer, refusedDraft, isTouched, isWriting, hasTriedToGoOn, mayHaveMeantPoints;
 let lastSave = Promise.resolve();
-let isMoving = false;
+let wantedMove = null;
 
 const addressOf = (submission) => `${MARKING.answer}&submission=${submission}`;
 const draftKey = () => addressOf(form().dataset.submission);
-const isUnsaved = () => JSON.stringify(readForm()) !== savedText;
+const asText = (typed) => JSON.stringify({ ...typed, comment: typed.comment.trim() });
+const isUnsaved = () => asText(readForm()) !== savedText;
+const say = (id, text) => Object.assign(find(id), { textContent: text, hidden: !text });
+const stayHere = () => (wantedMove = null);
 
-function tell(status, failure = "") {
-  find("#saving").textContent = status;
-  Object.assign(find("#failure"), { textContent: failure, hidden: !failure });
-}
-
-/** Half a number is another number, so a box for points waits until it is left. */
-function edited(isHalfTyped = false) {
-  clearTimeout(timer);
-  if (!isHalfTyped) timer = setTimeout(save, AUTOSAVE_MS);
+function edited({ isWords = false } = {}) {
+  mayHaveMeantPoints &&= isWords;
+  stayHere();
+  [isTouched, isWriting] = [true, isWords];
+  if (isWords) offerComments(true);
+  showLevels();
+  say("#unfinished", hasTriedToGoOn ? whyNotGoOn() : "");
   find("#saving").textContent = "";
-  keepDraft(isUnsaved() ? readForm() : refusedDraft);
+  keepDraft();
+  clearTimeout(timer);
+  timer = setTimeout(autosave, AUTOSAVE_MS);
 }
 
-function keepDraft(typed) {
+/** Half a number is another number, and a number may yet become words, so an open run waits. */
+function autosave() {
+  if (run && !run.mayRunOn) return;
+  if (run) run.hasPaused = true;
+  save();
+}
+
+function keepDraft() {
+  const typed = isUnsaved() ? readForm() : refusedDraft;
   try {
     if (typed) localStorage.setItem(draftKey(), JSON.stringify(typed));
     else localStorage.removeItem(draftKey());
@@ -43,7 +56,11 @@ function readDraft() {
 /** Saves go one at a time, as each needs the version that the last one got. True if saved. */
 function save(isConfirmed = false) {
   clearTimeout(timer);
-  lastSave = lastSave.then(() => (isUnsaved() || isConfirmed ? send() : true));
+  lastSave = lastSave.then(async () => {
+    const isSaved = isUnsaved() || isConfirmed ? await send() : true;
+    if (isSaved) say("#failure", "");
+    return isSaved;
+  });
   return lastSave;
 }
 
@@ -54,14 +71,14 @@ async function send() {
   try {
     const reply = await ask(addressOf(submission), "POST", JSON.stringify({ version, ...typed }));
     form().dataset.version = reply.version;
-    savedText = JSON.stringify(typed);
+    savedText = asText(typed);
     find("#progress").outerHTML = reply.progress;
-    keepDraft(isUnsaved() ? readForm() : refusedDraft);
-    tell(`✓ ${MARKING.saved}`);
+    keepDraft();
+    find("#saving").textContent = isUnsaved() ? "" : `✓ ${MARKING.saved}`;
     return true;
   } catch (error) {
     if (error.status === 409) {
-      await show(submission, error.message).catch(failed);
+      await ask(addressOf(submission)).then((reply) => show(reply, error.message), failed);
     } else {
       failed(error);
     }
@@ -71,48 +88,44 @@ async function send() {
 
 function failed(error) {
   const mayPass = error.status !== 400 && error.status !== 404;
-  tell("", `${MARKING.notSaved} ${error.message} ${mayPass ? MARKING.willRetry : ""}`);
-  if (mayPass) timer = setTimeout(retry, RETRY_MS);
-}
-
-function retry() {
-  if (document.activeElement.matches("input") && !document.activeElement.dataset.isWhole) {
-    timer = setTimeout(retry, RETRY_MS);
-  } else {
-    save();
-  }
+  find("#saving").textContent = "";
+  say("#failure", `${MARKING.notSaved} ${error.message} ${mayPass ? MARKING.willRetry : ""}`);
+  if (mayPass) timer = setTimeout(autosave, RETRY_MS);
 }
 
 /** With a `refusal`, what is in the form is offered again beside the answer as it now is. */
-async function show(submission, refusal = "") {
-  const reply = await ask(addressOf(submission));
+function show(reply, refusal = "") {
   const refused = refusal ? readForm() : null;
   const open = findAll("#panel details[id][open]").map((each) => each.id);
   clearTimeout(timer);
+  run = null;
   find("#panel").innerHTML = reply.panel;
   for (const id of open) find(`#${id}`)?.setAttribute("open", "");
   begin(refused, refusal);
 }
 
 function begin(refused, refusal) {
-  savedText = JSON.stringify(readForm());
+  savedText = asText(readForm());
+  isTouched = isWriting = hasTriedToGoOn = mayHaveMeantPoints = false;
   history.replaceState(null, "", `${MARKING.page}&submission=${form().dataset.submission}`);
   offerComments(false);
+  showLevels();
   focusStart();
-  scrollTo(0, 0);
   refusedDraft = refused ?? readDraft();
-  if (!refused && JSON.stringify(refusedDraft) === savedText) refusedDraft = null;
-  keepDraft(refusedDraft);
+  if (!refused && refusedDraft && asText(refusedDraft) === savedText) refusedDraft = null;
+  keepDraft();
   if (refusedDraft) {
-    const { score, criteria, extra_credit, comment } = refusedDraft;
-    const points = score || criteria.filter((each) => each !== null).map(asTyped).join(" + ");
-    const parts = [points, extra_credit && `+ ${extra_credit}`, comment];
+    const { score, extra_credit } = refusedDraft;
+    const points = score || refusedDraft.criteria.filter(Boolean).join(" + ");
+    const parts = [points, extra_credit && `+ ${extra_credit}`, refusedDraft.comment];
     find("#refused b").textContent = refusal || MARKING.recovered;
     find("#refused p").textContent = parts.filter(Boolean).join(" · ");
     find("#refused").hidden = false;
-    // Keys that were meant for the old answer must not mark this one.
-    find("#refused").focus();
+    // Digits that were meant for the old answer must not mark this one.
+    focusBox(comment());
   }
+  lastBox = document.activeElement;
+  scrollTo(0, 0);
 }
 
 function settleRefused(isUsed) {
@@ -123,37 +136,62 @@ function settleRefused(isUsed) {
   edited();
 }
 
-/** Save, and then do `leave`. The form takes no keys meanwhile, so none lands on the wrong answer. */
-async function saveAnd(leave, isConfirmed = false) {
-  if (isMoving) return false;
-  isMoving = true;
+/**
+ * Save, and show the submission that `choose` then names, if any. The form stays live meanwhile:
+ * a key calls the move off, and goes to the answer that is still on screen. True if it was done.
+ */
+async function move(choose, { waitMs = 0, isConfirmed = false } = {}) {
+  const thisMove = (wantedMove = {});
+  const waited = new Promise((resolve) => setTimeout(resolve, waitMs));
+  if (!(await save(isConfirmed)) || wantedMove !== thisMove) return false;
   try {
-    const isSaved = await save(isConfirmed);
-    if (isSaved) await leave();
-    return isSaved;
+    const submission = choose();
+    const reply = submission === null ? null : await ask(addressOf(submission));
+    await waited;
+    if (wantedMove !== thisMove) return false;
+    if (reply) show(reply);
+    return true;
   } catch (error) {
-    tell("", error.message);
+    say("#failure", error.message);
     return false;
-  } finally {
-    isMoving = false;
   }
 }
 
-const goTo = (submission) => submission && saveAnd(() => show(submission));
+const goTo = (submission) => submission && move(() => submission);
 
-function saveAndGoOn() {
-  if (firstMissing() && criteria().some(chosenIn)) {
-    firstMissing().focus();
-    return save().then((isSaved) => isSaved && tell("", MARKING.incomplete));
-  }
-  const wasWaiting = form().dataset.waiting;
-  return saveAnd(async () => {
+function whyNotGoOn() {
+  const { score, criteria: points, comment: text } = readForm();
+  const lastLine = text.trim().split("\n").at(-1);
+  if (refusedDraft) return MARKING.unsettled;
+  if (isWriting && /^[\d\s.,'’]+$/.test(lastLine) && /\d/.test(lastLine)) return MARKING.onlyNumbers;
+  const isHalfMarked = points.some(Boolean) && !points.every(Boolean);
+  return isHalfMarked || (!score && form().dataset.needsMark) ? MARKING.incomplete : "";
+}
+
+async function saveAndGoOn() {
+  // "0 because it is copied" is a comment. The teacher hears so once, before the old mark stands.
+  const reason = whyNotGoOn() || (mayHaveMeantPoints ? MARKING.notPoints : "");
+  mayHaveMeantPoints = false;
+  hasTriedToGoOn = Boolean(reason);
+  say("#unfinished", reason);
+  // Whatever is typed from now on is a new line of this comment, and no part of a number.
+  if (isWriting || !(reason || find('[aria-invalid="true"]'))) addToComment("");
+  else focusStart();
+  if (reason) return save();
+  const { waiting: wasWaiting, notice } = form().dataset;
+  let isFinished;
+  const following = () => {
     const { waiting, following } = find("#progress").dataset;
-    const isFinished = waiting === "0" && (wasWaiting || !following);
-    if (following && !isFinished) return show(following);
-    find("#finished").hidden = !isFinished;
-    if (isFinished) find("#finished a").focus();
-  }, Boolean(form().dataset.notice));
+    isFinished = waiting === "0" && (wasWaiting || !following);
+    return isFinished ? null : following || null;
+  };
+  const options = { waitMs: isWriting ? MORE_WORDS_MS : 0, isConfirmed: Boolean(notice) };
+  if ((await move(following, options)) && isFinished) {
+    find("#finished").hidden = false;
+    find("#finished a").focus();
+  }
 }
 
+// The teacher may be off to another tab, to prepare the files.
+addEventListener("blur", () => save());
 addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
