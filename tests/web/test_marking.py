@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from support import other_course
 from support.browser import OFFLINE_LAB, jupyter_server
 from support.commands import command, gradebook, run
-from support.handing_in import format_1_class
+from support.handing_in import stored_class
 from support.teachers_page import SCRIPT, mark_server, press
 
 WHY = ("why", "words", "week1")
@@ -151,7 +151,7 @@ def test_overruling_with_names_hidden(page, root):
 
 def test_a_small_laptop_shows_the_whole_rubric_and_the_button(page, tmp_path):
     page.set_viewport_size({"width": 1366, "height": 650})
-    with mark_server(format_1_class(tmp_path, "en")) as (_server, address):
+    with mark_server(stored_class(1, tmp_path / "class")) as (_server, address):
         page.goto(address)
         page.goto(f"{address.partition('?')[0]}mark")
         expect(page.locator(".criterion")).to_have_count(4)

@@ -38,8 +38,7 @@ function onKey({ key, target, shiftKey, repeat, timeStamp }) {
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (find("#keys").open) return;
-  // The browser has already acted on Alt+N, whose move must not be called off.
-  if (key !== "Enter" && !event.altKey) {
+  if (key !== "Enter") {
     stayHere();
     enteredAt = -Infinity;
   }
@@ -50,6 +49,10 @@ document.addEventListener("keydown", (event) => {
   if (isText && !isCommand && !pressesButton && !isBox(target)) lastBox.focus();
   if (event.isComposing || event.keyCode === 229) return;
   if (ENDS_A_RUN.test(key)) endRun();
+  if (event.altKey && key === "n") {
+    event.preventDefault();
+    find("#hide-names").click();
+  }
   if (!isCommand && !event.altKey && onKey(event)) event.preventDefault();
 });
 document.addEventListener("paste", ({ target }) => isBox(target) || lastBox.focus());
