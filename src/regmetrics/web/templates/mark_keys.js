@@ -55,6 +55,7 @@ document.addEventListener("keydown", (event) => {
   }
   if (!isCommand && !event.altKey && onKey(event)) event.preventDefault();
 });
+document.addEventListener("beforeinput", () => (enteredAt = -Infinity));
 document.addEventListener("paste", ({ target }) => isBox(target) || lastBox.focus());
 document.addEventListener("focusin", ({ target }) => isBox(target) && (lastBox = target));
 
