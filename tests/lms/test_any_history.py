@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
-from support.downloads import fetch, marked, send
-from support.marks import empty_class
+from support.downloads import fetch, send
+from support.marks import automatic, empty_class, written
 from support.moodle import Site
 
 from regmetrics.kit.language import use_language
@@ -21,7 +21,7 @@ STUDENTS = st.sampled_from([1, 2])
 class Expected:
     """`by_hand` is the teacher's grade for the present work, and "" where they cleared ours."""
 
-    score: int = 6
+    score: int = 0
     by_hand: str | None = None
     has_teachers_grade: bool = False
     comment: str = ""
@@ -31,7 +31,7 @@ class AnyHistory(RuleBasedStateMachine):
     @initialize(
         pass_mark=st.sampled_from([0, 0, 6, 9]),
         language=st.sampled_from(["en", "ca"]),
-        seconds_a_step=st.sampled_from([1, 300]),
+        seconds_a_step=st.sampled_from([1, 1, 300]),
     )
     def start(self, **site):
         use_language("en")
@@ -51,7 +51,7 @@ class AnyHistory(RuleBasedStateMachine):
         self.site.hand_in(who, f"work {next(self.serial)}")
         self.expected[who].by_hand = None
 
-    @rule(who=STUDENTS, score=st.integers(0, 6))
+    @rule(who=STUDENTS, score=st.integers(0, 8))
     def mark_here(self, who, score):
         self.expected[who].score = score
 
@@ -80,7 +80,10 @@ class AnyHistory(RuleBasedStateMachine):
     @rule()
     def grade_without_uploading(self):
         fetch(self.folder, self.site.work(), self.site.rows(), language=self.site.language)
-        marks = {str(who): marked(one.score) for who, one in self.expected.items()}
+        marks = {
+            str(who): [automatic(min(one.score, 6)), written(max(one.score - 6, 0))]
+            for who, one in self.expected.items()
+        }
         self.files = send(self.folder, marks).files
 
     @rule()
@@ -93,7 +96,7 @@ class AnyHistory(RuleBasedStateMachine):
             expected, student = self.expected[who], self.site.students[who]
             if attempt.work:
                 is_ours = expected.by_hand is None
-                grade = f"{expected.score + 2}.00" if is_ours else expected.by_hand
+                grade = f"{expected.score}.00" if is_ours else expected.by_hand
                 expected.has_teachers_grade &= not is_ours
                 assert (attempt.grade, attempt.has_feedback) == (grade, True)
             assert student.in_gradebook == grade
@@ -115,5 +118,5 @@ class AnyHistory(RuleBasedStateMachine):
 
 TestAnyHistory = AnyHistory.TestCase
 TestAnyHistory.settings = settings(
-    max_examples=40, stateful_step_count=20, derandomize=True, deadline=None
+    max_examples=80, stateful_step_count=20, derandomize=True, deadline=None
 )

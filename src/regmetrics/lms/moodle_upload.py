@@ -150,7 +150,7 @@ def _write_worksheet(
         if decision.grade == read_number(one.grade) and not history.is_in_a_file:
             continue
         edits.note_offer(history, decision.grade)
-        is_at_risk = not (decision.grade or one.grade or one.graded_at in (None, one.handed_in))
+        is_at_risk = one.graded_at and not (decision.grade or one.grade)
         cells = _plain_cells(sheet, one)
         cells[table.columns["grade"]] = _ZERO_THAT_ARRIVES if is_at_risk else decision.text
         rows.append(cells)
