@@ -4,12 +4,10 @@ Where attempts are granted automatically, Moodle opens the next one each time th
 or a comment. So the feedback goes first and no comment is sent, and all lands on one attempt.
 """
 
-import io
 import re
 from collections import defaultdict
 from datetime import datetime, timedelta
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.files import write_if_changed
@@ -24,6 +22,7 @@ from regmetrics.reports.feedback import feedback_page
 from regmetrics.reports.round_outcome import Remarks, UploadFile, Uploads
 from regmetrics.sentences import Sentence
 from regmetrics.spreadsheets import as_text, write_csv
+from regmetrics.zip_writer import as_zip
 
 WORKSHEET, FEEDBACK = Path("moodle/grades.csv"), Path("moodle/feedback.zip")
 
@@ -85,8 +84,8 @@ def write_for_moodle(
         elif upload.key in names:
             # With group submission Moodle reads this number as the group's, as in its download.
             entry = _entry_name(names[upload.key], upload.number)
-            pages[entry] = feedback_page(folder, results.name, submission)
-    write_if_changed(path := folder.root / FEEDBACK, _zipped(pages))
+            pages[entry] = feedback_page(folder, results.name, submission).read_bytes()
+    write_if_changed(path := folder.root / FEEDBACK, as_zip(pages))
     title = Sentence(N_("Feedback (files in it: {count})"), count=len(pages))
     written.files.insert(0, UploadFile(path, title))
     written.remarks = dict(remarks)
@@ -176,12 +175,3 @@ def _entry_name(name: str, number: str) -> str:
     """Moodle takes the number from between the first two underscores."""
     name = re.sub(r'[\x00-\x1f_/\\<>:"|?*]', " ", name).strip(". ") or "Participant"
     return f"{name}_{number}_assignsubmission_file_feedback.html"
-
-
-def _zipped(pages: dict[str, Path]) -> bytes:
-    """With no time stamps, so that the same pages give the same bytes."""
-    zipped = io.BytesIO()
-    with ZipFile(zipped, "w") as archive:
-        for name, page in sorted(pages.items()):
-            archive.writestr(ZipInfo(name), page.read_bytes(), ZIP_DEFLATED)
-    return zipped.getvalue()
