@@ -7,6 +7,7 @@ import typer
 
 from regmetrics.commands import authoring, grade, mark, serving
 from regmetrics.errors import UserError
+from regmetrics.files import naming_full_disk
 from regmetrics.nbgrader_compat import skip_iri_grammar
 
 app = typer.Typer(
@@ -27,7 +28,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app()
+        with naming_full_disk():
+            app()
     except (UserError, OSError) as error:
         typer.echo(str(error), err=True)
         sys.exit(1)

@@ -1,5 +1,6 @@
 """Reading folders, and writing files so that an interruption never leaves half of one."""
 
+import errno
 import os
 import shutil
 import stat
@@ -27,10 +28,11 @@ def write_if_changed(path: Path, content: bytes, mode: int | None = None) -> Non
     path.parent.mkdir(parents=True, exist_ok=True)
     # The class's lock allows one writer, so one name for the draft is enough.
     draft = path.with_name(".draft")
-    draft.touch(0o666 if mode is None else mode)
-    if mode is not None:
-        draft.chmod(mode)
-    draft.write_bytes(content)
+    with naming_full_disk(path.parent):
+        draft.touch(0o666 if mode is None else mode)
+        if mode is not None:
+            draft.chmod(mode)
+        draft.write_bytes(content)
     with unless_open_elsewhere(path):
         _replace(path, draft)
 
@@ -60,6 +62,24 @@ def unless_open_elsewhere(path: Path) -> Iterator[None]:
             "it and try again."
         )
         raise UserError(Sentence(cause, file=str(path))) from error
+
+
+@contextmanager
+def naming_full_disk(folder: Path | None = None) -> Iterator[None]:
+    """A write that finds the disk full names no path, so this names the folder being written."""
+    try:
+        yield
+    except OSError as error:
+        place = folder or (error.filename and Path(error.filename).parent)
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT) or not place:
+            raise
+        cause = N_("The disk that holds {folder} is full; make room on it and try again.")
+        raise OSError(Sentence(cause, folder=str(place))) from error
+
+
+def move_folder(folder: Path, place: Path) -> None:
+    place.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(folder, place)
 
 
 def remove_folder(folder: Path) -> None:

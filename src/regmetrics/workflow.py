@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.repeated_masters import require_distinct_masters
 from regmetrics.errors import UserError
+from regmetrics.files import naming_full_disk
 from regmetrics.grading.workers import start_workers
 from regmetrics.kit.language import N_
 from regmetrics.nbgrader_compat import import_without_extensions
@@ -20,11 +21,11 @@ from regmetrics.sentences import Sentence
 
 if TYPE_CHECKING:
     from regmetrics.grading.results import AssignmentResults
-    from regmetrics.reports.round_outcome import Reading, Round
+    from regmetrics.lms.importing import Plan
+    from regmetrics.reports.round_outcome import Question, Reading, Round
 
 STRAYS = N_("Not graded, as they are not in submitted/STUDENT/ASSIGNMENT/")
 WARNINGS = N_("Warnings")
-FILES_FOR = N_("These files are for {assignment}.")
 NOTHING_TO_FILL = N_("Automatic marks alone need a worksheet to fill in.")
 
 
@@ -35,6 +36,8 @@ def run_round(
     worksheet: Path | None = None,
     assignment: str | None = None,
     auto_only: bool = False,
+    undo: str | None = None,
+    agree: Callable[[Question], bool] = lambda question: False,
     jobs: int | None = None,
     unconfined: bool = False,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
@@ -43,41 +46,63 @@ def run_round(
     """Bring in the files given, grade what is new or changed, and write every output.
 
     `worksheet` is Moodle's grading worksheet or Canvas's gradebook, and `assignment` says which
-    one the files are for. `after_grading` may add marks to the gradebook. It prints only
-    the warnings that must come before any mark.
+    one the files are for. An import that puts work or marks at risk goes on only if `agree` says
+    so. `undo` first takes back the last import: it is that import's id, or "" for whichever it is.
+    `after_grading` may add marks to the gradebook. It prints only the warnings that must come
+    before any mark.
     """
-    with folder.lock():
+    with naming_full_disk(folder.root), folder.lock():
         with start_workers(folder, jobs, unconfined) as pool:
             require_distinct_masters(folder, *folder.assignments())
             import_without_extensions()
             from regmetrics.grading.pipeline import open_grader
+            from regmetrics.lms.export import discard_uploads
             from regmetrics.lms.import_log import Record
+            from regmetrics.lms.import_risks import question_about
             from regmetrics.lms.importing import import_files
+            from regmetrics.lms.undo import begin_undo, finish_undo, forget_undone
             from regmetrics.reports.pages import compile_templates
+
+            def check(plan: Plan) -> None:
+                question = question_about(plan, folder, pool, grader.assignment)
+                if question and not agree(question):
+                    raise UserError("Nothing was changed. To import it all the same, add --yes.")
 
             # The workers are still warming up, and at the end only one core would be in use.
             compile_templates()
             if auto_only and not (download or worksheet or Record.load(folder).latest):
                 raise UserError(Sentence(NOTHING_TO_FILL))
-            reading = None
-            if download or worksheet or assignment:
-                reading = import_files(folder, download, worksheet, assignment)
             with open_grader(folder, pool) as grader:
-                graded = grader.grade(on_progress=on_progress)
+                if undo is not None:
+                    begin_undo(folder, undo)
+                reading = undone = finish_undo(folder)
+                if download or worksheet or assignment:
+                    reading = import_files(folder, download, worksheet, assignment, check)
+                # Undoing the first import leaves nothing to grade, which is then no fault.
+                is_empty = undone and not any(map(folder.students, folder.assignments()))
+                graded = 0 if is_empty else grader.grade(on_progress=on_progress)
+                if graded:
+                    discard_uploads(folder)
                 after_grading(folder)
                 assignments = [results for results in grader.results() if results.submissions]
         outcome = _publish(folder, reading, graded, assignments, auto_only)
+        forget_undone(folder)
     if grader.warnings:
         outcome.remarks[WARNINGS] = grader.warnings
     return outcome
 
 
-def grade_and_report(folder: ClassFolder, **options: Any) -> Path:
-    """`run_round` in a terminal. Returns the path of the report."""
+def grade_and_report(folder: ClassFolder, yes: bool = False, **options: Any) -> Path:
+    """`run_round` in a terminal, where `yes` agrees to any import. Returns the report's path."""
     from regmetrics.reports.progress_bar import ProgressBar
 
+    def agree(question: Question) -> bool:
+        from regmetrics.reports.round_summary import ask
+
+        return ask(question, yes)
+
     with closing(ProgressBar()) as bar:
-        outcome = run_round(folder, on_progress=bar.show, **options)
+        outcome = run_round(folder, agree=agree, on_progress=bar.show, **options)
     from regmetrics.reports.round_summary import show_round
 
     # The terminal has shown them already.
@@ -106,8 +131,6 @@ def _publish(
         if results.name == record.latest:
             uploads = write_uploads(folder, record, results, auto_only)
         shown.append(with_absent(record, results))
-    if uploads and len(folder.assignments()) > 1:
-        uploads[0].advice.insert(0, Sentence(FILES_FOR, assignment=record.latest))
     strays = folder.strays()
     return Round(
         reading=reading,
@@ -117,6 +140,6 @@ def _publish(
         remarks={STRAYS: strays} if strays else {},
         uploads=uploads,
         report=write_report(folder, shown),
-        grades=write_grades(folder, assignments),
+        grades=write_grades(folder, shown),
         feedback=folder.root / folder.coursedir.feedback_directory,
     )

@@ -74,10 +74,10 @@ def test_a_waiting_answer_holds_the_grade_back_unless_auto_only(folder):
     assert sent(folder) == {1: "5.00"}
 
 
-def test_automatic_marks_alone_bear_only_their_share_of_a_late_penalty():
+def test_automatic_marks_alone_keep_a_written_mark_and_a_late_penalty():
     late = submission("ana", automatic(6), written(2))
     object.__setattr__(late.notebooks[0], "late_penalty", 4)
-    assert Mark.of(late, auto_only=True).score == 3
+    assert Mark.of(late, auto_only=True) == Mark(4, 8, is_waiting=False)
 
 
 def test_extra_credit_stops_at_the_maximum_and_halves_round_up(folder):

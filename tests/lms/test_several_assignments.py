@@ -113,12 +113,11 @@ def test_whoever_does_not_sit_a_resit_is_given_no_mark_for_it(folder):
     send(folder, {})
     assert [one["Full name"] for one in read_csv(folder.root / "moodle/grades.csv")] == ["Ana"]
 
-    (folder.root / "source/resit/subject/checks").mkdir(parents=True)
-    (folder.root / "source/resit/subject/settings.toml").write_text("exam = true")
     marks = results(submission("ana"), absent={"pau": "Pau"}, scale=10)
-    both = [replace(marks, name=name) for name in ("first", "resit")]
+    both = [replace(marks, name="first"), replace(marks, name="resit", may_be_resit=True)]
     paus = [one for one in read_csv(write_grades(folder, both)) if one["student"] == "pau"]
     assert [(one["total"], one["mark"]) for one in paus] == [("0", "0"), ("", "")]
+    assert [one["attention"] for one in paus] == ["absent", ""]
 
 
 def test_namesakes_keep_their_own_ids_under_the_new_numbers_of_a_resit(folder):

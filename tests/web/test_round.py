@@ -9,6 +9,7 @@ from support.commands import ASSIGNMENT, run
 from support.handing_in import Notebook, hand_in, new_class
 from support.marks import file_times, read_csv
 from support.moodle import download, row, worksheet
+from support.rounds import sheet, small_class, work, zipped
 from support.teachers_page import SCRIPT, mark_server, press
 
 from regmetrics.kit.language import catalogue
@@ -74,13 +75,16 @@ def test_the_whole_round(page, tmp_path, language, decimal):
             with page.expect_download() as started:
                 link.click()
             taken[started.value.suggested_filename] = started.value.path()
-        marks = [float(row["total"]) for row in read_csv(taken["grades.csv"])[-3:]]
+        table = {row["name"]: row for row in read_csv(taken["grades.csv"])}
+        assert table.pop("Away")["attention"] == "absent"
+        marks = [float(row["total"]) for row in table.values()]
         assert [marks[1] - mark for mark in marks] == [12 - 6, 0, 12 - 7.5]
         filled = [
-            list(row.values())[3].replace(",", ".") for row in read_csv(taken["moodle-grades.csv"])
+            list(row.values())[3].replace(",", ".")
+            for row in read_csv(taken[f"{ASSIGNMENT}-moodle-grades.csv"])
         ]
         assert list(map(float, filled[:3])) == marks
-        with ZipFile(taken["moodle-feedback.zip"]) as archive:
+        with ZipFile(taken[f"{ASSIGNMENT}-moodle-feedback.zip"]) as archive:
             assert len(archive.namelist()) == 3
 
         page.get_by_role("link", name=_("Read the report")).click()
@@ -96,7 +100,7 @@ def test_the_whole_round(page, tmp_path, language, decimal):
 def test_a_resit_in_spanish_from_a_wrong_download_back_to_the_first_assignments_files(
     page, tmp_path
 ):
-    _, root = catalogue("es").gettext, tmp_path / "class"
+    root = tmp_path / "class"
     run("regmetrics", "new", root, "--lang", "es", "--only", "01-mae")
     run("regmetrics", "add", root, "resit", "--only", "01-mae", "--exam")
 
@@ -114,12 +118,14 @@ def test_a_resit_in_spanish_from_a_wrong_download_back_to_the_first_assignments_
         expect(page.locator("#ended")).to_contain_text(f"los cuadernos de {ASSIGNMENT}")
         grade(ASSIGNMENT)
         grade("resit")
+        expect(page.locator("h1")).to_have_text("resit")
         page.get_by_role("link", name=ASSIGNMENT).click()
-        notice = _("The files to upload are now those of {assignment}.")
-        expect(page.locator("#return")).to_contain_text(notice.format(assignment="resit"))
-        page.click("#prepare")
-        expect(page.locator("#return a[href*=canvas]")).to_be_visible()
-    assert ASSIGNMENT in read_csv(root / "canvas/grades.csv")[0]
+        expect(page.locator("#ended")).to_have_text("")
+        with page.expect_download() as started:
+            page.click("#return a[href*=canvas]")
+        assert started.value.suggested_filename == f"{ASSIGNMENT}-canvas-grades.csv"
+        assert ASSIGNMENT in read_csv(started.value.path())[0]
+    assert "resit" in read_csv(root / "canvas/grades.csv")[0]
 
 
 def test_the_page_outlives_a_killed_grader_and_lets_nobody_else_in(page, tmp_path):
@@ -136,7 +142,7 @@ def test_the_page_outlives_a_killed_grader_and_lets_nobody_else_in(page, tmp_pat
 
         page.goto(address)
         assert page.request.post(f"{home}grade").status == 403  # The cookie alone is not enough.
-        assert page.request.get(f"{home}file?path=gradebook.db").status == 404
+        assert page.request.get(f"{home}file?name=gradebook.db").status == 404
         page.click("#start")
         expect(page.locator("#stage")).to_contain_text("of 2")
         [grader] = psutil.Process(server.pid).children()
@@ -145,3 +151,56 @@ def test_the_page_outlives_a_killed_grader_and_lets_nobody_else_in(page, tmp_pat
         page.click("#start")
         expect(page.locator("#return a.button").first).to_be_visible()
     assert [row["total"] for row in read_csv(root / "grades.csv")] == ["16", "16"]
+
+
+def test_two_tabs_agree_only_to_the_import_that_they_show_and_can_undo_it(page, tmp_path):
+    root = small_class(tmp_path / "class")
+    answer = root / "submitted/ana-gil-101" / ASSIGNMENT / "05-project.ipynb"
+
+    def click(tab, button, *files):
+        if files:
+            tab.set_input_files("#files", files)
+        with tab.expect_event("load"):
+            tab.click(button)
+
+    with mark_server(root) as (_server, address):
+        page.goto(address)
+        page.check("[name=auto_only]")
+        first = zipped(tmp_path / "first.zip", {101: work()}, day=2)
+        click(page, "#start", first, sheet(tmp_path / "sheet.csv", {101: 2}))
+        expect(page.locator("[name=auto_only]")).not_to_be_checked()
+        with page.expect_download() as started:
+            page.click("#return a[href*=moodle-grades]")
+        assert started.value.suggested_filename == f"{ASSIGNMENT}-automatic-only-moodle-grades.csv"
+
+        older = zipped(tmp_path / "older.zip", {101: work("Draft")})
+        page.set_input_files("#files", [first, older])
+        expect(page.locator("#ended")).to_contain_text("in place of first.zip")
+        click(page, "#start")
+        page.reload()
+        expect(page.locator("#question")).to_contain_text("Older work")
+        other = page.context.new_page()
+        other.goto(page.url)
+        click(other, "#start", zipped(tmp_path / "less.zip", {101: work()[:1]}, day=3))
+        page.click("#agree")
+        expect(page.locator("#ended")).to_contain_text("no longer waiting")
+        assert b"forest" in answer.read_bytes()
+
+        click(other, "#agree")
+        assert not answer.exists()
+        click(other, "#undo")
+        expect(other.locator("#ended")).to_contain_text("less.zip")
+        assert b"forest" in answer.read_bytes()
+        click(other, "#start", older)
+        click(other, "#refuse")
+        assert b"forest" in answer.read_bytes()
+
+        other.click("#mark .primary")
+        other.fill("#score", "6")
+        press(other, "Enter")
+        expect(other.locator("#finished a")).to_be_visible()
+        assert not (root / "moodle/grades.csv").exists()
+
+    with mark_server(root) as (_server, address):
+        page.goto(address)
+        expect(page.locator("#attention")).to_contain_text("Zoe Roig")

@@ -1,4 +1,4 @@
-"""The commands that grade and set due dates."""
+"""The commands that grade, undo an import and set due dates."""
 
 import atexit
 import gc
@@ -10,6 +10,9 @@ import typer
 from regmetrics.commands import ClassDir
 
 app = typer.Typer()
+Unconfined = Annotated[
+    bool, typer.Option("--unconfined", help="Run students' code with your own rights.")
+]
 
 
 @app.command()
@@ -34,12 +37,13 @@ def grade(
     auto_only: Annotated[
         bool, typer.Option("--auto-only", help="Send back the automatic marks alone.")
     ] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Import even what would remove work or lower marks.")
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Notebooks at a time. Default: one a core.")
     ] = None,
-    unconfined: Annotated[
-        bool, typer.Option("--unconfined", help="Run students' code with your own rights.")
-    ] = False,
+    unconfined: Unconfined = False,
 ) -> None:
     """Grade what is new or changed; write marks, feedback and the class report."""
     # Nearly all that this command makes lives to its end, so looking for garbage is wasted time.
@@ -57,9 +61,19 @@ def grade(
             worksheet=worksheet,
             assignment=assignment,
             auto_only=auto_only,
+            yes=yes,
             jobs=jobs,
             unconfined=unconfined,
         )
+
+
+@app.command()
+def undo(directory: ClassDir, unconfined: Unconfined = False) -> None:
+    """Undo the last import of a download or a worksheet, and write every output again."""
+    from regmetrics.course.class_folder import ClassFolder
+    from regmetrics.workflow import grade_and_report
+
+    grade_and_report(ClassFolder.open(directory), undo="", unconfined=unconfined)
 
 
 @app.command()
@@ -79,6 +93,7 @@ def due(
     from regmetrics.course.class_folder import ClassFolder
     from regmetrics.course.due_dates import parse_due
     from regmetrics.grading.moving_due_dates import set_due_date
+    from regmetrics.lms.export import discard_uploads_of
     from regmetrics.lms.import_log import Record
     from regmetrics.lms.which_assignment import named_assignment
 
@@ -89,3 +104,4 @@ def due(
     listed = [one.name for one in sheet.participants] if sheet else []
     for line in set_due_date(folder, assignment, moment, student, listed):
         typer.echo(line)
+    discard_uploads_of(folder, assignment)

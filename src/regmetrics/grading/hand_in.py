@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from nbgrader.utils import parse_utc
 
@@ -43,9 +43,13 @@ class HandIn:
 
 def read_submission(folder: ClassFolder, assignment: str, student: str) -> FileReader:
     """The student's files, with their archives still closed."""
+    return read_work(folder, folder.submission(student, assignment))
+
+
+def read_work(folder: ClassFolder, directory: Path) -> FileReader:
     reader = FileReader(folder.coursedir.ignore, folder.settings.submission_mb)
     try:
-        reader.read_folder(folder.submission(student, assignment))
+        reader.read_folder(directory)
     except (TooLarge, OSError, RecursionError) as error:
         _refuse(folder, reader.files, error)
     return reader

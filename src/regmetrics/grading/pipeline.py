@@ -78,6 +78,7 @@ class Grader:
         self._folder, self._gradebook, self._pool = folder, gradebook, pool
         self._opened: dict[str, _Opened] = {}
         self._is_python = cache(partial(is_all_python, folder))
+        self.assignment = cache(partial(read_assignment, folder))
         self.warnings: list[str] = []
 
     def grade(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> int:
@@ -148,7 +149,7 @@ class Grader:
         if name not in self._opened:
             if not self._is_python(name):
                 raise UserError(_NOT_PYTHON.format(name))
-            assignment = read_assignment(self._folder, name)
+            assignment = self.assignment(name)
             rules = assignment.digest + rules_digest(self._folder, self._pool.is_confined)
             shortfalls = check_masters(self._folder, assignment, self._pool, rules)
             for each in shortfalls:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from nbgrader import api
 
 from regmetrics.course.class_folder import ClassFolder
+from regmetrics.course.exam import is_exam
 from regmetrics.grading.assignment import read_assignment
 from regmetrics.grading.gradebook import Ledger, full_name
 from regmetrics.grading.lateness import Lateness, settle_lateness
@@ -65,8 +66,9 @@ def read_results(store: MarkStore, student: str | None = None) -> AssignmentResu
         if question.stubs and not (question.is_automatic or question.is_code)
     }
     due, scale = _utc(ledger.due), folder.settings.scale
+    may_be_resit = is_exam(folder.subject(outline.name)) and len(folder.assignments()) > 1
     return AssignmentResults(
-        outline.name, submissions, due, absent, outline.model_name, scale, written
+        outline.name, submissions, due, absent, outline.model_name, scale, written, may_be_resit
     )
 
 

@@ -177,6 +177,15 @@ class Submission:
         return sum(notebook.waiting for notebook in self.notebooks)
 
     @property
+    def has_written_mark(self) -> bool:
+        """Whether the teacher has marked any answer that has no automatic mark."""
+        return any(
+            not one.is_automatic and one.status not in (Status.WAITING, Status.UNANSWERED)
+            for notebook in self.notebooks
+            for one in notebook.exercises
+        )
+
+    @property
     def late_penalty(self) -> float:
         return sum(notebook.late_penalty for notebook in self.notebooks)
 
@@ -196,7 +205,8 @@ class WrittenTask:
 class AssignmentResults:
     """Times are UTC. `absent` maps the id of each enrolled student with no work to their name.
 
-    `written_tasks` are the questions answered in prose, by "notebook/cell".
+    `written_tasks` are the questions answered in prose, by "notebook/cell". An exam beside other
+    assignments `may_be_resit`, which the absent may have had no need to sit.
     """
 
     name: str
@@ -206,3 +216,4 @@ class AssignmentResults:
     model_name: str = ""
     scale: float | None = None
     written_tasks: dict[str, WrittenTask] = field(default_factory=dict)
+    may_be_resit: bool = False

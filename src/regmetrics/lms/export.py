@@ -1,18 +1,31 @@
 """The files that go back to the school's system, for the assignment that was imported last."""
 
+from collections import Counter
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.files import unless_open_elsewhere
 from regmetrics.grading.results import AssignmentResults
+from regmetrics.kit.language import N_
+from regmetrics.kit.names import name_key
 from regmetrics.lms.archive import System
 from regmetrics.lms.canvas_upload import GRADEBOOK, not_absent, write_for_canvas
 from regmetrics.lms.import_log import AssignmentLog, Record
 from regmetrics.lms.matching import match
 from regmetrics.lms.moodle_upload import FEEDBACK, WORKSHEET, write_for_moodle
+from regmetrics.lms.student_ids import new_id
 from regmetrics.lms.teachers_edits import note_grades
 from regmetrics.reports.round_outcome import Uploads
+from regmetrics.sentences import Sentence
+
+FINAL = N_("For {assignment}: final marks.")
+AUTOMATIC = N_("For {assignment}: automatic marks only.")
+PARTLY_AUTOMATIC = N_(
+    "For {assignment}: automatic marks only, but for those whose written answers you have marked "
+    "({count})."
+)
 
 _WRITERS = {System.MOODLE: write_for_moodle, System.CANVAS: write_for_canvas}
 
@@ -25,6 +38,10 @@ def write_uploads(
     of_graded = [upload for upload in record.uploads.values() if upload.student in graded]
     if sheet and not record.log.grades:
         note_grades(record, sheet, record.uploads)  # Format 1 kept the sheet alone.
+    marked = sum(one.has_written_mark for one in results.submissions)
+    if marked and not any(one.waiting for one in results.submissions):
+        auto_only = False  # The marking is done, so every mark is final.
+    contents = FINAL if not auto_only else PARTLY_AUTOMATIC if marked else AUTOMATIC
     written = []
     for system, write in _WRITERS.items():
         if uploads := [upload for upload in of_graded if upload.system is system]:
@@ -32,12 +49,24 @@ def write_uploads(
             written.append(
                 write(folder, record.log, uploads, its_sheet, results, graded, auto_only)
             )
+            written[-1].contents = Sentence(contents, assignment=results.name, count=marked)
+            written[-1].is_automatic_only = auto_only
     record.save()
-    current = {file.path for each in written for file in each.files}
-    for path in set(upload_files(folder)) - current:
-        with unless_open_elsewhere(path):
-            path.unlink()  # It was written for another assignment.
+    discard_uploads(folder, but={file.path for each in written for file in each.files})
     return written
+
+
+def discard_uploads(folder: ClassFolder, but: Container[Path] = ()) -> None:
+    """Call it when work or marks change: a file that is out of date looks like any other."""
+    for path in upload_files(folder):
+        if path not in but:
+            with unless_open_elsewhere(path):
+                path.unlink(missing_ok=True)
+
+
+def discard_uploads_of(folder: ClassFolder, assignment: str) -> None:
+    if upload_files(folder) and Record.load(folder).latest == assignment:
+        discard_uploads(folder)
 
 
 def upload_files(folder: ClassFolder) -> list[Path]:
@@ -51,11 +80,16 @@ def with_absent(record: Record, results: AssignmentResults) -> AssignmentResults
     if not (sheet := record.sheet(results.name)):
         return results
     uploads = record.assignments.get(results.name, AssignmentLog()).uploads.values()
-    with_work = {one.key for one, _upload in match(sheet, uploads)} | not_absent(sheet, uploads)
-    known = set(results.absent.values())
-    absent = {
-        f"#{one.number}": one.name or sheet.label(one)
-        for one in sheet.participants
-        if one.key not in with_work and one.name not in known
-    }
-    return replace(results, absent=results.absent | absent)
+    pairs, present = match(sheet, uploads), {one.student: one.name for one in results.submissions}
+    with_work = {one.key for one, _upload in pairs} | not_absent(sheet, uploads)
+    known = results.absent | present
+    # Each student that the gradebook has, and no row accounts for, is one of those listed by name.
+    matched = {upload.student for _one, upload in pairs}
+    unmatched = Counter(name_key(known[student]) for student in known.keys() - matched)
+    absent = dict(results.absent)
+    for one in (one for one in sheet.participants if one.key not in with_work):
+        if unmatched[name_key(one.name)]:
+            unmatched[name_key(one.name)] -= 1
+        else:
+            absent[new_id(one, {*known, *absent})] = one.name or sheet.label(one)
+    return replace(results, absent=absent)

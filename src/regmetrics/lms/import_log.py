@@ -28,6 +28,8 @@ class Imported(msgspec.Struct):
     is_late: bool = False
     too_large: bool = False
     """Later work came that was past the size limit."""
+    dated: tuple[int, ...] = ()
+    """The time of its newest file, as the zip gives it: year, month, day and so on."""
 
     @property
     def key(self) -> str:

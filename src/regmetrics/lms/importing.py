@@ -1,8 +1,10 @@
 """From a download and a worksheet to submitted/ and the gradebook's list of students."""
 
 import re
-import shutil
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import ExitStack, nullcontext
+from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +13,8 @@ from nbgrader.api import Student
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.due_dates import Deadlines
 from regmetrics.errors import UserError
-from regmetrics.files import write_if_changed
+from regmetrics.files import move_folder, write_if_changed
+from regmetrics.grading.state_files import read_bytes
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
 from regmetrics.lms.archive import Archive, Sorted, System, Upload, open_archive
@@ -24,6 +27,7 @@ from regmetrics.lms.person_names import is_anonymous
 from regmetrics.lms.sheet_reader import is_moodles, read_columns, read_sheet
 from regmetrics.lms.student_ids import student_ids
 from regmetrics.lms.teachers_edits import note_grades
+from regmetrics.lms.undo import undoable
 from regmetrics.lms.which_assignment import which_assignment
 from regmetrics.reports.round_outcome import Reading
 from regmetrics.safe_html import printable
@@ -35,49 +39,82 @@ NOT_IN_DOWNLOAD = N_("Not in this download, so their earlier work stands")
 TOO_LARGE = N_("Left out, as their files are past the limit of {megabytes} MB (submission_mb)")
 
 
+@dataclass
+class Plan:
+    """An import that has been read and has changed nothing yet. `record` is as it would leave it.
+
+    `before` has the assignment's earlier uploads, and `staged` the folder of each that is new or
+    changed, both by key. `given` is the new worksheet, and `earlier_sheet` the one it replaces.
+    """
+
+    record: Record
+    before: dict[str, Imported]
+    archive: Archive | None
+    found: Sorted
+    worksheet: Path | None
+    given: GradeSheet | None
+    earlier_sheet: GradeSheet | None
+    staged: dict[str, Path] = field(default_factory=dict)
+
+    @property
+    def sheet(self) -> GradeSheet | None:
+        return self.given or self.earlier_sheet
+
+    @property
+    def files(self) -> str:
+        paths = (self.archive.path if self.archive else None, self.worksheet)
+        return ", ".join(path.name for path in paths if path)
+
+
 def import_files(
     folder: ClassFolder,
     download: Path | None = None,
     worksheet: Path | None = None,
     assignment: str | None = None,
+    check: Callable[[Plan], None] = lambda plan: None,
 ) -> Reading | None:
-    """Check both files, then bring in what is new or changed. A refusal changes nothing."""
+    """Plan the import, let `check` see it, then apply it. A refusal changes nothing."""
     folder.require_assignments(assignment)
     record, limit = Record.load(folder), folder.settings.submission_mb
     table = read_columns(worksheet) if worksheet else None
     known = {key for log in record.assignments.values() for key in log.uploads}
-    with open_archive(download) if download else nullcontext() as archive:
-        found = Sorted("", [])
-        if archive:
+    with ExitStack() as stack:
+        archive, found = None, Sorted("", [])
+        if download:
+            archive = stack.enter_context(open_archive(download))
             found = sort_download(archive, limit, known, folder.assignments())
         file = worksheet.name if worksheet else ""
         given = read_sheet(table, file) if table and is_moodles(table) else None
         name = which_assignment(folder, record, assignment, archive, found.uploads, given)
-        if not (download or name in record.assignments):
+        record.latest = name
+        if not (download or record.uploads):
             if not worksheet:
                 return None
             cause = N_("{file} needs the submissions too: give their download with it.")
             raise UserError(Sentence(cause, file=file))
-        record.latest, given = name, given or (read_sheet(table, file, name) if table else None)
+        given = given or (read_sheet(table, file, name) if table else None)
         if given:
             _require_same_assignment(given, file, found, record)
-        sheet, before = given or record.sheet(name), dict(record.uploads)
-        remarks, changed = found.remarks, set[str]()
+        before = dict(record.uploads)
+        plan = Plan(record, before, archive, found, worksheet, given, record.sheet(name))
         if archive:
-            changed = _bring_in(folder, record, archive, found, sheet)
-    in_download = {upload.key for upload in found.uploads}
-    _enrol(folder, record, sheet)
-    _claim_extensions(folder, record)
-    record_times(folder, record, sheet, given is not None, in_download, changed)
-    if given and worksheet:
-        note_grades(record, given, before)
-        write_if_changed(record.sheet_copy(name), worksheet.read_bytes())
-    record.save()
+            scratch = stack.enter_context(TemporaryDirectory(dir=folder.state))
+            _stage(folder, plan, archive, Path(scratch))
+        check(plan)
+        _apply(folder, plan)
     if not download:
         return None
+    in_download = {upload.key for upload in found.uploads}
     if missing := [one.name for key, one in before.items() if key not in in_download]:
-        remarks[NOT_IN_DOWNLOAD] = missing
-    return Reading(Sentence(found.layout, assignment=name, count=len(found.uploads)), remarks)
+        found.remarks[NOT_IN_DOWNLOAD] = missing
+    return Reading(Sentence(found.layout, assignment=name, count=len(found.uploads)), found.remarks)
+
+
+def replaced_work(folder: ClassFolder, assignment: str, upload: Imported) -> Path:
+    """Where a student's earlier work is kept, in folders numbered from 1."""
+    if upload.system is System.MOODLE:
+        return folder.root / "moodle" / "replaced" / upload.number
+    return folder.root / "replaced" / upload.student / assignment
 
 
 def _require_same_assignment(sheet: GradeSheet, file: str, found: Sorted, record: Record) -> None:
@@ -90,17 +127,20 @@ def _require_same_assignment(sheet: GradeSheet, file: str, found: Sorted, record
     raise UserError(Sentence(cause, file=file))
 
 
-def _bring_in(
-    folder: ClassFolder, record: Record, archive: Archive, found: Sorted, sheet: GradeSheet | None
-) -> set[str]:
-    """Unpack the uploads that count and have changed, and return their keys."""
-    uploads = _that_count(folder, record, archive, found, sheet)
-    ids, changed = student_ids(record, uploads, sheet), []
+def _stage(folder: ClassFolder, plan: Plan, archive: Archive, scratch: Path) -> None:
+    """Unpack aside the uploads that count and have changed."""
+    record = plan.record
+    uploads = _that_count(folder, record, archive, plan.found, plan.sheet)
+    ids = student_ids(record, uploads, plan.sheet)
     for upload in uploads:
         earlier = record.uploads.get(upload.key)
         directory = folder.path("submitted", ids[upload.key], record.latest)
-        if not (earlier and earlier.fingerprint == upload.fingerprint and directory.is_dir()):
-            changed.append(upload)
+        dated: tuple[int, ...] = max(info.date_time for info in upload.files.values())
+        if earlier and earlier.fingerprint == upload.fingerprint and directory.is_dir():
+            dated = earlier.dated or dated
+        else:
+            plan.staged[upload.key] = scratch / ids[upload.key]
+            archive.unpack(upload, plan.staged[upload.key])
         record.uploads[upload.key] = Imported(
             number=upload.number,
             name=upload.name,
@@ -109,23 +149,35 @@ def _bring_in(
             system=upload.system,
             handed_in=earlier.handed_in if earlier else None,
             is_late=upload.is_late,
+            dated=dated,
         )
-    # All is unpacked aside first, so that a damaged download changes nothing.
-    with TemporaryDirectory(dir=folder.state) as scratch:
-        for upload in changed:
-            archive.unpack(upload, Path(scratch, ids[upload.key]))
-        for upload in changed:
-            student = ids[upload.key]
-            directory = folder.path("submitted", student, record.latest)
-            if directory.exists():
-                kept = folder.root / "replaced" / student / record.latest
-                if upload.system is System.MOODLE:
-                    kept = folder.root / "moodle" / "replaced" / upload.number
-                kept.mkdir(parents=True, exist_ok=True)
-                shutil.move(directory, kept / str(len(list(kept.iterdir())) + 1))
-            directory.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(Path(scratch, student), directory)
-    return {upload.key for upload in changed}
+
+
+def _apply(folder: ClassFolder, plan: Plan) -> None:
+    record, name, sheet = plan.record, plan.record.latest, plan.sheet
+    students = {key: record.uploads[key].student for key in plan.staged}
+    kept = {}
+    for key, student in students.items():
+        if folder.path("submitted", student, name).exists():
+            versions = replaced_work(folder, name, record.uploads[key])
+            kept[student] = next(path for n in count(1) if not (path := versions / str(n)).exists())
+    content, copy = plan.worksheet and plan.worksheet.read_bytes(), record.sheet_copy(name)
+    is_new = bool(students) or bool(content and content != read_bytes(copy))
+    # The same files given again must not take the place of the import that can be undone.
+    with undoable(folder, name, plan.files, students.values(), kept) if is_new else nullcontext():
+        for key, student in students.items():
+            directory = folder.path("submitted", student, name)
+            if student in kept:
+                move_folder(directory, kept[student])
+            move_folder(plan.staged[key], directory)
+        _enrol(folder, record, sheet)
+        _claim_extensions(folder, record)
+        in_download = {upload.key for upload in plan.found.uploads}
+        record_times(folder, record, sheet, plan.given is not None, in_download, plan.staged)
+        if plan.given and content:
+            note_grades(record, plan.given, plan.before)
+            write_if_changed(copy, content)
+        record.save()
 
 
 def _that_count(

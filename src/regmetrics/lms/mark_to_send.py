@@ -15,16 +15,11 @@ class Mark:
 
     @classmethod
     def of(cls, submission: Submission, auto_only: bool) -> "Mark":
-        if not auto_only:
+        if not auto_only or submission.has_written_mark:
             return cls(submission.score, submission.max_score, bool(submission.waiting))
-        score = maximum = 0.0
-        for notebook in submission.notebooks:
-            maximum += sum(one.max_score for one in notebook.exercises if one.is_automatic)
-            # A late penalty falls on automatic and written marks alike.
-            if earned := sum(one.score for one in notebook.exercises):
-                automatic = sum(one.score for one in notebook.exercises if one.is_automatic)
-                score += notebook.score * automatic / earned
-        return cls(score, maximum, False)
+        exercises = (one for notebook in submission.notebooks for one in notebook.exercises)
+        maximum = sum(one.max_score for one in exercises if one.is_automatic)
+        return cls(submission.score, maximum, False)
 
     def out_of(self, maximum: float) -> float:
         """Moodle silently skips a grade above the maximum, as extra credit could give."""

@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from regmetrics.kit.names import name_key
 from regmetrics.lms.archive import System, Upload
-from regmetrics.lms.grade_sheet import GradeSheet
+from regmetrics.lms.grade_sheet import GradeSheet, Participant
 from regmetrics.lms.import_log import Imported, Record
 from regmetrics.lms.matching import is_of_group, match
 from regmetrics.lms.person_names import is_anonymous, words
@@ -47,7 +47,7 @@ def student_ids(record: Record, uploads: list[Upload], sheet: GradeSheet | None)
         elif clues["email"]:
             by_name = by_name - with_email  # Another address is another person.
         found = (by_id or by_email or by_name) - taken_here
-        ids[upload.key] = student = min(found) if len(found) == 1 else _new_id(upload, taken)
+        ids[upload.key] = student = min(found) if len(found) == 1 else new_id(upload, taken)
         taken.add(student)
         taken_here.add(student)
     return ids
@@ -75,9 +75,9 @@ def _namesakes(uploads: dict[str, Clues], sheet: GradeSheet | None) -> set[str]:
     return {name for name, times in (handing_in | listed).items() if times > 1}
 
 
-def _new_id(upload: Upload, taken: set[str]) -> str:
+def new_id(whose: Upload | Participant, taken: set[str]) -> str:
     """The system's number keeps namesakes apart."""
-    name = "-".join(filter(str.isascii, words(upload.name)))[:60] or "participant"
-    if upload.system is not System.OTHER and upload.number.isdigit():
-        name += f"-{upload.number}"
+    name = "-".join(filter(str.isascii, words(whose.name)))[:60] or "participant"
+    if whose.system is not System.OTHER and whose.number.isdigit():
+        name += f"-{whose.number}"
     return next(one for one in chain([name], (f"{name}-{n}" for n in count(2))) if one not in taken)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from math import ceil
 
 from regmetrics.course.class_folder import ClassFolder
@@ -11,7 +12,7 @@ from regmetrics.kit.language import N_
 from regmetrics.lms.archive import Archive, Upload
 from regmetrics.lms.grade_sheet import GradeSheet
 from regmetrics.lms.import_log import AssignmentLog, Record
-from regmetrics.lms.work_files import find_work
+from regmetrics.lms.work_files import Work, find_work
 from regmetrics.submissions.archives import Entry
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
@@ -72,6 +73,11 @@ def which_assignment(
     )
 
 
+def work_of(folder: ClassFolder, archive: Archive, upload: Upload) -> list[Work]:
+    entries = [Entry(path.parts, info) for path, info in upload.files.items()]
+    return find_work(archive, entries, folder.settings.submission_mb)
+
+
 def _share(one: GradeSheet, other: GradeSheet, field: str) -> bool:
     ours, theirs = ({getattr(each, field) for each in sheet.participants} for sheet in (one, other))
     return bool(ours & theirs - {""})
@@ -87,12 +93,10 @@ def _notebooks_held(
     """
     stems, marks = {}, {}
     for name in folder.assignments():
-        masters = list(folder.path("source", ".", name).glob("*.ipynb"))
-        stems[name] = [path.stem for path in masters]
-        marks[name] = {mark for path in masters for mark in _tasks_marks(path.read_bytes())}
+        stems[name] = [path.stem for path in folder.path("source", ".", name).glob("*.ipynb")]
+        marks[name] = tasks_marks(folder, name)
     for upload in uploads[:: ceil(len(uploads) / SAMPLE)]:
-        entries = [Entry(path.parts, info) for path, info in upload.files.items()]
-        work = find_work(archive, entries, folder.settings.submission_mb)
+        work = work_of(folder, archive, upload)
         found = {notebook.tasks_mark for file in work for notebook in file.notebooks}
         held = {}
         for name in stems:
@@ -103,11 +107,12 @@ def _notebooks_held(
             yield held
 
 
-def _tasks_marks(master: bytes) -> set[str]:
-    try:
-        return {tasks_mark(cell.source) for cell in read_cells(master)} - {""}
-    except Unreadable:
-        return set()
+def tasks_marks(folder: ClassFolder, assignment: str) -> set[str]:
+    marks = set()
+    for master in folder.path("source", ".", assignment).glob("*.ipynb"):
+        with suppress(Unreadable):
+            marks |= {tasks_mark(cell.source) for cell in read_cells(master.read_bytes())}
+    return marks - {""}
 
 
 def _require_its_notebooks(

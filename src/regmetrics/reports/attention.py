@@ -199,7 +199,7 @@ def _others_numbers(results: AssignmentResults) -> Iterator[Item]:
 
 @topic("absent", N_("Nothing handed in"))
 def _absent(results: AssignmentResults) -> Iterator[Item]:
-    return (Item([student]) for student in results.absent)
+    return (Item([student]) for student in results.absent if not results.may_be_resit)
 
 
 def _exercises(results: AssignmentResults) -> Iterator[tuple[str, str, ExerciseResult]]:

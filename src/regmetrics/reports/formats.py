@@ -21,7 +21,7 @@ def rounded(value: float, decimals: int = 2) -> float:
 
 def points(value: float, decimals: int = 2) -> str:
     """With no trailing zeros. For files and the terminal."""
-    return f"{rounded(value, decimals):f}".rstrip("0").rstrip(".")
+    return f"{rounded(value, decimals):.{max(decimals, 1)}f}".rstrip("0").rstrip(".")
 
 
 def local_points(value: float, decimals: int = 2) -> str:

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.exam import is_exam
 from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.reports import attention
 from regmetrics.reports.formats import MINUTE, points
@@ -18,7 +17,7 @@ LAST_COLUMNS = ["mark", "attention"]
 
 
 def write_grades(folder: ClassFolder, assignments: list[AssignmentResults]) -> Path:
-    rows = [row for results in assignments for row in _rows(folder, results, len(assignments) > 1)]
+    rows = [row for results in assignments for row in _rows(results, len(assignments) > 1)]
     used = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
     header = sorted(used, key=lambda name: name in LAST_COLUMNS and 1 + LAST_COLUMNS.index(name))
     table = [header, *([row.get(column, "") for column in header] for row in rows)]
@@ -27,9 +26,7 @@ def write_grades(folder: ClassFolder, assignments: list[AssignmentResults]) -> P
     return path
 
 
-def _rows(
-    folder: ClassFolder, results: AssignmentResults, is_one_of_several: bool
-) -> list[dict[str, str]]:
+def _rows(results: AssignmentResults, is_one_of_several: bool) -> list[dict[str, str]]:
     def column(notebook: str) -> str:
         is_ambiguous = is_one_of_several or notebook in COLUMNS + LAST_COLUMNS
         return f"{results.name}/{notebook}" if is_ambiguous else notebook
@@ -49,9 +46,9 @@ def _rows(
         | {column(notebook.name): points(notebook.score) for notebook in submission.notebooks}
         for submission in results.submissions
     ]
-    # As in nbgrader's own export, an enrolled student with no work has 0. But an exam beside other
-    # assignments may be a resit that they need not sit, and its 0 could be taken for their mark.
-    nothing = "" if is_one_of_several and is_exam(folder.subject(results.name)) else "0"
+    # As in nbgrader's own export, an enrolled student with no work has 0. But a 0 in a resit that
+    # they need not sit could be taken for their mark.
+    nothing = "" if results.may_be_resit else "0"
     rows += [
         {"student": student, "name": name, "total": nothing, "waiting": "0", "handed_in": "no"}
         | ({"mark": nothing} if results.scale else {})

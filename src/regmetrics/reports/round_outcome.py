@@ -14,10 +14,19 @@ Remarks = dict[str, list[str]]
 
 @dataclass
 class Reading:
-    """How a download was read."""
+    """How the files given were read, or which import was undone."""
 
     summary: str
     remarks: Remarks = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Question:
+    """What an import would do that the teacher must agree to. `digest` stands for this one plan."""
+
+    summary: str
+    risks: Remarks
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,9 @@ class Uploads:
     files: list[UploadFile] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
     remarks: Remarks = field(default_factory=dict)
+    contents: str = ""
+    """Which assignment the files are for, and which marks they hold."""
+    is_automatic_only: bool = False
 
 
 @dataclass

@@ -1,9 +1,20 @@
 """What `grade` prints: what the round did, and what to do next."""
 
+import sys
+
+import typer
 from rich.console import Console
 
-from regmetrics.reports.round_outcome import Remarks, Round
+from regmetrics.reports.round_outcome import Question, Remarks, Round
 from regmetrics.reports.terminal import say, show_results
+
+
+def ask(question: Question, is_agreed: bool) -> bool:
+    """Show what an import would do, and ask whether to go on, if anybody is there to answer."""
+    console = Console(highlight=False, stderr=True)
+    say(console, question.summary, "bold")
+    _show_remarks(console, question.risks)
+    return is_agreed or (sys.stdin.isatty() and typer.confirm("Import it all the same?", err=True))
 
 
 def show_round(outcome: Round) -> None:
@@ -11,6 +22,9 @@ def show_round(outcome: Round) -> None:
     if outcome.reading:
         say(console, outcome.reading.summary)
         _show_remarks(console, outcome.reading.remarks)
+    if not outcome.assignments:
+        say(console, "The class has no graded work.")
+        return
     graded = outcome.graded
     say(console, f"Submissions graded: {graded}" if graded else "Nothing new to grade.")
     for results in outcome.assignments:
@@ -21,6 +35,7 @@ def show_round(outcome: Round) -> None:
     for uploads in outcome.uploads:
         console.print()
         say(console, uploads.title, "bold")
+        say(console, f"  {uploads.contents}")
         for file in uploads.files:
             say(console, f"  {file.title}: {file.path}")
         for line in uploads.advice:

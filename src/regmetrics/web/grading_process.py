@@ -11,48 +11,68 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from regmetrics.errors import UserError
-from regmetrics.kit.language import ngettext, use_language
+from regmetrics.kit.language import _, ngettext, use_language
 from regmetrics.nbgrader_compat import skip_iri_grammar
 from regmetrics.sentences import translated
 
 if TYPE_CHECKING:
+    from regmetrics.course.class_folder import ClassFolder
     from regmetrics.grading.results import AssignmentResults
-    from regmetrics.reports.round_outcome import Remarks, Round
+    from regmetrics.reports.round_outcome import Question, Remarks, Round, Uploads
+
+
+class File(msgspec.Struct):
+    title: str
+    content: bytes
 
 
 class Delivery(msgspec.Struct):
-    """What goes back to one system. `files` has the title of each, by its path in the class."""
+    """What goes back to one system. `files` go by the name that they are downloaded under.
+
+    They are kept whole, as another tab or a terminal may write another assignment's over them.
+    """
 
     title: str
-    files: dict[str, str]
+    contents: str
+    is_automatic_only: bool
+    files: dict[str, File]
     advice: list[str]
     remarks: dict[str, list[str]]
 
 
 class Outcome(msgspec.Struct):
-    """A round, in the class's language. `marks` is the digest of the marks that its files hold.
+    """A round, in the class's language. `marks` has the digest of each assignment's files.
 
-    `absent` has, by assignment, those with no work, of whom some are only in a worksheet.
+    `about` is the assignment that the round was given files for, or told to prepare.
     """
 
     said: list[str]
     remarks: dict[str, list[str]]
+    about: str
     deliveries: list[Delivery]
     deliveries_for: str
-    marks: str
-    absent: dict[str, dict[str, str]]
+    marks: dict[str, str]
 
 
 class Message(msgspec.Struct, forbid_unknown_fields=True):
     done: int = 0
     total: int = 0
     problem: str = ""
+    question: dict[str, Any] | None = None
     outcome: Outcome | None = None
 
 
-def marks_digest(assignments: "list[AssignmentResults]") -> str:
-    marks = [(each.name, each.submissions, each.scale) for each in assignments]
-    return hashlib.sha256(msgspec.json.encode(marks)).hexdigest()
+def marks_digests(folder: "ClassFolder", graded: "list[AssignmentResults]") -> dict[str, str]:
+    """By assignment, a digest of all that its files to upload are made from."""
+    from regmetrics.grading.state_files import read_bytes
+    from regmetrics.lms.import_log import Record
+
+    record, digests = Record.load(folder), {}
+    for each in graded:
+        log, sheet = record.assignments.get(each.name), read_bytes(record.sheet_copy(each.name))
+        made_from = each.submissions, each.scale, log and log.uploads, sheet
+        digests[each.name] = hashlib.sha256(msgspec.json.encode(made_from)).hexdigest()
+    return digests
 
 
 def main() -> None:
@@ -62,11 +82,24 @@ def main() -> None:
 
     options: dict[str, Any] = msgspec.json.decode(sys.stdin.buffer.read())
     options |= {name: Path(options[name]) for name in ("download", "worksheet") if name in options}
+    agreed = options.pop("agreed", None)
+
+    def agree(question: "Question") -> bool:
+        """The page cannot answer meanwhile, so it starts again with the digest that it showed."""
+        if question.digest != agreed:
+            summary, risks = translated(question.summary), _in_language(question.risks)
+            _send(Message(question={"summary": summary, "risks": risks, "digest": question.digest}))
+            sys.exit()
+        return True
+
     try:
         folder = ClassFolder.open(Path(options.pop("root")))
         use_language(folder.settings.language)
-        done = run_round(folder, on_progress=lambda *step: _send(Message(*step)), **options)
-        _send(Message(outcome=_outcome(done, folder.root)))
+        done = run_round(
+            folder, agree=agree, on_progress=lambda *step: _send(Message(*step)), **options
+        )
+        is_about_one = any(map(options.get, ("download", "worksheet", "assignment")))
+        _send(Message(outcome=_outcome(done, folder, done.uploads_for if is_about_one else "")))
     except (UserError, OSError) as error:
         _send(Message(problem=translated(error)))
 
@@ -76,23 +109,31 @@ def _send(message: Message) -> None:
     sys.stdout.buffer.flush()
 
 
-def _outcome(done: "Round", root: Path) -> Outcome:
+def _outcome(done: "Round", folder: "ClassFolder", about: str) -> Outcome:
     graded = ngettext("{count} submission graded.", "{count} submissions graded.", done.graded)
     said = [translated(done.reading.summary)] if done.reading else []
     said += [graded.format(count=done.graded)] if done.graded else []
-    deliveries = [
-        Delivery(
-            translated(each.title),
-            {file.path.relative_to(root).as_posix(): translated(file.title) for file in each.files},
-            [translated(line) for line in each.advice],
-            _in_language(each.remarks),
-        )
-        for each in done.uploads
-    ]
+    deliveries = [_delivery(each, done.uploads_for) for each in done.uploads]
     remarks = _in_language((done.reading.remarks if done.reading else {}) | done.remarks)
-    absent = {results.name: results.absent for results in done.assignments}
-    return Outcome(
-        said, remarks, deliveries, done.uploads_for, marks_digest(done.assignments), absent
+    marks = marks_digests(folder, done.assignments)
+    return Outcome(said, remarks, about, deliveries, done.uploads_for, marks)
+
+
+def _delivery(uploads: "Uploads", assignment: str) -> Delivery:
+    prefix = [assignment, _("automatic-only")] if uploads.is_automatic_only else [assignment]
+    files = {
+        "-".join([*prefix, *file.path.parts[-2:]]): File(
+            translated(file.title), file.path.read_bytes()
+        )
+        for file in uploads.files
+    }
+    return Delivery(
+        translated(uploads.title),
+        translated(uploads.contents),
+        uploads.is_automatic_only,
+        files,
+        [translated(line) for line in uploads.advice],
+        _in_language(uploads.remarks),
     )
 
 

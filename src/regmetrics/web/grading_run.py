@@ -29,10 +29,14 @@ if TYPE_CHECKING:
 
 AfterGrading = Callable[[ClassFolder], str | None]
 _STOPPED = N_("Grading stopped before the end. Nothing is lost: grade again to go on.")
+_GIVEN_UP = N_("The files were not imported, and nothing has changed.")
 
 
 class GradingRun:
     """`problem` and `said` tell how the last round ended; `outcome` is that of the last good one.
+
+    `prepared` has each assignment's last outcome. `question` is what the last round stopped to
+    ask; its files are kept until the next round begins.
 
     Their language is chosen when they are shown, as a thread must not change it.
     """
@@ -41,11 +45,13 @@ class GradingRun:
         self._site = site
         self._uploads: dict[str, Path] = {}
         self.is_running = False
-        self.options: dict[str, Any] = {}
+        self._last_start: tuple[dict[str, str], dict[str, Any]] = {}, {}
         self.progress = Message()
         self.problem: str | Exception = ""
         self.said: str | None = None
         self.outcome: Outcome | None = None
+        self.prepared: dict[str, Outcome] = {}
+        self.question: dict[str, Any] | None = None
 
     def new_upload(self, name: str) -> tuple[str, Path]:
         """A ticket for `start`, and where to put the file: outside the class, under its name."""
@@ -74,9 +80,28 @@ class GradingRun:
         if self.is_running:
             return False
         self.is_running, self.progress, self.problem, self.said = True, Message(), "", None
-        self.options = options
-        Thread(target=self._follow, args=(then, tickets or {}, options), daemon=True).start()
+        self._drop_question()
+        self._last_start = tickets or {}, options
+        Thread(target=self._follow, args=(then, *self._last_start), daemon=True).start()
         return True
+
+    def answer(self, digest: str, is_agreed: bool) -> bool:
+        """Agree to the import that `digest` stands for, or give it up. False if it is not asked."""
+        if self.is_running or not self.question or self.question["digest"] != digest:
+            return False
+        if not is_agreed:
+            self._drop_question()
+            self.problem = _GIVEN_UP
+            return True
+        self.question, (tickets, options) = None, self._last_start
+        options["agreed"] = digest
+        return self.start(tickets=tickets, **options)
+
+    def _drop_question(self) -> None:
+        if self.question:
+            self.question = None
+            for ticket in self._last_start[0].values():
+                self.drop_upload(ticket)
 
     @cached_property
     def _scratch(self) -> TemporaryDirectory[str]:
@@ -91,6 +116,9 @@ class GradingRun:
             last = self._run({"root": str(folder.root)} | options | paths)
             if last.outcome:
                 self.outcome, self.said = last.outcome, then(folder)
+                self.prepared[last.outcome.deliveries_for] = last.outcome
+            elif last.question:
+                self.question = last.question
             else:
                 problem = last.problem or _STOPPED
                 for path in files.values():
@@ -102,7 +130,7 @@ class GradingRun:
             logging.getLogger(__name__).exception("A step of the round failed")
             self.problem = _STOPPED
         finally:
-            for ticket in tickets.values():
+            for ticket in [] if self.question else tickets.values():
                 self.drop_upload(ticket)
             self.is_running = False
 

@@ -6,7 +6,7 @@ last translation, except by way of `show`, which sets the language again.
 
 import secrets
 from collections.abc import Awaitable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlencode, urljoin
 
@@ -20,6 +20,7 @@ from regmetrics.errors import UserError
 from regmetrics.grading.read_results import open_marks
 from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import _, use_language
+from regmetrics.lms.export import discard_uploads_of
 from regmetrics.reports.pages import encoded, render
 from regmetrics.sentences import translated
 from regmetrics.web.site import Site
@@ -97,6 +98,10 @@ class Page(web.RequestHandler):
                 yield open_marks(self.folder, gradebook, name)
             except MissingEntry:
                 raise web.HTTPError(404) from None
+        if self.request.method == "POST":
+            # The mark is saved, even if a spreadsheet has one of those files open.
+            with suppress(UserError):
+                discard_uploads_of(self.folder, name)
 
     def log_exception(self, kind: Any, error: Any, traceback: Any) -> None:
         if not isinstance(error, UserError | web.HTTPError):

@@ -1,7 +1,6 @@
 """The front page, which holds the whole round: files in, grading, attention, and files out."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
@@ -9,43 +8,54 @@ from urllib.parse import quote
 from tornado import web
 
 from regmetrics.errors import UserError
+from regmetrics.files import naming_full_disk
 from regmetrics.grading.read_results import graded_assignments, open_marks, read_results
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import _
+from regmetrics.lms.export import with_absent
+from regmetrics.lms.import_log import Record
+from regmetrics.lms.undo import LastImport
 from regmetrics.reports import attention, figures
 from regmetrics.reports.formats import display_names
 from regmetrics.sentences import translated
-from regmetrics.web.grading_process import marks_digest
+from regmetrics.web.grading_process import Outcome, marks_digests
 from regmetrics.web.page import Page
 
 MOST_UPLOAD_MB = 2048
-_CLASS_FILES = ("grades.csv", "report.html")
+Graded = dict[str, tuple[AssignmentResults, dict[str, str]]]
 
 
 class ResultsPage(Page):
-    def results(self) -> dict[str, tuple[AssignmentResults, dict[str, str]]]:
+    def results(self) -> Graded:
         """Each graded assignment's results, and the id of each student's submission."""
+        record = Record.load(self.folder)
         with self.gradebook() as gradebook:
             names = graded_assignments(self.folder, gradebook)
             stores = [open_marks(self.folder, gradebook, name) for name in names]
             found = [
-                (self._with_absent(read_results(store)), submission_ids(store)) for store in stores
+                (with_absent(record, read_results(one)), submission_ids(one)) for one in stores
             ]
         return {results.name: (results, ids) for results, ids in found if results.submissions}
 
-    def _with_absent(self, results: AssignmentResults) -> AssignmentResults:
-        outcome, present = self.site.grading.outcome, {one.student for one in results.submissions}
-        listed = outcome.absent.get(results.name, {}) if outcome else {}
-        absent = {student: name for student, name in listed.items() if student not in present}
-        return replace(results, absent=absent | results.absent)
+    def digests(self, graded: Graded) -> dict[str, str]:
+        return marks_digests(self.folder, [results for results, _ids in graded.values()])
 
-    def are_files_ready(self, assignments: list[AssignmentResults]) -> bool:
+    def is_up_to_date(self, digests: dict[str, str]) -> bool:
         """Whether the last round's files hold the marks as they are now."""
         run = self.site.grading
-        return not run.is_running and bool(
-            run.outcome and run.outcome.marks == marks_digest(assignments)
-        )
+        return not run.is_running and bool(run.outcome and run.outcome.marks == digests)
+
+    def prepared(self, assignment: str, digests: dict[str, str]) -> Outcome | None:
+        """The round that made an assignment's files to upload, unless they are out of date."""
+        outcome = self.site.grading.prepared.get(assignment)
+        if (
+            outcome
+            and assignment in digests
+            and outcome.marks.get(assignment) == digests[assignment]
+        ):
+            return outcome
+        return None
 
     def attach(self, name: str, content: bytes) -> None:
         self.set_header("Content-Type", "application/octet-stream")
@@ -64,9 +74,11 @@ class FrontPage(ResultsPage):
         problems = [translated(run.problem)]
         try:
             graded = self.results()
+            digests = self.digests(graded)
         except UserError as error:
             # The form stays, as grading is the way out of most of these.
-            graded, problems = {}, [*problems, "" if run.is_running else translated(error)]
+            graded, digests = {}, {}
+            problems.append("" if run.is_running else translated(error))
         waiting = [
             name for name, each in graded.items() if figures.spread(each[0].submissions).waiting
         ]
@@ -82,7 +94,9 @@ class FrontPage(ResultsPage):
             "run": run,
             "said": translated(run.said or ""),
             "problems": list(dict.fromkeys(filter(None, problems))),
-            "are_files_ready": self.are_files_ready([each for each, _ids in graded.values()]),
+            "is_up_to_date": self.is_up_to_date(digests),
+            "prepared": self.prepared(name, digests),
+            "last_import": LastImport.load(self.folder),
             "most_upload_mb": MOST_UPLOAD_MB,
         }
         if results:
@@ -112,7 +126,8 @@ class Upload(Page):
 
     def data_received(self, chunk: bytes) -> None:
         if self._file:
-            self._file.write(chunk)
+            with naming_full_disk(Path(self._file.name).parents[2]):
+                self._file.write(chunk)
 
     def put(self) -> None:
         assert self._file
@@ -130,7 +145,8 @@ class Grading(Page):
     def get(self) -> None:
         run = self.site.grading
         progress = {"done": run.progress.done, "total": run.progress.total}
-        self.finish({"is_running": run.is_running, **progress})
+        about = run.outcome.about if run.outcome and not (run.problem or run.question) else ""
+        self.finish({"is_running": run.is_running, "assignment": about, **progress})
 
     def post(self) -> None:
         run = self.site.grading
@@ -140,20 +156,35 @@ class Grading(Page):
             raise web.HTTPError(404)
         assignment = self.get_argument("assignment", "", strip=False) or None
         auto_only = bool(self.get_argument("auto_only", ""))
-        if not run.start(tickets=tickets, assignment=assignment, auto_only=auto_only):
+        undo = self.get_argument("undo", None)
+        if not run.start(tickets=tickets, assignment=assignment, auto_only=auto_only, undo=undo):
             for ticket in tickets.values():
                 run.drop_upload(ticket)
             raise UserError(_("Grading is already running. Try again when it has finished."))
         self.finish({})
 
 
+class Answer(Page):
+    """The teacher's answer to the question about an import."""
+
+    def post(self) -> None:
+        digest, is_agreed = self.get_argument("digest"), bool(self.get_argument("agreed", ""))
+        if not self.site.grading.answer(digest, is_agreed):
+            raise UserError(_("That import is no longer waiting. Reload the page."))
+        self.finish({})
+
+
 class FileToUpload(ResultsPage):
     def get(self) -> None:
-        outcome, path = self.site.grading.outcome, self.get_argument("path", strip=False)
-        deliveries = outcome.deliveries if outcome else []
-        if path not in [*_CLASS_FILES, *(path for each in deliveries for path in each.files)]:
+        """One of an assignment's files to upload, by its name; or else the class's grades.csv."""
+        name, assignment = (self.get_argument(key, "", False) for key in ("name", "assignment"))
+        if not assignment and name != "grades.csv":
             raise web.HTTPError(404)
-        if not self.are_files_ready([results for results, _ids in self.results().values()]):
+        digests = self.digests(self.results())
+        outcome = self.prepared(assignment, digests)
+        for delivery in outcome.deliveries if outcome else []:
+            if name in delivery.files:
+                return self.attach(name, delivery.files[name].content)
+        if assignment or not self.is_up_to_date(digests):
             raise UserError(_("Marks have changed since this file was made. Prepare it again."))
-        # The class's grades.csv and Moodle's must not be mistaken for each other.
-        self.attach("-".join(Path(path).parts), (self.folder.root / path).read_bytes())
+        return self.attach(name, (self.folder.root / name).read_bytes())

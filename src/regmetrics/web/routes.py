@@ -14,6 +14,7 @@ _PAGES: Pages = [
     ("", round_pages.FrontPage),
     ("upload", round_pages.Upload),
     ("grade", round_pages.Grading),
+    ("agree", round_pages.Answer),
     ("file", round_pages.FileToUpload),
     ("mark", marking_pages.MarkingPage),
     ("answer", marking_pages.AnswerPanel),

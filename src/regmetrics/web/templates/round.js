@@ -4,17 +4,21 @@ const element = (tag, properties) => Object.assign(document.createElement(tag), 
 
 function complain(text) {
   const line = element("p", { className: "problem", role: "alert", textContent: text });
-  find("#ended").replaceChildren(line);
+  find("#ended").append(line);
 }
 
 function choose(files) {
   find("#ended").replaceChildren();
   for (const file of files) {
     const values = { name: file.name, megabytes: ROUND.mostMb };
+    const kind = /\.zip$/i.test(file.name) ? "download" : "worksheet";
     if (file.size > ROUND.mostMb * 2 ** 20) complain(filled(ROUND.tooLarge, values));
-    else if (/\.zip$/i.test(file.name)) chosen.download = file;
-    else if (/\.(csv|tsv|txt)$/i.test(file.name)) chosen.worksheet = file;
-    else complain(filled(ROUND.wrongKind, values));
+    else if (!/\.(zip|csv|tsv|txt)$/i.test(file.name)) complain(filled(ROUND.wrongKind, values));
+    else {
+      const other = chosen[kind]?.name;
+      if (other && other !== file.name) complain(filled(ROUND.oneOfEach, { ...values, other }));
+      chosen[kind] = file;
+    }
   }
   listChosen();
 }
@@ -40,10 +44,16 @@ function setBusy(stage) {
   for (const control of findAll("main button, main input")) control.disabled = Boolean(stage);
 }
 
+/** Load the page again, on the assignment that the round turned out to be about. */
+function show(assignment) {
+  history.replaceState(history.state, "", `?${new URLSearchParams({ assignment })}`);
+  location.reload();
+}
+
 async function follow() {
   for (;;) {
     const run = await ask(ROUND.grade);
-    if (!run.is_running) return location.reload();
+    if (!run.is_running) return show(run.assignment || ROUND.assignment);
     if (run.total) Object.assign(find("progress"), { max: run.total, value: run.done });
     const isWriting = run.done === run.total;
     setBusy(!run.total ? ROUND.starting : isWriting ? ROUND.writing : filled(ROUND.progress, run));
@@ -69,14 +79,26 @@ async function grade(isForFiles) {
   await follow();
 }
 
+async function act(address, fields) {
+  setBusy(ROUND.starting);
+  await ask(address, "POST", new URLSearchParams(fields));
+  await follow();
+}
+
 function giveUp(error) {
   setBusy("");
+  find("#ended").replaceChildren();
   complain(error.message);
 }
 
 find("#round").onsubmit = (event) => {
   event.preventDefault();
   grade(event.submitter?.id === "prepare").catch(giveUp);
+};
+find("#grade").onclick = ({ target: { id, value } }) => {
+  if (id === "undo") act(ROUND.grade, { undo: value }).catch(giveUp);
+  if (id === "refuse") act(ROUND.agree, { digest: value }).catch(giveUp);
+  if (id === "agree") act(ROUND.agree, { digest: value, agreed: "yes" }).catch(giveUp);
 };
 find("#files").onchange = (event) => {
   choose([...event.target.files]);
@@ -96,6 +118,9 @@ document.ondrop = (event) => {
 if (ROUND.isRunning) {
   setBusy(ROUND.starting);
   follow().catch(giveUp);
+} else if (find("#question")) {
+  history.scrollRestoration = "manual";
+  find("#refuse").focus();
 } else if (history.state?.isForFiles) {
   history.scrollRestoration = "manual";
   history.replaceState(null, "");
