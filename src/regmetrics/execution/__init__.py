@@ -1,6 +1,9 @@
-"""Running notebooks, confined.
+"""Running notebooks, confined. Each folder is the code of one kind of process.
 
-`pool` starts one `warm_process`, which forks a worker for each core. A worker runs the judged
-tests, and has a `fork_server` that never sees a master or a submission. A student's process is a
-fork of that server; `sharing` says which of their notebooks may take turns in one.
+    pool/          the grader's side, and the warm process that imports the libraries once
+    worker/        one a core: it runs the judged tests, and watches a student's process
+    student/       the process that runs a student's cells, and the server that forks it
+    confinement/   what that process may open and call
+
+The files beside them are what several of those processes share.
 """

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from regmetrics.errors import UserError
 from regmetrics.execution.jobs import MEGABYTE
-from regmetrics.execution.obstacles import NO_SPACE
+from regmetrics.execution.problems import NO_SPACE
 
 # One level down in the scratch folder, so that "../a.csv" can be written as it can at home.
 WORKING_FOLDER = "notebook"

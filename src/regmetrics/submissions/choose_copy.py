@@ -10,10 +10,10 @@ from pathlib import Path, PurePosixPath
 from regmetrics.course.start_page import START_PAGE
 from regmetrics.kit import subject
 from regmetrics.submissions import identify
-from regmetrics.submissions.cell_matching import match_cells
 from regmetrics.submissions.file_reader import SubmittedFiles
 from regmetrics.submissions.masters import Master
-from regmetrics.submissions.matched_work import Match
+from regmetrics.submissions.matching.cell_matching import match_cells
+from regmetrics.submissions.matching.matched_work import Match
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 from regmetrics.submissions.notes import Remark, remark
 

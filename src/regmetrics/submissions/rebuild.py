@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from regmetrics.execution.jobs import Role, Step
 from regmetrics.kit import cell_code
 from regmetrics.submissions.masters import DISPLAY_TAG, Kind, Slot
-from regmetrics.submissions.matched_work import Match, Piece
+from regmetrics.submissions.matching.matched_work import Match, Piece
 from regmetrics.submissions.notebook_reader import Cell
 from regmetrics.submissions.notes import Remark, remark
 

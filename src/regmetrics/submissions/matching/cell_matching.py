@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import replace
 
 from regmetrics.kit import cell_code
-from regmetrics.submissions import student_edits
 from regmetrics.submissions.masters import Kind, Master, Slot, content_key
-from regmetrics.submissions.matched_work import Match, Piece
-from regmetrics.submissions.misplaced_answers import find_by_position, find_code
+from regmetrics.submissions.matching import student_edits
+from regmetrics.submissions.matching.matched_work import Match, Piece
+from regmetrics.submissions.matching.misplaced_answers import find_by_position, find_code
+from regmetrics.submissions.matching.saved_verdicts import said_right
 from regmetrics.submissions.notebook_reader import Cell
 from regmetrics.submissions.notes import remark
-from regmetrics.submissions.saved_verdicts import said_right
 
 
 def match_cells(master: Master, cells: list[Cell]) -> Match:

@@ -236,7 +236,7 @@ import multiprocessing, os, sys
 from pathlib import Path
 from regmetrics.execution.confinement.cage import Cage
 from regmetrics.execution.jobs import Limits
-from regmetrics.execution.obstacles import obstacle_in
+from regmetrics.execution.problems import obstacle_in
 
 scratch, library, pid = sys.argv[1:]
 sys.path.append(library)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from regmetrics.errors import UserError
 from regmetrics.execution.jobs import MEGABYTE, Doubt, Job, NotebookRun, Role, Step
-from regmetrics.execution.warm_link import Broken, WarmLink
+from regmetrics.execution.pool.warm_link import Broken, WarmLink
 
 # On macOS the system's libraries, which NumPy loads, are not safe in a fork.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"

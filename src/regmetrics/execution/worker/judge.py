@@ -11,7 +11,7 @@ from typing import Any
 from regmetrics.errors import UserError
 from regmetrics.execution.alarm import TimeLimit, wall_limit
 from regmetrics.execution.jobs import CellRun, Doubt, Job, Role, Step
-from regmetrics.execution.supervisor import Stopped, Supervisor
+from regmetrics.execution.worker.supervisor import Stopped, Supervisor
 from regmetrics.kit import cell_code, hidden_tests, subject, workspace
 from regmetrics.kit.exercises import UnknownExercise
 from regmetrics.kit.verdict import Failed

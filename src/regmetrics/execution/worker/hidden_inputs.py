@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from regmetrics.execution.jobs import CellRun, Role, Step
-from regmetrics.execution.sharing import leaves_nothing_behind
+from regmetrics.execution.worker.sharing import leaves_nothing_behind
 from regmetrics.kit import cell_code
 
 _HIDDEN_REGION = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")

@@ -18,13 +18,13 @@ from pathlib import Path
 
 from regmetrics import kit
 from regmetrics.errors import UserError
-from regmetrics.execution.fork_server import Launcher, make_launcher
 from regmetrics.execution.jobs import Job, NotebookRun
-from regmetrics.execution.obstacles import NO_SPACE
-from regmetrics.execution.run_notebook import run_notebooks
+from regmetrics.execution.problems import NO_SPACE
 from regmetrics.execution.scratch_files import full_disk
-from regmetrics.execution.sharing import groups
-from regmetrics.execution.test_folder import TestFolder
+from regmetrics.execution.student.fork_server import Launcher, make_launcher
+from regmetrics.execution.worker.judges_folder import TestFolder
+from regmetrics.execution.worker.run_notebook import run_notebooks
+from regmetrics.execution.worker.sharing import groups
 from regmetrics.kit import subject
 
 _launcher: Launcher

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from regmetrics.execution.fork_server import Launcher
 from regmetrics.execution.jobs import CellRun, Doubt, Job, Role, Step
-from regmetrics.execution.obstacles import obstacle_in
+from regmetrics.execution.problems import obstacle_in
 from regmetrics.execution.scratch_files import make_scratch
-from regmetrics.execution.watchdog import Clock, Watchdog
+from regmetrics.execution.student.fork_server import Launcher
+from regmetrics.execution.worker.watchdog import Clock, Watchdog
 from regmetrics.kit import cell_code
 from regmetrics.kit.workspace import Lost
 from regmetrics.safe_html import safe_outputs

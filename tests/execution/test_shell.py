@@ -5,7 +5,7 @@ import random
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
-from regmetrics.execution.shell import _Transformer
+from regmetrics.execution.student.shell import _Transformer
 
 pytestmark = pytest.mark.quick
 

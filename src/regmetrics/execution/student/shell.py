@@ -19,7 +19,7 @@ from matplotlib_inline.backend_inline import flush_figures
 from traitlets.config import Config
 
 from regmetrics.execution.jobs import Output
-from regmetrics.execution.leniency import Leniency
+from regmetrics.execution.student.leniency import Leniency
 
 _INSTALL = re.compile(r"\b(pip[\d.]*|conda|mamba|micromamba|uv|apt|apt-get)\b.*\b(un)?install\b")
 _TIMEIT_OPTIONS = re.compile(r"(?:\s*-(?:[nrp] *\d+|[qtc])\b)*")

@@ -21,7 +21,7 @@ import psutil
 
 from regmetrics.execution.confinement.windows_job import take_children_along
 from regmetrics.execution.jobs import Job, Limits, Role
-from regmetrics.execution.notebook_process import NotebookProcess
+from regmetrics.execution.student.notebook_process import NotebookProcess
 from regmetrics.files import remove_folder
 from regmetrics.kit import cell_code
 

@@ -4,7 +4,7 @@ import builtins
 from dataclasses import replace
 
 from regmetrics.execution.jobs import NotebookRun, Role, Step
-from regmetrics.execution.supervisor import Supervisor
+from regmetrics.execution.worker.supervisor import Supervisor
 from regmetrics.kit import cell_code
 
 

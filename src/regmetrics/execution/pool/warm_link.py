@@ -33,7 +33,9 @@ _SETTINGS = {
     "MALLOC_ARENA_MAX": "2",
 }
 # Collecting garbage during the imports finds none, and takes a tenth of their time.
-_PROGRAM = "import gc; gc.disable(); {}from regmetrics.execution.warm_process import main; main()"
+_PROGRAM = (
+    "import gc; gc.disable(); {}from regmetrics.execution.pool.warm_process import main; main()"
+)
 # What forks inherit. They come before the kit, which then has few modules to look through when it
 # forgets a subject.
 _LIBRARIES = "import IPython, matplotlib.pyplot, pandas.plotting._matplotlib, sklearn.metrics; "

@@ -3,13 +3,13 @@
 from contextlib import closing
 from dataclasses import replace
 
-from regmetrics.execution import hidden_inputs
-from regmetrics.execution.fork_server import Launcher
 from regmetrics.execution.jobs import CellRun, Doubt, Job, NotebookRun, Role, Step
 from regmetrics.execution.scratch_files import is_disk_full
-from regmetrics.execution.second_run import run_again
-from regmetrics.execution.supervisor import Supervisor
-from regmetrics.execution.test_runner import TestRunner
+from regmetrics.execution.student.fork_server import Launcher
+from regmetrics.execution.worker import hidden_inputs
+from regmetrics.execution.worker.judge import TestRunner
+from regmetrics.execution.worker.second_run import run_again
+from regmetrics.execution.worker.supervisor import Supervisor
 from regmetrics.kit import workspace
 from regmetrics.kit.language import use_language
 

@@ -8,7 +8,7 @@ from regmetrics.course.notebooks import load
 from regmetrics.course.template import COURSE_ROOT
 from regmetrics.execution import pool
 from regmetrics.execution.jobs import Job, Limits, Role, Step
-from regmetrics.execution.sharing import groups, leaves_nothing_behind
+from regmetrics.execution.worker.sharing import groups, leaves_nothing_behind
 
 LIMITS = Limits(8, 60, 1024, 16, 1024, 64, 256)
 # It hands out its own list, and has a function that writes a file.

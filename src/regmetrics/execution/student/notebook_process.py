@@ -14,7 +14,7 @@ from regmetrics import kit
 from regmetrics.execution.alarm import Alarm, TimeLimit
 from regmetrics.execution.jobs import Limits
 from regmetrics.execution.scratch_files import WORKING_FOLDER
-from regmetrics.execution.shell import Recorder, Shell, Stream, describe_error
+from regmetrics.execution.student.shell import Recorder, Shell, Stream, describe_error
 from regmetrics.kit import subject, workspace
 
 Message = dict[str, Any]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from regmetrics.kit import cell_code
 from regmetrics.submissions.masters import Kind, Slot
-from regmetrics.submissions.matched_work import Match, Piece
+from regmetrics.submissions.matching.matched_work import Match, Piece
+from regmetrics.submissions.matching.student_edits import as_code
 from regmetrics.submissions.notebook_reader import Cell
-from regmetrics.submissions.student_edits import as_code
 
 _SENTENCE = re.compile(r"(?:\b[^\W\d_]{1,20}[,.;:]? ){3}")
 

@@ -1,0 +1,1 @@
+"""A student's process and its parent. Neither ever holds a check or another student's work."""
