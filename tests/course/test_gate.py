@@ -33,8 +33,8 @@ from regmetrics.course.standalone import write_standalone
 from regmetrics.errors import UserError
 from regmetrics.files import read_files, write_files
 from regmetrics.grading.assignment import read_assignment
-from regmetrics.hub.exchange.boxes import Exchange
-from regmetrics.hub.service.offer import Offer
+from regmetrics.hub.service.exchange.boxes import Exchange
+from regmetrics.hub.service.homes.offer import Offer
 from regmetrics.workflow import run_round
 from regmetrics.zip_writer import as_zip
 

@@ -12,13 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regmetrics.files import read_files, write_files
-from regmetrics.hub.exchange import boxes
-from regmetrics.hub.exchange.boxes import Exchange, now, student_id
-from regmetrics.hub.machine.cgroups import Cgroups
-from regmetrics.hub.machine.local_home import LocalHome
-from regmetrics.hub.service.delivery import deliver, fresh_copy, parts_of
-from regmetrics.hub.service.doubts import Kind, missing_answers
-from regmetrics.hub.service.offer import Offer
+from regmetrics.hub.host.machine.cgroups import Cgroups
+from regmetrics.hub.host.machine.local_home import LocalHome
+from regmetrics.hub.service.exchange import boxes
+from regmetrics.hub.service.exchange.boxes import Exchange, now, student_id
+from regmetrics.hub.service.homes.delivery import deliver, fresh_copy, parts_of
+from regmetrics.hub.service.homes.offer import Offer
+from regmetrics.hub.service.homes.warnings import Kind, missing_answers
 
 pytestmark = pytest.mark.quick
 seeded = settings(derandomize=True, max_examples=50, deadline=None)

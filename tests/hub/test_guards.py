@@ -19,7 +19,7 @@ from support.hub_loop import Loop, follow
 from support.hub_member import Member, cell_called, text_of, wait_for
 
 from regmetrics.course.template import PACKAGE
-from regmetrics.hub.machine.cgroups import Cgroups
+from regmetrics.hub.host.machine.cgroups import Cgroups
 from regmetrics.kit.language import catalogue
 
 MEMORY_MB, PROCESSES, DISK_MB = 600, 100, 30

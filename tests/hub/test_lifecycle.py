@@ -18,9 +18,9 @@ from support.hub import ASSIGNMENT, NOTEBOOK, PROGRAM, REPOSITORY, Hub, grades, 
 from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
 from support.marks import read_csv
 
-from regmetrics.hub.machine.hub_folder import HubFolder
-from regmetrics.hub.people.register import Register
-from regmetrics.hub.servers.hub_api import sign_out
+from regmetrics.hub.host.jupyterhub.rest_api import sign_out
+from regmetrics.hub.host.machine.hub_folder import HubFolder
+from regmetrics.hub.host.people.register import Register
 
 OWNER = 54321
 pytestmark = pytest.mark.usefixtures("root")

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regmetrics.errors import UserError
-from regmetrics.hub.people.register import Register
-from regmetrics.hub.people.roster import MAX_STUDENTS, Person, read_roster
-from regmetrics.hub.people.slips import PASSWORDS, SLIPS, write_passwords
+from regmetrics.hub.host.people.register import Register
+from regmetrics.hub.host.people.roster import MAX_STUDENTS, Person, read_roster
+from regmetrics.hub.host.people.slips import PASSWORDS, SLIPS, write_passwords
 
 pytestmark = pytest.mark.quick
 NURIA = Person("Núria", "Pérez Gil", "nuria@example.org")

@@ -18,7 +18,7 @@ from support.hub_loop import Loop
 from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
 from support.hub_stock import stock_hub
 
-from regmetrics.hub.service.classroom import ACTIONS_A_MINUTE
+from regmetrics.hub.service.state import ACTIONS_A_MINUTE
 
 ANA, BOB = "ana@school.example", "bob"
 GROUPS = {"metrics-teachers": ["tess"], "metrics-students": [ANA, BOB, "late"]}

@@ -11,7 +11,7 @@ import typer
 def as_its_owner(directory: Path) -> Path:
     """A class holds code, so root works on another account's class with that account's rights."""
     if sys.platform == "linux" and os.geteuid() == 0:
-        from regmetrics.hub.machine.owner import act_as_owner
+        from regmetrics.hub.host.machine.owner import act_as_owner
 
         return act_as_owner(directory)
     return directory

@@ -50,7 +50,7 @@ def grade(
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     from regmetrics.course.class_folder import ClassFolder
-    from regmetrics.hub.exchange.rounds import collected
+    from regmetrics.hub.service.exchange.rounds import collected
     from regmetrics.workflow import grade_and_report
 
     folder = ClassFolder.open(directory)

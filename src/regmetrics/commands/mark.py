@@ -21,7 +21,7 @@ def mark(
 ) -> None:
     """Open the teacher's page: grade, mark by question, and take the files to upload."""
     from regmetrics.course.class_folder import ClassFolder
-    from regmetrics.hub.exchange.rounds import collected
+    from regmetrics.hub.service.exchange.rounds import collected
     from regmetrics.web.local_server import serve
     from regmetrics.web.site import Site
 

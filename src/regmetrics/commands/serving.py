@@ -59,8 +59,8 @@ def hub(
         raise UserError("The Hub runs on Linux; elsewhere, use `regmetrics handout`.")
     if sum(map(bool, [roster, reset_password, withdraw, remove])) > 1:
         raise UserError("Give only one of --roster, --reset-password, --withdraw and --remove.")
-    from regmetrics.hub import administration
-    from regmetrics.hub.options import Options
+    from regmetrics.hub.host import administration
+    from regmetrics.hub.host.options import Options
 
     if remove:
         administration.remove(directory)
@@ -99,7 +99,7 @@ def service(
     if not (find_spec("jupyterhub") and find_spec("aiohttp")):
         raise UserError("The service needs this package's extra `hub`: pip install '.[hub]'.")
     from regmetrics.hub.service.application import run_service
-    from regmetrics.hub.service.classroom import ServiceOptions
+    from regmetrics.hub.service.state import ServiceOptions
 
     groups = teachers or f"{name}-teachers", students or f"{name}-students"
     run_service(
@@ -115,7 +115,7 @@ def return_feedback(
 ) -> None:
     """Return the feedback, with your marks and comments, to the students on the Hub."""
     from regmetrics.course.class_folder import ClassFolder
-    from regmetrics.hub.exchange import rounds
+    from regmetrics.hub.service.exchange import rounds
 
     count = rounds.return_feedback(ClassFolder.open(directory), student, assignment)
     typer.echo(f"Students who can now read their feedback: {count}")

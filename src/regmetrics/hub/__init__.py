@@ -1,1 +1,1 @@
-"""A class on JupyterHub, on one Linux machine."""
+"""A class on JupyterHub: service/ runs on any Hub, and host/ sets one up on a Linux machine."""

@@ -15,11 +15,11 @@ from tornado.web import Application
 from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
-from regmetrics.hub.exchange.rounds import collect
-from regmetrics.hub.service.classroom import Classroom, ServiceOptions
-from regmetrics.hub.service.hub_login import TEACH, HubLogin
-from regmetrics.hub.service.student_pages import STUDENT_PAGES
-from regmetrics.hub.service.teacher_pages import SLIPS, TEACHER_PAGES, panel_values
+from regmetrics.hub.service.exchange.rounds import collect
+from regmetrics.hub.service.pages.login import TEACH, HubLogin
+from regmetrics.hub.service.pages.student import STUDENT_PAGES
+from regmetrics.hub.service.pages.teacher import SLIPS, TEACHER_PAGES, panel_values
+from regmetrics.hub.service.state import Classroom, ServiceOptions
 from regmetrics.kit.language import N_, use_language
 from regmetrics.web.routes import mounted, routes
 from regmetrics.web.site import Link, Site
@@ -76,8 +76,8 @@ def _application(room: Classroom, hub: HubOAuth) -> Application:
         prefix=prefix + TEACH,
         links=[*links, log_out],
         before_grading=collect,
-        hand_in_panel="hub/templates/hand_in_panel.html",
-        return_panel="hub/templates/return_panel.html",
+        hand_in_panel="hub/service/templates/hand_in_panel.html",
+        return_panel="hub/service/templates/return_panel.html",
         panel_values=lambda page: panel_values(room),
     )
     students = Site(room.folder, prefix=prefix, is_teachers=False, links=[log_out])

@@ -1,0 +1,1 @@
+"""`regmetrics hub`: a JupyterHub on one Linux machine, with the service running on it."""

@@ -1,0 +1,63 @@
+"""What a student and the teacher see of the machine."""
+
+import json
+import os
+import sys
+from importlib.metadata import distribution
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import regmetrics
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT
+from regmetrics.hub.host.machine.namespaces import View
+from regmetrics.hub.host.machine.programs import run
+
+PACKAGE = Path(regmetrics.__file__).parent
+SYSTEM = ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64"]
+KERNEL = ["/dev", "/proc", "/sys"]
+
+
+def teacher_view(class_root: Path) -> View:
+    view = _programs(tmp_mb=4096)
+    view.show(PACKAGE, COURSE_ROOT, class_root)
+    return view
+
+
+def student_view(hidden: list[Path]) -> View:
+    """The system and Python, without this package. `hidden` comes from `copies_of_the_course`."""
+    view = _programs(tmp_mb=256)
+    view.hidden.update(hidden)
+    return view
+
+
+def copies_of_the_course(class_root: Path) -> list[Path]:
+    """Classes, checkouts, installations and archives, in case they lie among the programs."""
+    trees = {path.resolve() for path in _program_folders() if path.exists()}
+    outermost = [tree for tree in trees if trees.isdisjoint(tree.parents)]
+    patterns = ["-name", "regmetrics*", "-o", "-name", ASSIGNMENT]
+    listing = run("find", *outermost, "-ignore_readdir_race", "(", *patterns, ")", "-print0")
+    copies = {PACKAGE, COURSE_ROOT, class_root, *_installed_from()}
+    for path in (Path(os.fsdecode(name)) for name in listing.split(b"\0") if name):
+        if path.name == ASSIGNMENT and path.parent.name in ("source", "solutions"):
+            copies.add(path.parent.parent)
+        elif path.name != ASSIGNMENT and path.resolve() not in trees:
+            copies.add(path)
+    return sorted({path.resolve() for path in copies if path.suffix not in (".dist-info", ".pth")})
+
+
+def _programs(tmp_mb: int) -> View:
+    view = View(scratch_mb={Path("/tmp"): tmp_mb, Path("/dev/shm"): 64})
+    view.show(*_program_folders(), *map(Path, KERNEL))
+    view.show(Path(sys.executable), Path("/etc/resolv.conf"))
+    return view
+
+
+def _program_folders() -> list[Path]:
+    return [Path(folder) for folder in (*SYSTEM, sys.prefix, sys.base_prefix)]
+
+
+def _installed_from() -> list[Path]:
+    """The folder, repository or wheel that pip or uv recorded as the package's origin."""
+    record = json.loads(distribution("regmetrics").read_text("direct_url.json") or "{}")
+    origin = urlsplit(record.get("url", ""))
+    return [Path(unquote(origin.path))] if origin.scheme == "file" else []

@@ -1,0 +1,1 @@
+"""The members' Jupyter servers and their kernels, which start quickly by being forked."""

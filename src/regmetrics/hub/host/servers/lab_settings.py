@@ -1,0 +1,85 @@
+"""The Jupyter settings and environment of students and of the teacher."""
+
+import json
+from typing import Any
+
+from regmetrics.course.jupyter import lesson_tabs, student_settings
+from regmetrics.files import replace_files
+from regmetrics.hub.host.machine.hub_folder import HubFolder
+from regmetrics.hub.host.machine.programs import PYTHON_BIN, SYSTEM_PATH
+from regmetrics.kit.language import _
+
+Settings = dict[str, Any]
+
+OVERRIDES = "labconfig/default_setting_overrides.json"
+KERNELS = "regmetrics.hub.host.servers.forked_kernels"
+AUTOSAVE_SECONDS = 30
+IDLE_KERNEL_SECONDS = 1800
+# The libraries read these as they are imported, so the launcher has them too.
+LIBRARY_ENVIRONMENT = {
+    "PATH": f"{PYTHON_BIN}:{SYSTEM_PATH}",
+    "LANG": "C.UTF-8",
+    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    # A thread for each core, in each kernel, would use up a student's processes.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+
+def server_environment(hub: HubFolder, is_teacher: bool) -> dict[str, str]:
+    return LIBRARY_ENVIRONMENT | {
+        "SHELL": "/bin/bash",
+        "JUPYTER_CONFIG_PATH": str(hub.settings / ("teacher" if is_teacher else "student")),
+        # Each server has a /tmp of its own, so it starts even when the home is full.
+        "JUPYTER_RUNTIME_DIR": "/tmp/jupyter",
+        "IPYTHONDIR": "/tmp/ipython",
+    }
+
+
+def write_settings(hub: HubFolder, language: str, class_page: str) -> None:
+    for role in ("student", "teacher"):
+        files = {name: json.loads(text) for name, text in student_settings(language).items()}
+        files[OVERRIDES] |= _interface(class_page, role)
+        # The debugger opens a port with no password, and the other offers to install things.
+        unused = ["@jupyterlab/debugger-extension", "@jupyterlab/extensionmanager-extension"]
+        files["labconfig/page_config.json"]["disabledExtensions"] |= dict.fromkeys(unused, True)
+        server = files["jupyter_server_config.json"]
+        server["ServerApp"]["jpserver_extensions"]["jupyter_lsp"] = False
+        if role == "teacher":
+            server["ServerApp"]["kernel_manager_class"] = f"{KERNELS}.TeachersKernels"
+        server |= {
+            # Anyone on the machine could listen to a kernel's TCP port, and so read its cells.
+            "KernelManager": {"transport": "ipc"},
+            "MappingKernelManager": {
+                "cull_idle_timeout": IDLE_KERNEL_SECONDS,
+                "kernel_manager_class": f"{KERNELS}.ForkingKernelManager",
+            },
+            # The bin is in the home, so it would free no room.
+            "FileContentsManager": {"delete_to_trash": False, "always_delete_dir": True},
+        }
+        contents = {name: json.dumps(content, indent=1).encode() for name, content in files.items()}
+        replace_files(hub.settings / role, contents | lesson_tabs(str(hub.settings / role)))
+
+
+def _interface(class_page: str, role: str) -> Settings:
+    """A menu for the class page and, for a student, a button that saves before it goes there."""
+    open_page = {"url": class_page, "text": _("Class page"), "newBrowserTab": True}
+    menu = {"id": "regmetrics-class", "label": _("Class"), "rank": 900}
+    button = {
+        "name": "hand-in",
+        "label": _("Hand in") + "…",
+        "caption": _("Save all your notebooks and open the class page"),
+        "rank": 900,
+        "command": "apputils:run-all-enabled",
+        "args": {"commands": ["docmanager:save-all", "help:open"], "args": open_page},
+    }
+    return {
+        "@jupyterlab/docmanager-extension:plugin": {
+            "autosaveInterval": AUTOSAVE_SECONDS,
+            "defaultViewers": {"markdown": "Markdown Preview"},
+        },
+        "@jupyterlab/mainmenu-extension:plugin": {
+            "menus": [menu | {"items": [{"command": "help:open", "args": open_page}]}]
+        },
+        "@jupyterlab/notebook-extension:panel": {"toolbar": [button] if role == "student" else []},
+    }

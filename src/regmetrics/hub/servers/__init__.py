@@ -1,1 +1,0 @@
-"""JupyterHub and the Jupyter servers that it starts."""
