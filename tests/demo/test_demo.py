@@ -36,6 +36,7 @@ def test_it_shows_each_students_mark_and_feedback(demo):
     rows = by_name(root)
     assert rows["Alba"]["total"] == rows["Carme"]["total"] == rows["Alba"]["maximum"]
     assert (rows["Farid"]["04-r2"], rows["Elena"]["minutes_late"]) == ("0", "540")
+    assert rows.pop("Jordi")["attention"] == "absent"
     for row in rows.values():
         assert re.search(rf"{row['name']} +{row['total']} / ", printed)
     pages = re.findall(r"feedback/\S+\.html", printed)
