@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from sample_class import submission
 
-from regmetrics.course.new_class import create_class
+from regmetrics.authoring.new_class import create_class
 from regmetrics.lms.importing import import_files
 
 SHAPES = {

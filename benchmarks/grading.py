@@ -13,9 +13,9 @@ import bare_cells
 from measuring import Cost, measure, median_cost, show
 from sample_class import hand_in
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.new_class import create_class
+from regmetrics.authoring.new_class import create_class
 from regmetrics.course.template import ASSIGNMENT
+from regmetrics.migration.upgrade import open_class
 
 # A machine's speed drifts. Stock's minutes average that out, and our few seconds would not, so we
 # are timed this many times before it, and as many after.
@@ -44,7 +44,7 @@ def stock(graded: Path) -> Cost:
 
 
 def marks(root: Path) -> dict[tuple[str, str, str], float | None]:
-    with ClassFolder.open(root).gradebook() as gradebook:
+    with open_class(root).gradebook() as gradebook:
         return {
             (submission.student_id, notebook.name, grade.name): grade.auto_score
             for submission in gradebook.find_assignment(ASSIGNMENT).submissions

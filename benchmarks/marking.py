@@ -17,7 +17,7 @@ from measuring import measure
 from playwright.sync_api import Page, sync_playwright
 from sample_class import hand_in
 
-from regmetrics.course.new_class import create_class
+from regmetrics.authoring.new_class import create_class
 
 ANSWERS, KEYS, BUDGET_MS = 30, ["3", "2", "3", "1", "Enter"], 200
 STOPWATCH = """

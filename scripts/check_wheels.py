@@ -21,7 +21,7 @@ COMPUTERS = {
     "Linux ARM": "aarch64-manylinux_2_28",
 }
 PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
-LIBRARIES = ["pyproject.toml", "src/regmetrics/course/start/requirements.txt"]
+LIBRARIES = ["pyproject.toml", "src/regmetrics/course/handout/start/requirements.txt"]
 # Jupyter needs PyYAML, of which no version has a wheel for this.
 UNSUPPORTED = {("Windows ARM", "3.11")}
 

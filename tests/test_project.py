@@ -18,8 +18,9 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "src/regmetrics"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LAYERS = """
-    kit errors sentences files nbgrader_compat safe_html spreadsheets zip_writer course classroom
-    execution submissions grading reports lms workflow authoring demo web hub commands cli __main__
+    kit errors sentences files nbgrader_compat safe_html spreadsheets zip_writer classroom course
+    migration execution submissions grading reports lms workflow authoring learn demo web hub
+    commands cli __main__
 """
 
 

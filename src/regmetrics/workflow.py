@@ -10,8 +10,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.repeated_masters import require_distinct_masters
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.release.repeated_masters import require_distinct_masters
 from regmetrics.errors import UserError
 from regmetrics.files import naming_full_disk
 from regmetrics.grading.workers import start_workers

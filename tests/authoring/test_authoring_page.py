@@ -7,14 +7,16 @@ from support.authoring_page import follow
 from support.commands import ASSIGNMENT, marks, run
 from support.course import dead_links, editing, handout, refusal, replace_in, run_in_kernel, text_in
 
-from regmetrics.course.new_class import create_class
-from regmetrics.course.parts import Part
+from regmetrics.authoring.new_class import create_class
+from regmetrics.authoring.selection import Selection
 from regmetrics.files import read_files, write_files
 
 
 @pytest.fixture(scope="module")
 def small_class(tmp_path_factory):
-    return create_class(tmp_path_factory.mktemp("made") / "class", part=Part("03-rmse")).root
+    return create_class(
+        tmp_path_factory.mktemp("made") / "class", selection=Selection("03-rmse")
+    ).root
 
 
 @pytest.fixture

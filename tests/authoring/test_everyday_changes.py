@@ -7,8 +7,8 @@ from support.course import dead_links, editing, handout, refusal, replace_in, te
 from support.handing_in import Notebook, hand_in
 from support.marks import read_csv
 
-from regmetrics.course.new_class import create_class
-from regmetrics.course.parts import Part
+from regmetrics.authoring.new_class import create_class
+from regmetrics.authoring.selection import Selection
 from regmetrics.files import read_files
 
 WRITTEN = ("project-recommendation", "05-project", ASSIGNMENT, "ana")
@@ -24,7 +24,7 @@ def drop(cells, exercise):
 
 
 def test_what_students_read_follows(tmp_path):
-    root = create_class(tmp_path / "class", part=Part("01-mae,02-mse,03-rmse")).root
+    root = create_class(tmp_path / "class", selection=Selection("01-mae,02-mse,03-rmse")).root
     source = root / "source" / ASSIGNMENT
     with editing(source / "01-mae.ipynb") as cells:
         cells["mae-test"].metadata.nbgrader.points = 3
@@ -69,7 +69,7 @@ def test_a_course_over_two_weeks(tmp_path):
 @pytest.fixture
 def marked(tmp_path):
     """A class in which Ana has everything right, and 10 of 12 by hand."""
-    root = create_class(tmp_path / "class", part=Part("01-mae,05-project")).root
+    root = create_class(tmp_path / "class", selection=Selection("01-mae,05-project")).root
     hand_in(root, "ana", Notebook("01-mae"))
     hand_in(root, "ana", Notebook("05-project").set(WRITTEN[0], "The forest, I think."))
     run("regmetrics", "grade", root)

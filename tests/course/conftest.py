@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from regmetrics.course.new_class import create_class
+from regmetrics.authoring.new_class import create_class
 
 
 @pytest.fixture(scope="session")

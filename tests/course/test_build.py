@@ -4,11 +4,11 @@ from nbformat.v4 import new_code_cell, new_notebook
 from support.commands import gradebook, run
 from support.course import copy_start_files, edit_cell, refusal
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.generation import release_masters
-from regmetrics.course.saved_outputs import with_outputs
+from regmetrics.authoring.saved_outputs import with_outputs
+from regmetrics.course.release.generation import release_masters
 from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT
 from regmetrics.files import read_files, write_files
+from regmetrics.migration.upgrade import open_class
 
 MASTER = f"source/{ASSIGNMENT}/01-mae.ipynb"
 
@@ -61,7 +61,7 @@ def master(source):
 def test_stubs_keep_the_names_asked_for(region, stub, classroom):
     source = f"# Before\n### BEGIN SOLUTION\n{region}\n### END SOLUTION\nafter()"
     write_files(classroom, {"source/week2/a.ipynb": master(source)})
-    [states] = release_masters(ClassFolder.open(classroom), "week2")
+    [states] = release_masters(open_class(classroom), "week2")
     assert states.released.cells[0].source == f"# Before\n{stub}\nafter()"
 
 

@@ -21,20 +21,20 @@ from support.commands import ASSIGNMENT, run
 from support.course import edit_cell, text_in
 from support.other_course import KERNEL, answer, hidden, labelled
 
+from regmetrics.authoring.selection import Selection, write_selection
 from regmetrics.authoring.worked_solutions import write_solutions
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.gate import Gate
-from regmetrics.course.generation import release_files, release_masters
-from regmetrics.course.handout import handout_files
-from regmetrics.course.parts import Part, write_part
-from regmetrics.course.release import every_file, write_release
-from regmetrics.course.repeated_masters import require_distinct_masters
-from regmetrics.course.standalone import write_standalone
+from regmetrics.course.handout.contents import handout_files
+from regmetrics.course.handout.standalone import write_standalone
+from regmetrics.course.release.generation import release_files, release_masters
+from regmetrics.course.release.repeated_masters import require_distinct_masters
+from regmetrics.course.release.writing import every_file, write_release
+from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
 from regmetrics.files import read_files, write_files
 from regmetrics.grading.assignment import read_assignment
 from regmetrics.hub.service.exchange.boxes import Exchange
 from regmetrics.hub.service.homes.offer import Offer
+from regmetrics.migration.upgrade import open_class
 from regmetrics.workflow import run_round
 from regmetrics.zip_writer import as_zip
 
@@ -51,8 +51,8 @@ def release(folder):
 
 @pytest.fixture(scope="module")
 def class_with_exam(made_class, tmp_path_factory):
-    folder = ClassFolder.open(shutil.copytree(made_class, tmp_path_factory.mktemp("gate") / "c"))
-    write_part(folder, "resit", Part("01-mae", is_exam=True), "seed")
+    folder = open_class(shutil.copytree(made_class, tmp_path_factory.mktemp("gate") / "c"))
+    write_selection(folder, "resit", Selection("01-mae", is_exam=True), "seed")
     write_files(folder.root, {"source/resit/subject/checks/extra.py": EXAMS_CHECK})
     release(folder)
     return folder.root
@@ -60,7 +60,7 @@ def class_with_exam(made_class, tmp_path_factory):
 
 @pytest.fixture
 def folder(class_with_exam, tmp_path):
-    copy = ClassFolder.open(shutil.copytree(class_with_exam, tmp_path / "class"))
+    copy = open_class(shutil.copytree(class_with_exam, tmp_path / "class"))
     Exchange(copy.root).create()
     return copy
 
@@ -72,7 +72,7 @@ def notebook(*cells):
 def plain_course(root, files, config=""):
     write_files(root / "source/week", files)
     write_files(root, {"nbgrader_config.py": config.encode()})
-    return ClassFolder.open(root)
+    return open_class(root)
 
 
 def as_tar(content):

@@ -7,8 +7,8 @@ from nbgrader.utils import is_solution
 from support.commands import run
 from support.course import dead_links, edit_cell, handout, refusal, text_in
 
-from regmetrics.course.handout import handout_files
-from regmetrics.course.new_class import drafted_class
+from regmetrics.authoring.new_class import drafted_class
+from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES, MASTERS
 from regmetrics.course.translation.in_language import notebook_files
 from regmetrics.files import read_files

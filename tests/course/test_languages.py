@@ -1,6 +1,6 @@
 from support.commands import gradebook, run
 
-from regmetrics.course.new_class import create_class
+from regmetrics.authoring.new_class import create_class
 from regmetrics.course.template import ASSIGNMENT, LANGUAGES
 from regmetrics.demo.sample_work import sample_course
 from regmetrics.files import write_files

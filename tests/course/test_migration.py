@@ -11,10 +11,10 @@ from support.course import dead_links, editing, handout, refusal, run_in_kernel,
 from support.handing_in import stored_class
 from support.marks import read_csv
 
-from regmetrics.course import migration
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.execution import confinement
 from regmetrics.files import read_files, write_files
+from regmetrics.migration import upgrade
+from regmetrics.migration.upgrade import open_class
 
 BY_HAND = """
     select id, manual_score, extra_credit from grade where manual_score or extra_credit
@@ -89,7 +89,7 @@ def test_it_keeps_its_own_tasks_and_can_be_changed(tmp_path):
 
 def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch):
     parts = ["source", "release", "nbgrader_config.py"]
-    whole = ClassFolder.open(stored_class(1, tmp_path / "whole", parts=parts)).root
+    whole = open_class(stored_class(1, tmp_path / "whole", parts=parts)).root
     root = stored_class(1, tmp_path / "cut", parts=parts)
     writes_left = []
 
@@ -102,11 +102,11 @@ def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch):
         return write_or_stop
 
     for name in ("write_files", "write_if_changed"):
-        monkeypatch.setattr(migration, name, failing(getattr(migration, name)))
+        monkeypatch.setattr(upgrade, name, failing(getattr(upgrade, name)))
     for allowed in range(20):
         writes_left[:] = [False, *[True] * allowed]
         try:
-            ClassFolder.open(root)
+            open_class(root)
             break
         except KeyboardInterrupt:
             continue

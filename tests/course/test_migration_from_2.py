@@ -12,9 +12,9 @@ from support.handing_in import stored_class
 from support.marks import read_csv
 
 from regmetrics import files
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.subject_imports import moved_names, with_public_imports
 from regmetrics.files import read_files, write_files
+from regmetrics.migration.subject_imports import moved_names, with_public_imports
+from regmetrics.migration.upgrade import open_class
 
 COURSE = ["source", "release", "lessons", "nbgrader_config.py", ".regmetrics"]
 
@@ -58,7 +58,7 @@ def test_the_old_handout_and_a_new_one_both_check_answers(tmp_path):
 @pytest.mark.quick
 @pytest.mark.parametrize("number", [1, 2])
 def test_a_migrated_subject_imports_only_the_public_module(tmp_path, number):
-    root = ClassFolder.open(stored_class(number, tmp_path, parts=COURSE)).root
+    root = open_class(stored_class(number, tmp_path, parts=COURSE)).root
     imported = {
         node.module
         for path in root.glob("*/*/subject/**/*.py")
@@ -70,7 +70,7 @@ def test_a_migrated_subject_imports_only_the_public_module(tmp_path, number):
 
 @pytest.mark.quick
 def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch):
-    whole = ClassFolder.open(stored_class(2, tmp_path / "whole", parts=COURSE)).root
+    whole = open_class(stored_class(2, tmp_path / "whole", parts=COURSE)).root
     root, replace, stops = stored_class(2, tmp_path / "cut", parts=COURSE), files._replace, []
 
     def stop_at_every_seventh(path, draft):
@@ -82,7 +82,7 @@ def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_replace", stop_at_every_seventh)
     while (root / ".regmetrics/format").read_text() == "2\n":
         try:
-            ClassFolder.open(root)
+            open_class(root)
         except KeyboardInterrupt:
             continue
     assert sum(stops) > 5

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from support.commands import run
 
-from regmetrics.course.handout import handout_files
-from regmetrics.course.new_class import drafted_class
-from regmetrics.course.solutions import solution_files
+from regmetrics.authoring.new_class import drafted_class
+from regmetrics.course.handout.contents import handout_files
+from regmetrics.course.release.solutions import solution_files
 from regmetrics.course.template import COURSE_ROOT, LANGUAGES
 from regmetrics.files import write_files
 

@@ -8,8 +8,8 @@ from support.commands import gradebook, run
 from support.course import refusal
 from traitlets.utils.importstring import import_item
 
-from regmetrics.course.due_dates import parse_due
-from regmetrics.course.new_class import create_class
+from regmetrics.authoring.new_class import create_class
+from regmetrics.classroom.deadlines import parse_due
 from regmetrics.course.steps import RELEASE_STEPS
 from regmetrics.course.template import ASSIGNMENT
 from regmetrics.errors import UserError

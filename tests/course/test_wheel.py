@@ -20,5 +20,5 @@ def test_a_wheel_carries_the_course(tmp_path, made_class):
     with ZipFile(tmp_path / "class" / "handout.zip") as archive:
         names = archive.namelist()
     assert {"lessons/00-start.ipynb", "regression-metrics/subject/checks/mae.py"} <= set(names)
-    assert (tmp_path / "installed/regmetrics/course/first-edition.zip").is_file()
+    assert (tmp_path / "installed/regmetrics/migration/first-edition.zip").is_file()
     assert "lessons/regmetrics/kit/locale/ca/LC_MESSAGES/messages.mo" in names

@@ -13,7 +13,6 @@ import pytest
 from support.commands import ASSIGNMENT, marks, record, run
 from support.handing_in import Notebook, hand_in, new_class
 
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.course.template import MASTERS
 from regmetrics.errors import UserError
 from regmetrics.execution import confinement, pool
@@ -21,6 +20,7 @@ from regmetrics.execution.jobs import Job, Limits, Role, Step
 from regmetrics.execution.pool import Pool
 from regmetrics.grading.pipeline import open_grader
 from regmetrics.grading.workers import start_workers
+from regmetrics.migration.upgrade import open_class
 
 pytestmark = pytest.mark.skipif(
     confinement.obstacle() is not None, reason="this system cannot confine"
@@ -318,10 +318,10 @@ def test_a_system_that_cannot_confine_refuses_until_told(prying, monkeypatch):
     monkeypatch.setattr(confinement, "obstacle", lambda: "it is not Linux")
     monkeypatch.setattr(pool, "START_METHOD", "spawn")
     with pytest.raises(UserError, match=r"not Linux.*--unconfined"):
-        start_workers(ClassFolder.open(root)).__enter__()
+        start_workers(open_class(root)).__enter__()
     with Path(root, "nbgrader_config.py").open("a") as config:
         config.write(f"c.RegMetrics.unconfined = True{os.linesep}")
-    folder = ClassFolder.open(root)
+    folder = open_class(root)
     with start_workers(folder, jobs=1) as workers, open_grader(folder, workers) as grader:
         assert grader.grade() == 1
         assert grader.results()[0].submissions[0].score == 16

@@ -9,7 +9,7 @@ from regmetrics.course.template import PACKAGE
 DIGEST = """
 import sys
 from pathlib import Path
-from regmetrics.course.class_folder import ClassFolder, Config
+from regmetrics.classroom.folder import ClassFolder, Config
 from regmetrics.grading.rules import rules_digest
 print(rules_digest(ClassFolder(Path(), Config()), True))
 """

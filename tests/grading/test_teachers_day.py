@@ -14,7 +14,7 @@ from support.course import refusal
 from support.handing_in import FirstEdition, Notebook, hand_in, new_class, stored_class
 from support.marks import read_csv
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.migration.upgrade import open_class
 
 ESSAY = ("project-recommendation", "05-project", ASSIGNMENT, "ana")
 
@@ -68,7 +68,7 @@ def test_a_killed_run_leaves_no_process_and_the_next_gives_the_same_marks(root):
 
 def test_a_second_run_at_once_is_refused(root):
     hand_in(root, "ana", Notebook())
-    with ClassFolder.open(root).lock():
+    with open_class(root).lock():
         assert "Another command" in refusal("grade", root)
     assert marks(root) == {}
 

@@ -9,7 +9,7 @@ from sklearn import metrics
 from support.exercises import CELLS, GRADED, MASTERS, MASTERS_FOLDER, ROOT, Sitting
 
 from regmetrics import kit
-from regmetrics.course.parts import sections_to_reread
+from regmetrics.authoring.selection import sections_to_reread
 from regmetrics.kit import data, exercises
 from regmetrics.kit.own_tasks import find_task
 from regmetrics.kit.verdict import Outcome

@@ -10,7 +10,7 @@ ENV PATH=/opt/python/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin LANG=C.UTF-8 VIR
 ENV UV_NO_CACHE=1 UV_COMPILE_BYTECODE=1
 
 FROM python AS student
-COPY src/regmetrics/course/start/requirements.txt /tmp/
+COPY src/regmetrics/course/handout/start/requirements.txt /tmp/
 RUN uv pip install --quiet jupyterhub==5.5.0 --requirement /tmp/requirements.txt
 USER 1000
 WORKDIR /home/jovyan

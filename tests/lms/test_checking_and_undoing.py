@@ -12,11 +12,11 @@ from support.handing_in import Notebook
 from support.marks import read_csv
 from support.rounds import PEOPLE, WRITTEN, sheet, small_class, work, zipped
 
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import naming_full_disk, read_files, write_if_changed
 from regmetrics.lms import import_risks as risks
 from regmetrics.lms import importing, undo
+from regmetrics.migration.upgrade import open_class
 from regmetrics.workflow import run_round
 
 FIRST_DAYS = {101: 2, 102: 2}
@@ -26,7 +26,7 @@ FIRST_DAYS = {101: 2, 102: 2}
 def graded(tmp_path_factory):
     """Ana and Pau have handed in, and Ana's written answer has its mark. Zoe is absent."""
     scratch = tmp_path_factory.mktemp("graded")
-    folder = ClassFolder.open(small_class(scratch / "class"))
+    folder = open_class(small_class(scratch / "class"))
 
     def mark(folder):
         with folder.gradebook() as book:
@@ -44,7 +44,7 @@ def graded(tmp_path_factory):
 
 @pytest.fixture
 def folder(graded, tmp_path):
-    return ClassFolder.open(shutil.copytree(graded, tmp_path / "class"))
+    return open_class(shutil.copytree(graded, tmp_path / "class"))
 
 
 def everything(folder):

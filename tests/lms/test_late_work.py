@@ -11,10 +11,10 @@ from support.moodle import download, row, worksheet
 from typer.testing import CliRunner
 
 from regmetrics.cli import app
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.grading.lateness import settle_lateness
 from regmetrics.lms.importing import import_files
+from regmetrics.migration.upgrade import open_class
 
 CONFIG = """\
 from regmetrics.grading.plugin import confine
@@ -61,7 +61,7 @@ def due(root, *arguments):
 def late(root, student):
     """Seconds late and points off, on which nbgrader's own gradebook must agree."""
     with gradebook(root) as book:
-        ours = settle_lateness(ClassFolder.open(root), book.db, "week1")[student]
+        ours = settle_lateness(open_class(root), book.db, "week1")[student]
         book.db.commit()
         theirs = book.find_submission("week1", student)
         assert theirs.late_submission_penalty == sum(ours.penalties.values())
@@ -71,7 +71,7 @@ def late(root, student):
 
 def moodle_says(root, status, time="Friday, 8 January 2027, 9:00 AM"):
     rows = [row(1, "Joan", time=time, status=f"Submitted for grading - {status} -  - ")]
-    import_files(ClassFolder.open(root), root / "all.zip", worksheet(root / "sheet.csv", rows))
+    import_files(open_class(root), root / "all.zip", worksheet(root / "sheet.csv", rows))
     return late(root, "joan-1")
 
 
@@ -156,7 +156,7 @@ def test_an_extension_waits_for_a_student_who_is_only_in_the_worksheet(root):
 def test_new_work_with_no_worksheet_does_not_inherit_the_old_time(root):
     moodle_says(root, "2 hours late")
     again = download(root / "again.zip", {"Joan_1_assignsubmission_file/sums.ipynb": "new"})
-    import_files(ClassFolder.open(root), again)
+    import_files(open_class(root), again)
     assert late(root, "joan-1") == (None, 0)
 
 

@@ -8,7 +8,6 @@ from support.handing_in import stored_class
 from support.marks import automatic, file_times, read_csv, submission, written
 from support.moodle import SUBMITTED, Site, row, worksheet
 
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.lms import moodle_upload as upload
 from regmetrics.lms import teachers_edits as edits
@@ -16,6 +15,7 @@ from regmetrics.lms.import_log import Record
 from regmetrics.lms.importing import import_files
 from regmetrics.lms.mark_to_send import Mark
 from regmetrics.lms.moodle_status import DRAFT, REOPENED
+from regmetrics.migration.upgrade import open_class
 
 pytestmark = pytest.mark.quick
 
@@ -303,7 +303,7 @@ def test_a_file_open_in_a_spreadsheet_gets_one_sentence(folder, site, monkeypatc
 
 def test_a_record_of_format_1_keeps_its_students_and_their_work(tmp_path):
     parts = [".regmetrics", "source", "submitted", "sample-downloads", "nbgrader_config.py"]
-    folder = ClassFolder.open(stored_class(1, tmp_path, parts=[*parts, "gradebook.db"]))
+    folder = open_class(stored_class(1, tmp_path, parts=[*parts, "gradebook.db"]))
     before = {key: one.student for key, one in Record.load(folder).uploads.items()}
     assert before["101"] == "alba-sample-101" and len(before) == 9
     work = {path: time for path, time in file_times(tmp_path).items() if path.suffix == ".ipynb"}

@@ -8,7 +8,7 @@ from support.downloads import bring, names, notebook, send, submitted
 from support.marks import automatic, file_times, read_csv, results, written
 from support.moodle import download
 
-from regmetrics.course.due_dates import Deadlines
+from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.errors import UserError
 from regmetrics.lms import canvas_upload
 from regmetrics.lms import teachers_edits as edits

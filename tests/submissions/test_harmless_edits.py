@@ -7,9 +7,9 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from support.handing_in import Notebook, hand_in, new_class
 
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.grading.pipeline import open_grader
 from regmetrics.grading.workers import start_workers
+from regmetrics.migration.upgrade import open_class
 
 NAMES = ["01-mae", "02-mse", "03-rmse", "04-r2", "05-project"]
 EDITS = ["duplicate", "move", "strip", "strip ids", "retype", "delete", "note", "scratch"]
@@ -39,7 +39,7 @@ def edit(notebook, kind, first, second):
 
 @pytest.fixture(scope="module")
 def outcome(tmp_path_factory):
-    folder = ClassFolder.open(new_class(tmp_path_factory.mktemp("edits") / "class"))
+    folder = open_class(new_class(tmp_path_factory.mktemp("edits") / "class"))
     with start_workers(folder, 1, unconfined=True) as pool, open_grader(folder, pool) as grader:
 
         def grade(files):

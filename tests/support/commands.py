@@ -8,8 +8,8 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from support.forked_command import CAN_FORK, run_forked
 
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.grading.state_files import read_record
+from regmetrics.migration.upgrade import open_class
 
 ASSIGNMENT = "regression-metrics"
 
@@ -36,7 +36,7 @@ def run(program, *arguments, cwd=None, env=None, check=True):
 
 
 def gradebook(root: Path) -> Gradebook:
-    return ClassFolder.open(root).gradebook()
+    return open_class(root).gradebook()
 
 
 def marks(root: Path, assignment=ASSIGNMENT):
@@ -53,4 +53,4 @@ def marks(root: Path, assignment=ASSIGNMENT):
 
 
 def record(root: Path, student, assignment=ASSIGNMENT):
-    return read_record(ClassFolder.open(root), assignment, student)
+    return read_record(open_class(root), assignment, student)

@@ -53,7 +53,7 @@ def refusal(*arguments, cwd=None):
 
 def copy_start_files(checkout):
     """The least that makes a folder a checkout, whose texts can be extracted."""
-    start = "src/regmetrics/course/start"
+    start = "src/regmetrics/course/handout/start"
     shutil.copytree(COURSE_ROOT / start, checkout / start)
     write_files(checkout, {START_TEXT: b"# Start"})
 

@@ -13,10 +13,10 @@ import nbformat
 import pytest
 from support.handing_in import stored_class
 
-from regmetrics.course import migration
 from regmetrics.files import write_files
 from regmetrics.kit import exercises, subject, workspace
 from regmetrics.kit.verdict import Failed, Outcome
+from regmetrics.migration import upgrade
 
 ROOT = Path(__file__).parents[2]
 MASTERS_FOLDER = ROOT / "source" / "regression-metrics"
@@ -36,7 +36,7 @@ def first_edition_folder():
     root = Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, root, ignore_errors=True)
     folder = stored_class(1, root, parts=["source"]) / "source" / "regression-metrics"
-    write_files(folder / "subject", migration.first_edition("subject"))
+    write_files(folder / "subject", upgrade.first_edition("subject"))
     return folder
 
 

@@ -9,12 +9,12 @@ from uuid import uuid4
 
 from support.commands import ASSIGNMENT
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.generation import release_masters
-from regmetrics.course.new_class import create_class
+from regmetrics.authoring.new_class import create_class
 from regmetrics.course.notebooks import to_bytes
-from regmetrics.course.solutions import solution_files
+from regmetrics.course.release.generation import release_masters
+from regmetrics.course.release.solutions import solution_files
 from regmetrics.demo.sample_work import sample_course
+from regmetrics.migration.upgrade import open_class
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -38,13 +38,13 @@ def stored_class(number, root, language="en", parts=None):
 def first_edition_class(root, language="en"):
     """An empty class with the exercises of af712ba, which `FirstEdition` answers."""
     stored_class(1, root, language, ["source", "release", "nbgrader_config.py"])
-    return ClassFolder.open(root).root
+    return open_class(root).root
 
 
 @cache
 def _first_edition(language):
     with TemporaryDirectory() as scratch:
-        folder = ClassFolder.open(first_edition_class(Path(scratch), language))
+        folder = open_class(first_edition_class(Path(scratch), language))
         masters = release_masters(folder, ASSIGNMENT)
     return {f"{m.name}.ipynb": to_bytes(m.released) for m in masters}, solution_files(masters)
 

@@ -2,7 +2,6 @@
 
 import csv
 
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.grading.results import (
     AssignmentResults,
     ExerciseResult,
@@ -10,6 +9,7 @@ from regmetrics.grading.results import (
     Status,
     Submission,
 )
+from regmetrics.migration.upgrade import open_class
 
 ASSIGNMENT = "week1"
 
@@ -19,7 +19,7 @@ def empty_class(root, assignments=None):
         (root / "source" / assignment).mkdir(parents=True)
         (root / "source" / assignment / f"{notebook}.ipynb").touch()
     (root / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "sample"')
-    folder = ClassFolder.open(root)
+    folder = open_class(root)
     folder.state.mkdir()
     return folder
 

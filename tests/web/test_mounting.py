@@ -5,8 +5,8 @@ import asyncio
 from support.handing_in import stored_class
 from tornado import httpclient, httpserver, netutil, web
 
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.kit.language import use_language
+from regmetrics.migration.upgrade import open_class
 from regmetrics.web.page import Page
 from regmetrics.web.routes import routes
 from regmetrics.web.site import Link, Site
@@ -28,7 +28,7 @@ class People(Page):
 def test_each_class_has_its_own_prefix_language_and_pages(tmp_path):
     handlers = []
     for language in ("en", "ca"):
-        folder = ClassFolder.open(stored_class(1, tmp_path / language, language))
+        folder = open_class(stored_class(1, tmp_path / language, language))
         site = Site(folder, f"/s/{language}", links=[Link("People", "people")])
         handlers += routes(site, HeaderLogin, [("people", People)])
 

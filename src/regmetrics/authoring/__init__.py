@@ -1,1 +1,1 @@
-"""The commands of a course's author: `build`, `add` and `solutions`."""
+"""The commands of a course's author: `new`, `add`, `build` and `solutions`."""

@@ -5,18 +5,20 @@ import shutil
 from pathlib import Path
 
 from regmetrics.authoring.build import build_class
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.due_dates import parse_due
-from regmetrics.course.handout import relink_lessons
-from regmetrics.course.parts import Part, write_part
-from regmetrics.course.seeds import class_seed
+from regmetrics.authoring.selection import Selection, write_selection
+from regmetrics.classroom.deadlines import parse_due
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.classroom.seeds import class_seed
+from regmetrics.course.handout.contents import relink_lessons
 from regmetrics.errors import UserError
 
 # The name is that of a folder on students' computers, and nbgrader's exchange splits at "+".
 _NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
 
 
-def add_assignment(folder: ClassFolder, name: str, part: Part, due: str | None = None) -> None:
+def add_assignment(
+    folder: ClassFolder, name: str, selection: Selection, due: str | None = None
+) -> None:
     """Add and release a part of the template. If that fails, the class is as it was."""
     due_utc = None if due is None else parse_due(due)
     if not _NAME.fullmatch(name) or name.casefold() in ("lessons", "regmetrics"):
@@ -28,7 +30,7 @@ def add_assignment(folder: ClassFolder, name: str, part: Part, due: str | None =
         loose = _loose_submissions(folder)
         had_lessons = set(folder.lessons.glob("*"))
         try:
-            write_part(folder, name, part, class_seed(folder))
+            write_selection(folder, name, selection, class_seed(folder))
             build_class(folder)
         except BaseException:
             shutil.rmtree(source, ignore_errors=True)

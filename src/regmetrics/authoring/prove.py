@@ -3,20 +3,37 @@
 import json
 from collections.abc import Iterator
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.exam import is_exam
+from regmetrics.authoring.selection import sections_to_reread
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import headings, load
-from regmetrics.course.parts import sections_to_reread
+from regmetrics.course.release.exam import is_exam
 from regmetrics.errors import UserError
+from regmetrics.execution import confinement
 from regmetrics.execution.jobs import Job, Role, Step
 from regmetrics.execution.pool import Pool
-from regmetrics.grading.assignment import Assignment
+from regmetrics.grading.assignment import Assignment, is_python, read_assignment
 from regmetrics.grading.rules import limits_for
 from regmetrics.grading.trial_runs import TestResult, grade_blanks, grade_model_answers
+from regmetrics.grading.workers import start_workers
 from regmetrics.kit import cell_code
 
 
-def prove(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
+def proved_assignments(folder: ClassFolder) -> list[Assignment]:
+    """Read every assignment. If the course has judged tests, each must mark as it should."""
+    # Only the teacher's own code runs, so a system that cannot confine may build.
+    with start_workers(folder, unconfined=confinement.obstacle() is not None) as pool:
+        assignments = [read_assignment(folder, name) for name in folder.assignments()]
+        # The masters of another nbgrader course need not pass their own tests.
+        if any(master.is_judged for each in assignments for master in each.masters):
+            for each in assignments:
+                if all(map(is_python, each.masters)):
+                    _prove(folder, each, pool)
+                for remark in _lost_sections(folder, each):
+                    print(remark)
+    return assignments
+
+
+def _prove(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
     """Raise UserError, naming the exercise, unless the assignment marks as it should."""
     if assignment.subject:
         _require_readable_files(assignment)
@@ -31,7 +48,7 @@ def prove(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
         _prove_checks(folder, assignment, pool)
 
 
-def lost_sections(folder: ClassFolder, assignment: Assignment) -> Iterator[str]:
+def _lost_sections(folder: ClassFolder, assignment: Assignment) -> Iterator[str]:
     """A remark for each section that feedback says to reread and the lessons do not have."""
     if not (assignment.subject and folder.lessons.is_dir()) or is_exam(assignment.subject):
         return

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from traitlets.config import Config
 
-from regmetrics.authoring.build import proved_assignments
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.authoring.prove import proved_assignments
+from regmetrics.authoring.saved_outputs import with_outputs
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.navigation import linked_lessons, pages_in
 from regmetrics.course.notebooks import to_bytes
-from regmetrics.course.saved_outputs import with_outputs
-from regmetrics.course.solutions import solution_files
+from regmetrics.course.release.solutions import solution_files
 from regmetrics.course.steps import RELEASE_STEPS
 from regmetrics.course.template import ASSIGNMENT, LANGUAGES
 from regmetrics.course.translation.catalogues import outdated_files

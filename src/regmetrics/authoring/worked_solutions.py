@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.gate import Gate
-from regmetrics.course.generation import release_files, release_masters
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.own_answers import answer_for, sitting_as
-from regmetrics.course.solutions import solution_files
+from regmetrics.course.release.generation import release_files, release_masters
+from regmetrics.course.release.solutions import solution_files
+from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
 from regmetrics.files import under, write_files
 from regmetrics.kit.names import name_key

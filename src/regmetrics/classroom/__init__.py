@@ -1,1 +1,1 @@
-"""Holds `any_path`, which every class's nbgrader_config.py imports by this name."""
+"""A class folder: its paths, settings, format, seeds and deadlines."""

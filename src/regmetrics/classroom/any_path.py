@@ -4,7 +4,7 @@ from pathlib import Path
 
 from traitlets.config import Config
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.nbgrader_compat import take_literally_in_globs
 
 

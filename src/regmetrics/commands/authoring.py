@@ -36,7 +36,7 @@ def learn(
     lang: Language = "en",
 ) -> None:
     """Open your own copy of the lessons and exercises in JupyterLab."""
-    from regmetrics.course.learn import learn
+    from regmetrics.learn import learn
 
     learn(directory, lang)
 
@@ -54,11 +54,11 @@ def new(
     exam: Exam = False,
 ) -> None:
     """Make a class folder, released and ready to take submissions."""
-    from regmetrics.course.new_class import create_class
-    from regmetrics.course.parts import Part
-    from regmetrics.course.seeds import random_seed
+    from regmetrics.authoring.new_class import create_class
+    from regmetrics.authoring.selection import Selection
+    from regmetrics.classroom.seeds import random_seed
 
-    folder = create_class(directory, lang, due, Part(only, exam), seed or random_seed())
+    folder = create_class(directory, lang, due, Selection(only, exam), seed or random_seed())
     typer.echo(f'The class is ready in {folder.root}. Next: regmetrics handout "{directory}"')
 
 
@@ -72,11 +72,11 @@ def add(
 ) -> None:
     """Add another assignment to a class, with the lessons that it needs."""
     from regmetrics.authoring.add import add_assignment
-    from regmetrics.course.class_folder import ClassFolder
-    from regmetrics.course.parts import Part
+    from regmetrics.authoring.selection import Selection
+    from regmetrics.migration.upgrade import open_class
 
-    folder = ClassFolder.open(directory)
-    add_assignment(folder, name, Part(only, exam), due)
+    folder = open_class(directory)
+    add_assignment(folder, name, Selection(only, exam), due)
     typer.echo(f'{name} is ready. Next: regmetrics handout "{directory}" --assignment "{name}"')
 
 
@@ -91,11 +91,11 @@ def handout(
     ] = False,
 ) -> None:
     """Write DIR/handout.zip: lessons, exercises and kit, with no answers."""
-    from regmetrics.course.class_folder import ClassFolder
-    from regmetrics.course.handout import write_handout
-    from regmetrics.course.standalone import write_standalone
+    from regmetrics.course.handout.contents import write_handout
+    from regmetrics.course.handout.standalone import write_standalone
+    from regmetrics.migration.upgrade import open_class
 
-    folder, write = ClassFolder.open(directory), write_standalone if standalone else write_handout
+    folder, write = open_class(directory), write_standalone if standalone else write_handout
     typer.echo(f"Give your students {write(folder, assignment)}")
     for exam in [] if assignment else folder.exams():
         if exam not in folder.assignments_to_give():
@@ -115,9 +115,9 @@ def solutions(
 ) -> None:
     """Write the worked notebooks, with no hidden tests."""
     from regmetrics.authoring.worked_solutions import write_solutions
-    from regmetrics.course.class_folder import ClassFolder
+    from regmetrics.migration.upgrade import open_class
 
-    written = write_solutions(ClassFolder.open(directory), out, name, assignment)
+    written = write_solutions(open_class(directory), out, name, assignment)
     typer.echo(f"The worked notebooks of {', '.join(written)} are in {out.resolve()}")
 
 

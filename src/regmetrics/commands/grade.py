@@ -49,11 +49,11 @@ def grade(
     # Nearly all that this command makes lives to its end, so looking for garbage is wasted time.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
-    from regmetrics.course.class_folder import ClassFolder
     from regmetrics.hub.service.exchange.rounds import collected
+    from regmetrics.migration.upgrade import open_class
     from regmetrics.workflow import grade_and_report
 
-    folder = ClassFolder.open(directory)
+    folder = open_class(directory)
     with collected(folder):
         grade_and_report(
             folder,
@@ -70,10 +70,10 @@ def grade(
 @app.command()
 def undo(directory: ClassDir, unconfined: Unconfined = False) -> None:
     """Undo the last import of a download or a worksheet, and write every output again."""
-    from regmetrics.course.class_folder import ClassFolder
+    from regmetrics.migration.upgrade import open_class
     from regmetrics.workflow import grade_and_report
 
-    grade_and_report(ClassFolder.open(directory), undo="", unconfined=unconfined)
+    grade_and_report(open_class(directory), undo="", unconfined=unconfined)
 
 
 @app.command()
@@ -90,15 +90,15 @@ def due(
     ] = None,
 ) -> None:
     """Set the due date or a student's extension, before or after grading."""
-    from regmetrics.course.class_folder import ClassFolder
-    from regmetrics.course.due_dates import parse_due
+    from regmetrics.classroom.deadlines import parse_due
     from regmetrics.grading.moving_due_dates import set_due_date
     from regmetrics.lms.export import discard_uploads_of
     from regmetrics.lms.import_log import Record
     from regmetrics.lms.which_assignment import named_assignment
+    from regmetrics.migration.upgrade import open_class
 
     moment = None if date.strip().casefold() == "none" else parse_due(date)
-    folder = ClassFolder.open(directory)
+    folder = open_class(directory)
     assignment = named_assignment(folder, assignment)
     sheet = Record.load(folder).sheet(assignment)
     listed = [one.name for one in sheet.participants] if sheet else []

@@ -20,8 +20,9 @@ def mark(
     ] = False,
 ) -> None:
     """Open the teacher's page: grade, mark by question, and take the files to upload."""
-    from regmetrics.course.class_folder import ClassFolder
+    from regmetrics.classroom.folder import ClassFolder
     from regmetrics.hub.service.exchange.rounds import collected
+    from regmetrics.migration.upgrade import open_class
     from regmetrics.web.local_server import serve
     from regmetrics.web.site import Site
 
@@ -29,5 +30,5 @@ def mark(
         with collected(folder):
             pass
 
-    folder = ClassFolder.open(directory)
+    folder = open_class(directory)
     serve(Site(folder, before_grading=collect, round_options={"unconfined": unconfined}), port)

@@ -114,8 +114,8 @@ def return_feedback(
     assignment: Annotated[str | None, typer.Option(metavar="NAME", help="Only this one.")] = None,
 ) -> None:
     """Return the feedback, with your marks and comments, to the students on the Hub."""
-    from regmetrics.course.class_folder import ClassFolder
     from regmetrics.hub.service.exchange import rounds
+    from regmetrics.migration.upgrade import open_class
 
-    count = rounds.return_feedback(ClassFolder.open(directory), student, assignment)
+    count = rounds.return_feedback(open_class(directory), student, assignment)
     typer.echo(f"Students who can now read their feedback: {count}")

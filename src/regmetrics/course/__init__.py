@@ -1,1 +1,1 @@
-"""A course's files: the template, a class folder, its release and its handout."""
+"""A course's notebooks, and what is made from them for students."""

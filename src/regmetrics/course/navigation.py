@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote
 
-from regmetrics.course.notebooks import Notebook, headings, load, text_of, to_bytes
+from regmetrics.course.notebooks import NotebookDict, headings, load, text_of, to_bytes
 from regmetrics.kit.language import _
 
 NEXT_TAG = "next"
@@ -16,7 +16,7 @@ _LINK = re.compile(r"(?<!!)\[([^\]\n]*)\]\(([^):#\n]+\.ipynb)(?:#[^)]*)?\)")
 
 
 @dataclass(frozen=True)
-class Page:
+class Chapter:
     """A lesson or a notebook of exercises. `place` is its path in a student's folder."""
 
     place: PurePosixPath
@@ -30,15 +30,15 @@ class Page:
         return list(map(int, number)), not self.is_lesson, self.place.name
 
 
-def pages_in(folder: Path, place: str, is_lesson: bool) -> list[Page]:
+def pages_in(folder: Path, place: str, is_lesson: bool) -> list[Chapter]:
     """The notebooks of a folder that students will have at `place`."""
     return [
-        Page(PurePosixPath(place, path.name), _title(load(path)) or path.stem, is_lesson)
+        Chapter(PurePosixPath(place, path.name), _title(load(path)) or path.stem, is_lesson)
         for path in sorted(folder.glob("[!.]*.ipynb"))
     ]
 
 
-def follow_outline(notebook: Notebook, place: PurePosixPath, pages: list[Page]) -> None:
+def follow_outline(notebook: NotebookDict, place: PurePosixPath, pages: list[Chapter]) -> None:
     """Rewrite the cells tagged `next`, and turn links to notebooks not among `pages` into text."""
     places = {os.path.normpath(page.place) for page in pages}
 
@@ -52,7 +52,7 @@ def follow_outline(notebook: Notebook, place: PurePosixPath, pages: list[Page]) 
             cell["source"] = _LINK.sub(kept, text_of(cell))
 
 
-def linked_lessons(folder: Path, pages: list[Page]) -> dict[str, bytes]:
+def linked_lessons(folder: Path, pages: list[Chapter]) -> dict[str, bytes]:
     """The lessons of a folder by file name, with their links following `pages`."""
     lessons = {}
     for page in pages:
@@ -63,7 +63,7 @@ def linked_lessons(folder: Path, pages: list[Page]) -> dict[str, bytes]:
     return lessons
 
 
-def _next(place: PurePosixPath, pages: list[Page]) -> str:
+def _next(place: PurePosixPath, pages: list[Chapter]) -> str:
     """What to do after this notebook, as far as the next lesson."""
     ordered = sorted(pages, key=lambda page: page.rank)
     here = next(page for page in ordered if page.place == place)
@@ -89,6 +89,6 @@ def _next(place: PurePosixPath, pages: list[Page]) -> str:
     return text.format(exercises=", ".join(exercises), lesson=lesson)
 
 
-def _title(notebook: Notebook) -> str:
+def _title(notebook: NotebookDict) -> str:
     prose = (text_of(cell) for cell in notebook["cells"] if cell["cell_type"] == "markdown")
     return next((heading for text in prose for heading in headings(text)), "")

@@ -8,7 +8,7 @@ from typing import Any
 
 from regmetrics.errors import UserError
 
-Notebook = dict[str, Any]
+NotebookDict = dict[str, Any]
 """A notebook, or one of its cells, as its file has it."""
 
 # What the folded first cell of a standalone notebook defines, and then calls.
@@ -17,9 +17,9 @@ SET_UP_FUNCTION = "_unpack_regmetrics"
 _HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 
 
-def load(path: Path) -> Notebook:
+def load(path: Path) -> NotebookDict:
     try:
-        notebook: Notebook = json.loads(path.read_bytes())
+        notebook: NotebookDict = json.loads(path.read_bytes())
         for cell in notebook["cells"]:
             cell["source"] = text_of(cell)
             cell.setdefault("metadata", {})
@@ -29,14 +29,14 @@ def load(path: Path) -> Notebook:
     return notebook
 
 
-def to_bytes(notebook: Notebook) -> bytes:
+def to_bytes(notebook: NotebookDict) -> bytes:
     """The notebook as Jupyter saves it."""
     cells = [{**each, "source": text_of(each).splitlines(True)} for each in notebook["cells"]]
     text = json.dumps({**notebook, "cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
     return f"{text}\n".encode()
 
 
-def text_of(cell: Notebook) -> str:
+def text_of(cell: NotebookDict) -> str:
     return "".join(cell["source"])
 
 

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from regmetrics.course.notebooks import Notebook, text_of
+from regmetrics.course.notebooks import NotebookDict, text_of
 from regmetrics.errors import UserError
 from regmetrics.kit import cell_code, exercises, subject, workspace
 from regmetrics.kit.exercises.form_only import right_values
@@ -34,7 +34,7 @@ def sitting_as(name: str, folder: Path | None) -> Iterator[None]:
             raise
 
 
-def answer_for(name: str, master: Notebook) -> None:
+def answer_for(name: str, master: NotebookDict) -> None:
     """Rewrite the master's answers for this student. Call it within `sitting_as`."""
     values: dict[str, Any] = {}
     for cell in reversed(master["cells"]):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import count, takewhile
 
-from regmetrics.course.notebooks import Notebook, headings, text_of
+from regmetrics.course.notebooks import NotebookDict, headings, text_of
 from regmetrics.kit import cell_code
 from regmetrics.kit.language import ngettext
 
@@ -15,7 +15,7 @@ _NUMBERED_HEADING = re.compile(r"(?m)^(#+ )\d+(?=\. )")
 _SUMMARY = re.compile(r"(?m)^kit\.progress\((?:\"\w+\")?\)$")
 
 
-def fill_in(notebook: Notebook) -> None:
+def fill_in(notebook: NotebookDict) -> None:
     """Fill in the placeholders, in the current language, and number the exercises in order."""
     cells, numbers = notebook["cells"], count(1)
     values = [placeholder_values(cells, place) for place in range(len(cells))]
@@ -27,7 +27,7 @@ def fill_in(notebook: Notebook) -> None:
             cell["source"] = _SUMMARY.sub(lambda call: _summary(cells), text_of(cell))
 
 
-def placeholder_values(cells: list[Notebook], place: int) -> dict[str, str]:
+def placeholder_values(cells: list[NotebookDict], place: int) -> dict[str, str]:
     """What each placeholder stands for in the cell at `place`."""
     own = [cells[place], *takewhile(lambda cell: not _is_task(cell), cells[place + 1 :])]
     tests = [cell for cell in cells if _is_test(cell)]
@@ -39,14 +39,14 @@ def placeholder_values(cells: list[Notebook], place: int) -> dict[str, str]:
     }
 
 
-def _fill_prose(cell: Notebook, values: dict[str, str], numbers: Iterator[int]) -> None:
+def _fill_prose(cell: NotebookDict, values: dict[str, str], numbers: Iterator[int]) -> None:
     text = text_of(cell)
     if "points" in _PLACEHOLDER.findall(text):
         text = _NUMBERED_HEADING.sub(lambda heading: f"{heading[1]}{next(numbers)}", text)
     cell["source"] = _PLACEHOLDER.sub(lambda placeholder: values[placeholder[1]], text)
 
 
-def _summary(cells: list[Notebook]) -> str:
+def _summary(cells: list[NotebookDict]) -> str:
     """The call of `kit.progress` that lists these cells' exercises under their headings."""
     titles: dict[str, str] = {}
     unchecked: dict[str, bool] = {}
@@ -64,17 +64,17 @@ def _summary(cells: list[Notebook]) -> str:
     return "\n    ".join(["kit.progress(", *lines]) + "\n)"
 
 
-def _is_task(cell: Notebook) -> bool:
+def _is_task(cell: NotebookDict) -> bool:
     """Whether the cell starts an exercise: it says its points, or has a heading for one."""
     text = text_of(cell) if cell["cell_type"] == "markdown" else ""
     return "points" in _PLACEHOLDER.findall(text) or bool(_NUMBERED_HEADING.search(text))
 
 
-def _is_test(cell: Notebook) -> bool:
+def _is_test(cell: NotebookDict) -> bool:
     return bool(_labels(cell).get("grade")) and not _labels(cell).get("solution")
 
 
-def _points(cells: list[Notebook]) -> float:
+def _points(cells: list[NotebookDict]) -> float:
     graded = [each for each in map(_labels, cells) if each.get("grade") or each.get("task")]
     return round(sum(float(labels.get("points") or 0) for labels in graded), 6)
 
@@ -84,7 +84,7 @@ def _in_words(points: float) -> str:
     return plural.format(count=f"{points:g}")
 
 
-def _labels(cell: Notebook) -> Notebook:
+def _labels(cell: NotebookDict) -> NotebookDict:
     return cell["metadata"].get("nbgrader", {})
 
 

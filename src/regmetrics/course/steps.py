@@ -4,9 +4,9 @@
 RELEASE_STEPS = [
     "nbgrader.preprocessors.IncludeHeaderFooter",
     "nbgrader.preprocessors.InstantiateTests",
-    "regmetrics.course.preprocessors.FollowTheCourse",
+    "regmetrics.course.release.preprocessors.FollowTheCourse",
     "nbgrader.preprocessors.LockCells",
-    "regmetrics.course.preprocessors.StubAnswers",
+    "regmetrics.course.release.preprocessors.StubAnswers",
     "nbgrader.preprocessors.ClearOutput",
     "nbgrader.preprocessors.CheckCellMetadata",
     "nbgrader.preprocessors.ComputeChecksums",

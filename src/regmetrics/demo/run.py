@@ -5,9 +5,9 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from tempfile import mkdtemp
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.jupyter import has_browser, open_in_browser
-from regmetrics.course.new_class import create_class
+from regmetrics.authoring.new_class import create_class
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.handout.jupyter import has_browser, open_in_browser
 from regmetrics.course.template import ASSIGNMENT, require_language
 from regmetrics.demo.moodle_files import write_download, write_worksheet
 from regmetrics.demo.sample_students import SAMPLES, WRITTEN

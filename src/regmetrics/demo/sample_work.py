@@ -8,11 +8,11 @@ from functools import cache
 import numpy as np
 from nbformat import from_dict
 
-from regmetrics.course.generation import MasterStates
-from regmetrics.course.new_class import drafted_class
-from regmetrics.course.notebooks import Notebook, text_of, to_bytes
+from regmetrics.authoring.new_class import drafted_class
+from regmetrics.course.notebooks import NotebookDict, text_of, to_bytes
 from regmetrics.course.own_answers import answer_for, as_typed, sitting_as
-from regmetrics.course.solutions import solution_files
+from regmetrics.course.release.generation import MasterStates
+from regmetrics.course.release.solutions import solution_files
 from regmetrics.files import Files
 from regmetrics.kit import exercises
 from regmetrics.kit.exercises import Choice
@@ -38,7 +38,7 @@ def sample_notebooks(
     mistakes: Collection[str] = (),
     answers: Mapping[str, str | None] | None = None,
     language: str = "en",
-) -> dict[str, Notebook]:
+) -> dict[str, NotebookDict]:
     """Each notebook by its name, such as "01-mae", answered for the own tasks of `name`.
 
     `mistakes` are keys of MISTAKES, made both by hand and in the function, or an option of a

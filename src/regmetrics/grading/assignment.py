@@ -10,11 +10,11 @@ from typing import Any
 from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.gate import CHECKS, MASTER, Gate
-from regmetrics.course.generation import QUIET, MasterStates, data_files, release_masters
-from regmetrics.course.gradebook_cells import record_cells
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import load
+from regmetrics.course.release.generation import QUIET, MasterStates, data_files, release_masters
+from regmetrics.course.release.gradebook_cells import record_cells
+from regmetrics.course.secrecy.gate import CHECKS, MASTER, Gate
 from regmetrics.grading.store import keep_marks_by_hand
 from regmetrics.grading.teachers_steps import TeachersSteps
 from regmetrics.kit.subject import FOLDER, WITHHELD

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.execution.jobs import NotebookRun
 from regmetrics.execution.scratch_files import place_files
 from regmetrics.files import remove_folder

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from nbgrader.utils import parse_utc
 
-from regmetrics.course.class_folder import SECRET, TIMESTAMP, ClassFolder
+from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.execution.jobs import Job
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.files_beside import files_beside

@@ -12,8 +12,8 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 from traitlets import Float
 
-from regmetrics.course.class_folder import CONFIG_FILE, ClassFolder
-from regmetrics.course.due_dates import Deadlines
+from regmetrics.classroom.deadlines import Deadlines
+from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.grading.assignment import QUIET
 

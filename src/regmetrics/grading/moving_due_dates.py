@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from nbgrader import api
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.due_dates import Deadlines
+from regmetrics.classroom.deadlines import Deadlines
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.grading.gradebook import full_name
 from regmetrics.grading.lateness import settle_lateness

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from math import isclose
 from pathlib import Path
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import write_if_changed
 from regmetrics.grading import state_files
 from regmetrics.grading.task_text import Criterion, split_rubric, task_slot

@@ -11,7 +11,7 @@ from itertools import count
 from nbgrader.api import Gradebook
 from sqlalchemy.exc import DatabaseError
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.execution.jobs import Job
 from regmetrics.execution.pool import Pool

@@ -1,6 +1,5 @@
 """What `confine` puts into nbgrader's own converters, which run in the course's root."""
 
-import copy
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +7,11 @@ import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters.base import NbGraderException
 
-from regmetrics.course.class_folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.grading.lateness import settle_lateness
 from regmetrics.grading.pipeline import open_grader
 from regmetrics.grading.workers import start_workers
+from regmetrics.migration.upgrade import open_class
 
 Resources = dict[str, Any]
 
@@ -30,7 +29,7 @@ class ConfinedExporter(NotebookExporter):
         assert resources
         names = resources["nbgrader"]
         student, assignment = names["student"], names["assignment"]
-        folder = ClassFolder(Path.cwd(), copy.deepcopy(self.config))
+        folder = open_class(Path.cwd(), self.config)
         if (assignment, student) not in self._graded:
             try:
                 with (
@@ -54,7 +53,7 @@ class ConfinedExporter(NotebookExporter):
 
 def accept_any_name(assignment: str, student: str, notebooks: list[str]) -> None:
     """Autograde gives up on a submission in which no file has a master's name."""
-    source = ClassFolder.open(Path.cwd()).path("source", ".", assignment)
+    source = open_class(Path.cwd()).path("source", ".", assignment)
     names = sorted(master.name for master in source.glob("*.ipynb"))
     if names and not any(Path(notebook).name in names for notebook in notebooks):
         notebooks.append(str(Path(notebooks[0]).with_name(names[0])))

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.execution.jobs import Output
 from regmetrics.grading.answers import kept_answer
 from regmetrics.grading.results import Answer

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 from nbgrader import api
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.exam import is_exam
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.release.exam import is_exam
 from regmetrics.grading.assignment import read_assignment
 from regmetrics.grading.gradebook import Ledger, full_name
 from regmetrics.grading.lateness import Lateness, settle_lateness

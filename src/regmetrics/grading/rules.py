@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbgrader.preprocessors import Execute
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.template import PACKAGE
 from regmetrics.execution.jobs import Limits
 

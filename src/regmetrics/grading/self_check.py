@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.execution.pool import Pool
 from regmetrics.files import write_if_changed

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.grading.results import HandMark, Record

@@ -13,7 +13,7 @@ from typing import Any
 from filelock import FileLock
 from nbgrader import api
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.grading.gradebook import Ledger, full_name

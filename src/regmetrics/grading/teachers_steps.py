@@ -12,8 +12,8 @@ from nbgrader import preprocessors
 from nbgrader.converters import Autograde
 from traitlets.utils.importstring import import_item
 
-from regmetrics.course.class_folder import CONFIG_FILE, ClassFolder
-from regmetrics.course.generation import QUIET
+from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
+from regmetrics.course.release.generation import QUIET
 from regmetrics.errors import UserError
 from regmetrics.execution.jobs import NotebookRun, Role, Step
 from regmetrics.submissions.masters import Master

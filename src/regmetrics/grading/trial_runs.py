@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import to_bytes
-from regmetrics.course.solutions import solution_files
+from regmetrics.course.release.solutions import solution_files
 from regmetrics.errors import UserError
 from regmetrics.execution.jobs import CellRun, NotebookRun
 from regmetrics.execution.pool import Pool

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from regmetrics.course.class_folder import CONFIG_FILE, ClassFolder
+from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
 from regmetrics.course.template import COURSE_ROOT
 from regmetrics.errors import UserError
 from regmetrics.execution import confinement

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
-from regmetrics.course.class_folder import SECRET, TIMESTAMP
+from regmetrics.classroom.folder import SECRET, TIMESTAMP
 from regmetrics.errors import UserError
 from regmetrics.kit.language import N_
 from regmetrics.sentences import Sentence

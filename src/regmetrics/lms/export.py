@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import unless_open_elsewhere
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.kit.language import N_

@@ -6,8 +6,8 @@ from collections.abc import Container
 from nbgrader import api
 from sqlalchemy import select, update
 
-from regmetrics.course.class_folder import TIMESTAMP, ClassFolder
-from regmetrics.course.due_dates import Deadlines, Reported
+from regmetrics.classroom.deadlines import Deadlines, Reported
+from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
 from regmetrics.files import write_if_changed
 from regmetrics.lms.archive import System
 from regmetrics.lms.grade_sheet import GradeSheet, Participant

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.lms.archive import System, key_of

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 
-from regmetrics.course.class_folder import TIMESTAMP, ClassFolder
+from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
 from regmetrics.execution.pool import Pool
 from regmetrics.files import read_files
 from regmetrics.grading.assignment import Assignment, is_all_python

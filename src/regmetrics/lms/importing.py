@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 from nbgrader.api import Student
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.due_dates import Deadlines
+from regmetrics.classroom.deadlines import Deadlines
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import move_folder, write_if_changed
 from regmetrics.grading.state_files import read_bytes

@@ -17,8 +17,8 @@ import msgspec
 from nbgrader import api
 from sqlalchemy import select, update
 
-from regmetrics.course.class_folder import TIMESTAMP, ClassFolder
-from regmetrics.course.due_dates import Deadlines
+from regmetrics.classroom.deadlines import Deadlines
+from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import move_folder, remove_folder, write_if_changed
 from regmetrics.grading import state_files

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import ceil
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.kit.cell_code import tasks_mark
 from regmetrics.kit.language import N_

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from regmetrics.course.class_folder import SECRET, TIMESTAMP, ClassFolder
-from regmetrics.course.gate import Gate
+from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
+from regmetrics.course.secrecy.gate import Gate
 from regmetrics.files import write_if_changed
 from regmetrics.grading.results import AssignmentResults, ExerciseResult, Submission
 from regmetrics.reports.figures import mistakes

@@ -4,18 +4,17 @@ nbgrader empties the student's folder first, and its own pages would quote hidde
 any script in a comment.
 """
 
-import copy
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter
 from nbgrader.converters.base import NbGraderException
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.repeated_masters import require_distinct_masters
+from regmetrics.course.release.repeated_masters import require_distinct_masters
 from regmetrics.errors import UserError
 from regmetrics.grading.read_results import open_marks, read_results
 from regmetrics.kit.language import use_language
+from regmetrics.migration.upgrade import open_class
 from regmetrics.reports.feedback import feedback_pages, for_students, write_feedback
 
 
@@ -26,9 +25,9 @@ class FeedbackExporter(Exporter):
         self, filename: str, resources: dict[str, Any], **_options: Any
     ) -> tuple[str, dict[str, Any]]:
         names = resources["nbgrader"]
-        folder = ClassFolder(Path.cwd(), copy.deepcopy(self.config))
-        use_language(folder.settings.language)
         try:
+            folder = open_class(Path.cwd(), self.config)
+            use_language(folder.settings.language)
             require_distinct_masters(folder, names["assignment"])
             with folder.gradebook() as gradebook:
                 marks = open_marks(folder, gradebook, names["assignment"])

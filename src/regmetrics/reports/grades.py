@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.reports import attention
 from regmetrics.reports.formats import MINUTE, points

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import write_if_changed
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.kit.names import name_key

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path, PurePosixPath
 
-from regmetrics.course.start_page import START_PAGE
+from regmetrics.course.handout.start_page import START_PAGE
 from regmetrics.kit import subject
 from regmetrics.submissions import identify
 from regmetrics.submissions.file_reader import SubmittedFiles

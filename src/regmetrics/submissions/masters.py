@@ -8,8 +8,8 @@ from functools import cached_property
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from regmetrics.course.generation import MasterStates
 from regmetrics.course.notebooks import headings
+from regmetrics.course.release.generation import MasterStates
 from regmetrics.course.translation.in_language import TEXT_STUB, spellings
 from regmetrics.kit import cell_code
 

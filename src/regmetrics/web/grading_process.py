@@ -12,11 +12,12 @@ import msgspec
 
 from regmetrics.errors import UserError
 from regmetrics.kit.language import _, ngettext, use_language
+from regmetrics.migration.upgrade import open_class
 from regmetrics.nbgrader_compat import skip_iri_grammar
 from regmetrics.sentences import translated
 
 if TYPE_CHECKING:
-    from regmetrics.course.class_folder import ClassFolder
+    from regmetrics.classroom.folder import ClassFolder
     from regmetrics.grading.results import AssignmentResults
     from regmetrics.reports.round_outcome import Question, Remarks, Round, Uploads
 
@@ -77,7 +78,6 @@ def marks_digests(folder: "ClassFolder", graded: "list[AssignmentResults]") -> d
 
 def main() -> None:
     skip_iri_grammar()
-    from regmetrics.course.class_folder import ClassFolder
     from regmetrics.workflow import run_round
 
     options: dict[str, Any] = msgspec.json.decode(sys.stdin.buffer.read())
@@ -93,7 +93,7 @@ def main() -> None:
         return True
 
     try:
-        folder = ClassFolder.open(Path(options.pop("root")))
+        folder = open_class(Path(options.pop("root")))
         use_language(folder.settings.language)
         done = run_round(
             folder, agree=agree, on_progress=lambda *step: _send(Message(*step)), **options

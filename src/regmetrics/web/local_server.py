@@ -14,7 +14,7 @@ from tornado import web
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
-from regmetrics.course.jupyter import has_browser
+from regmetrics.course.handout.jupyter import has_browser
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.kit.language import _

@@ -15,7 +15,7 @@ from nbgrader.api import Gradebook, MissingEntry
 from sqlalchemy.exc import DatabaseError
 from tornado import web
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.grading.read_results import open_marks
 from regmetrics.grading.store import MarkStore

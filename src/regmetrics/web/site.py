@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from regmetrics.course.class_folder import CONFIG_FILE, ClassFolder
+from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
+from regmetrics.migration.upgrade import open_class
 from regmetrics.web.grading_run import GradingRun
 
 
@@ -44,7 +45,7 @@ class Site:
     def current_folder(self) -> ClassFolder:
         """The class with its present settings, which the teacher may have edited meanwhile."""
         if (changed_at := self._config_time()) != self._configured_at:
-            self.folder, self._configured_at = ClassFolder.open(self.folder.root), changed_at
+            self.folder, self._configured_at = open_class(self.folder.root), changed_at
         return self.folder
 
     def _config_time(self) -> int:

@@ -50,7 +50,7 @@ def _notebooks(root: Path) -> Catalog:
         return record
 
     course = root / "src" / "regmetrics" / "course"
-    page, script = root / START_TEXT, course / "start" / "start.py"
+    page, script = root / START_TEXT, course / "handout" / "start" / "start.py"
     stubs(recorder(course / "translation" / "in_language.py"))
     translate_markdown(page.read_text(encoding="utf-8"), recorder(page))
     translate_code(script.read_text(encoding="utf-8"), recorder(script))

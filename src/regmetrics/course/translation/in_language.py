@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from regmetrics.course.navigation import NEXT_TAG
-from regmetrics.course.notebooks import Notebook, load, text_of, to_bytes
+from regmetrics.course.notebooks import NotebookDict, load, text_of, to_bytes
 from regmetrics.course.placeholders import fill_in
 from regmetrics.course.template import ASSIGNMENT, LANGUAGES, MASTERS
 from regmetrics.course.translation.compiled import translator
@@ -26,7 +26,7 @@ def notebook_files(folder: Path, language: str) -> dict[str, bytes]:
     }
 
 
-def translated(path: Path, language: str, translate: Translate) -> Notebook:
+def translated(path: Path, language: str, translate: Translate) -> NotebookDict:
     """A notebook without its outputs, which are in English."""
     notebook = load(path)
     for cell in notebook["cells"]:
@@ -65,7 +65,7 @@ def _versions() -> dict[str, set[str]]:
     return {text: set(same) for same in zip(*texts.values(), strict=True) for text in same}
 
 
-def _source(cell: Notebook, language: str, translate: Translate) -> str:
+def _source(cell: NotebookDict, language: str, translate: Translate) -> str:
     source = text_of(cell)
     if cell["cell_type"] != "code":
         for in_repository, for_students in _LINKS.items():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.hub.host.hosted_class import HostedClass, Prepared
 from regmetrics.hub.host.machine import accounts

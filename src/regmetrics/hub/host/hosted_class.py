@@ -14,7 +14,7 @@ from pathlib import Path
 
 import msgspec
 
-from regmetrics.course.class_folder import CONFIG_FILE, ClassFolder
+from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.hub.host.machine import accounts, disks
 from regmetrics.hub.host.machine.hub_folder import HubFolder
@@ -28,6 +28,7 @@ from regmetrics.hub.service.exchange.boxes import Exchange
 from regmetrics.hub.service.homes.delivery import GUIDE, Part, deliver, fresh_copy, guide, parts_of
 from regmetrics.hub.service.homes.offer import Offer
 from regmetrics.kit.language import use_language
+from regmetrics.migration.upgrade import open_class
 
 NOBODY = "65534:65534"
 
@@ -57,7 +58,7 @@ class HostedClass:
 
     def as_teacher(self, job: Callable[[ClassFolder], Result], shape: type[Result]) -> Result:
         def open_and_do() -> Result:
-            folder = ClassFolder.open(self.root)
+            folder = open_class(self.root)
             use_language(folder.settings.language)
             return job(folder)
 

@@ -12,7 +12,7 @@ from jupyterhub.log import log_request
 from jupyterhub.services.auth import HubOAuth, HubOAuthCallbackHandler
 from tornado.web import Application
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.hub.service.exchange.rounds import collect
@@ -21,6 +21,7 @@ from regmetrics.hub.service.pages.student import STUDENT_PAGES
 from regmetrics.hub.service.pages.teacher import SLIPS, TEACHER_PAGES, panel_values
 from regmetrics.hub.service.state import Classroom, ServiceOptions
 from regmetrics.kit.language import N_, use_language
+from regmetrics.migration.upgrade import open_class
 from regmetrics.web.routes import mounted, routes
 from regmetrics.web.site import Link, Site
 
@@ -38,7 +39,7 @@ def run_service(directory: Path, options: ServiceOptions) -> None:
     if options.folder.startswith(".") or "/" in options.folder:
         raise UserError("--folder takes the name of one folder, which is not hidden.")
     logging.basicConfig(format="[%(levelname)1.1s %(asctime)s service] %(message)s", level="INFO")
-    asyncio.run(_serve(ClassFolder.open(directory), options))
+    asyncio.run(_serve(open_class(directory), options))
 
 
 async def _serve(folder: ClassFolder, options: ServiceOptions) -> None:

@@ -17,13 +17,14 @@ import aiohttp
 from jupyterhub.services.auth import HubOAuth
 from nbgrader.api import SubmittedAssignment
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.due_dates import Deadlines
+from regmetrics.classroom.deadlines import Deadlines
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.hub.service.exchange.boxes import Exchange, student_id
 from regmetrics.hub.service.homes.offer import Offer, last_change
 from regmetrics.hub.service.homes.student_server import ServerTrouble, StudentServer
 from regmetrics.kit.language import _
+from regmetrics.migration.upgrade import open_class
 
 REFRESH_SECONDS = 1
 ACTIONS_A_MINUTE = 20
@@ -132,7 +133,7 @@ class Classroom:
         try:
             if (changed := last_change(self.folder)) != self._changed:
                 self._changed = changed
-                self.offer, self.problem = Offer.read(ClassFolder.open(self.folder.root)), ""
+                self.offer, self.problem = Offer.read(open_class(self.folder.root)), ""
         except (UserError, OSError) as error:
             self.problem = str(error)
         try:

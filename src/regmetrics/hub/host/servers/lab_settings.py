@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from regmetrics.course.jupyter import lesson_tabs, student_settings
+from regmetrics.course.handout.jupyter import lesson_tabs, student_settings
 from regmetrics.files import replace_files
 from regmetrics.hub.host.machine.hub_folder import HubFolder
 from regmetrics.hub.host.machine.programs import PYTHON_BIN, SYSTEM_PATH

@@ -19,7 +19,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
-from regmetrics.course.class_folder import TIMESTAMP
+from regmetrics.classroom.folder import TIMESTAMP
 from regmetrics.files import Files, write_files
 
 # nbgrader's format, which also sorts by time.

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from regmetrics.course.class_folder import TIMESTAMP, ClassFolder
-from regmetrics.course.gate import Gate
+from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
+from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
 from regmetrics.hub.service.exchange.boxes import Box, Exchange, now, read_note
 

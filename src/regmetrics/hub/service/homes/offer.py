@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from regmetrics.course.class_folder import CONFIG_FILE, ClassFolder
-from regmetrics.course.gate import Gate
-from regmetrics.course.handout import handout_files
+from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
+from regmetrics.course.handout.contents import handout_files
+from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.hub.service.exchange.boxes import Exchange

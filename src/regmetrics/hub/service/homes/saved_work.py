@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from regmetrics.course.class_folder import SECRET, TIMESTAMP
+from regmetrics.classroom.folder import SECRET, TIMESTAMP
 from regmetrics.errors import UserError
 from regmetrics.hub.service.homes.delivery import ARRIVING, OLD_COPIES, SUPPORT, Part
 from regmetrics.hub.service.homes.student_server import Entry, StudentServer

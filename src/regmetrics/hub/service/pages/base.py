@@ -10,7 +10,7 @@ from jupyterhub.services.auth import HubOAuth
 from jupyterhub.utils import get_browser_protocol
 from tornado.web import HTTPError
 
-from regmetrics.course.class_folder import TIMESTAMP
+from regmetrics.classroom.folder import TIMESTAMP
 from regmetrics.files import read_files
 from regmetrics.hub.service.exchange.boxes import Box, time_of
 from regmetrics.hub.service.state import Classroom

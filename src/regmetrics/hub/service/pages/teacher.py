@@ -8,7 +8,7 @@ from typing import Any
 
 from tornado.web import HTTPError
 
-from regmetrics.course.class_folder import TIMESTAMP, ClassFolder
+from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
 from regmetrics.hub.host.machine.hub_folder import is_full
 from regmetrics.hub.service.exchange.boxes import Box, read_note
 from regmetrics.hub.service.exchange.rounds import hand_back

@@ -2,9 +2,9 @@
 
 from nbgrader.utils import is_solution
 
-from regmetrics.course.generation import MasterStates
-from regmetrics.course.master_text import Regions
 from regmetrics.course.notebooks import to_bytes
+from regmetrics.course.release.generation import MasterStates
+from regmetrics.course.secrecy.master_text import Regions
 
 
 def solution_files(masters: list[MasterStates]) -> dict[str, bytes]:

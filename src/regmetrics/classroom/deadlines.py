@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 
@@ -29,7 +29,6 @@ class Deadlines(msgspec.Struct):
     extensions: dict[str, datetime] = {}
     reported: dict[str, Reported] = {}
     due_when_reported: datetime | None = None
-    format: int = 1
 
     def due_for(
         self, student: str, due: datetime | None, extension: timedelta | None = None

@@ -13,7 +13,7 @@ from nbgrader import api, utils
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
-from regmetrics.course.generation import MasterStates
+from regmetrics.course.release.generation import MasterStates
 
 Cells = dict[tuple[Any, str], dict[str, Any]]
 """The columns of each cell, by its table's class and its grade_id."""

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.exam import remove_help
-from regmetrics.course.notebooks import Notebook, text_of, to_bytes
-from regmetrics.course.seeds import assignment_seed, with_seed
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.classroom.seeds import assignment_seed, with_seed
+from regmetrics.course.notebooks import NotebookDict, text_of, to_bytes
+from regmetrics.course.release.exam import remove_help
 from regmetrics.course.template import LESSONS, MASTERS
 from regmetrics.course.translation.compiled import translator
 from regmetrics.course.translation.in_language import notebook_files, translated
@@ -22,45 +22,45 @@ _SECTION = re.compile(r'Section\(\s*"([^"]+)",\s*(?:N_\()?"([^"]+)"')
 
 
 @dataclass(frozen=True)
-class Part:
+class Selection:
     """What an assignment takes from the template. `only` names notebooks, with commas between."""
 
     only: str | None = None
     is_exam: bool = False
 
 
-WHOLE_COURSE = Part()
+WHOLE_COURSE = Selection()
 
 
-def write_part(folder: ClassFolder, assignment: str, part: Part, seed: str) -> None:
+def write_selection(folder: ClassFolder, assignment: str, selection: Selection, seed: str) -> None:
     """Write the assignment's masters and subject, and those of its lessons that the class lacks."""
     language, source = folder.settings.language, folder.path("source", ".", assignment)
     masters = {
         name: translated(MASTERS / name, language, translator(language))
-        for name in _chosen(part.only, sorted(path.name for path in MASTERS.glob("*.ipynb")))
+        for name in _chosen(selection.only, sorted(path.name for path in MASTERS.glob("*.ipynb")))
     }
     files, own_seed = read_files(MASTERS / subject.FOLDER), assignment_seed(seed, assignment)
     settings = files[subject.SETTINGS].decode()
     has_other_tasks = with_seed(settings, own_seed) != settings
     settings = with_seed(settings, own_seed).replace(
-        "exam = false", f"exam = {json.dumps(part.is_exam)}"
+        "exam = false", f"exam = {json.dumps(selection.is_exam)}"
     )
     write_files(source / subject.FOLDER, files | {subject.SETTINGS: settings.encode()})
     if has_other_tasks:
         _answer_own_tasks(list(masters.values()), source / subject.FOLDER, own_seed)
-    if part.is_exam:
+    if selection.is_exam:
         with speaking(language):
             for master in masters.values():
                 remove_help(master)
     else:
         lessons = notebook_files(LESSONS, language)
-        needed = lessons.keys() if part.only is None else {min(lessons), *_needed(masters)}
+        needed = lessons.keys() if selection.only is None else {min(lessons), *_needed(masters)}
         missing = [name for name in needed if not (folder.lessons / name).exists()]
         write_files(folder.lessons, {name: lessons[name] for name in missing})
     write_files(source, {name: to_bytes(master) for name, master in masters.items()})
 
 
-def sections_to_reread(folder: Path, masters: Sequence[Notebook]) -> set[tuple[str, str]]:
+def sections_to_reread(folder: Path, masters: Sequence[NotebookDict]) -> set[tuple[str, str]]:
     """Each lesson and heading named by the files of checks that these masters use."""
     code = "\n".join(text_of(cell) for master in masters for cell in master["cells"])
     declarations = [f'id="{each}"' for each in cell_code.exercise_ids(code, "check")]
@@ -69,7 +69,7 @@ def sections_to_reread(folder: Path, masters: Sequence[Notebook]) -> set[tuple[s
     return {section for text in used for section in _SECTION.findall(text)}
 
 
-def _answer_own_tasks(masters: list[Notebook], folder: Path, seed: str) -> None:
+def _answer_own_tasks(masters: list[NotebookDict], folder: Path, seed: str) -> None:
     from regmetrics.course.own_answers import answer_for, sitting_as
 
     name = cell_code.typed_name("\n".join(map(text_of, masters[0]["cells"])))
@@ -90,7 +90,7 @@ def _chosen(only: str | None, names: list[str]) -> list[str]:
     return [known[each] for each in sorted(typed)]
 
 
-def _needed(masters: dict[str, Notebook]) -> Iterator[str]:
+def _needed(masters: dict[str, NotebookDict]) -> Iterator[str]:
     """The lessons that these masters link to, or that their feedback says to reread."""
     for cell in (cell for master in masters.values() for cell in master["cells"]):
         yield from re.findall(r"\.\./lessons/([^)/]+)\)", text_of(cell))

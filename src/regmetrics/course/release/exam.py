@@ -4,8 +4,8 @@ import ast
 import json
 from pathlib import Path
 
-from regmetrics.course.gate import Gate
-from regmetrics.course.notebooks import Notebook, text_of
+from regmetrics.course.notebooks import NotebookDict, text_of
+from regmetrics.course.secrecy.gate import Gate
 from regmetrics.files import Files
 from regmetrics.kit import cell_code, subject
 from regmetrics.kit.language import _
@@ -18,7 +18,7 @@ def is_exam(subject_folder: Path | None) -> bool:
     return bool(subject_folder and subject.settings_of(subject_folder).get("exam"))
 
 
-def remove_help(master: Notebook) -> None:
+def remove_help(master: NotebookDict) -> None:
     """Take out the hints and the cells tagged `practice`, and say what an exam's checks do."""
     master["cells"] = [
         cell

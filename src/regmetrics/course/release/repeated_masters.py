@@ -4,9 +4,9 @@ import re
 from itertools import combinations
 from typing import TypeVar
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.master_text import MasterText, master_texts
-from regmetrics.course.plain_text import lines_of
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.secrecy.master_text import MasterText, master_texts
+from regmetrics.course.secrecy.plain_text import lines_of
 from regmetrics.errors import UserError
 from regmetrics.kit.language import N_
 from regmetrics.sentences import Sentence

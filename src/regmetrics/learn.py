@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from regmetrics.course.handout import handout_files
-from regmetrics.course.jupyter import SETTINGS, run_lab
-from regmetrics.course.migration import first_edition
-from regmetrics.course.start_page import START_PAGE
+from regmetrics.course.handout.contents import handout_files
+from regmetrics.course.handout.jupyter import SETTINGS, run_lab
+from regmetrics.course.handout.start_page import START_PAGE
 from regmetrics.course.template import ASSIGNMENT, LANGUAGES, LESSONS, MASTERS, require_language
 from regmetrics.errors import UserError
 from regmetrics.files import under, write_files
+from regmetrics.migration.upgrade import first_edition
 
 FIRST_PAGE = "/lab/tree/lessons/00-start.ipynb"
 
@@ -47,7 +47,7 @@ def _course_files(directory: Path, language: str) -> dict[str, bytes]:
     if all((directory / path).exists() for path in wanted):
         return {}
 
-    from regmetrics.course.new_class import drafted_class
+    from regmetrics.authoring.new_class import drafted_class
 
     with drafted_class(language) as (folder, _masters):
         return handout_files(folder)

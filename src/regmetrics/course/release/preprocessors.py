@@ -11,13 +11,13 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 from nbgrader.utils import is_solution
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.exam import exam_subject, is_exam
-from regmetrics.course.gate import Gate
-from regmetrics.course.navigation import Page, follow_outline, pages_in
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.navigation import Chapter, follow_outline, pages_in
 from regmetrics.course.placeholders import fill_in
-from regmetrics.course.release import sweep_release
-from regmetrics.course.repeated_masters import require_distinct_masters
+from regmetrics.course.release.exam import exam_subject, is_exam
+from regmetrics.course.release.repeated_masters import require_distinct_masters
+from regmetrics.course.release.writing import sweep_release
+from regmetrics.course.secrecy.gate import Gate
 from regmetrics.files import read_files, replace_files
 from regmetrics.kit import subject
 from regmetrics.kit.language import speaking
@@ -57,7 +57,7 @@ def _guard_release(folder: ClassFolder, assignment: str) -> None:
         print(f"Left out {release / name}: students may not have what it holds.")
 
 
-def pages_around(masters: Path) -> list[Page]:
+def pages_around(masters: Path) -> list[Chapter]:
     """The notebooks that a master can link to: its own assignment's, and the lessons."""
     root, own = masters.parents[1], pages_in(masters, masters.name, is_lesson=False)
     if is_exam(masters / subject.FOLDER):

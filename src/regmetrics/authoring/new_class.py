@@ -6,20 +6,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from regmetrics.course.class_folder import CONFIG_FILE, ClassFolder
-from regmetrics.course.due_dates import parse_due
-from regmetrics.course.generation import MasterStates, release_files, release_masters
-from regmetrics.course.gradebook_cells import record_cells
-from regmetrics.course.handout import relink_lessons
-from regmetrics.course.parts import WHOLE_COURSE, Part, write_part
-from regmetrics.course.release import write_release
-from regmetrics.course.seeds import PRACTICE_SEED, class_seed
-from regmetrics.course.start_page import start_text
+from regmetrics.authoring.selection import WHOLE_COURSE, Selection, write_selection
+from regmetrics.classroom.deadlines import parse_due
+from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
+from regmetrics.classroom.seeds import PRACTICE_SEED, class_seed
+from regmetrics.course.handout.contents import relink_lessons
+from regmetrics.course.handout.start_page import start_text
+from regmetrics.course.release.generation import MasterStates, release_files, release_masters
+from regmetrics.course.release.gradebook_cells import record_cells
+from regmetrics.course.release.writing import write_release
 from regmetrics.course.template import ASSIGNMENT, START_TEXT, require_language
 from regmetrics.course.translation.compiled import translator
 from regmetrics.course.translation.in_language import stubs
 from regmetrics.errors import UserError
 from regmetrics.files import write_files
+from regmetrics.migration.upgrade import open_class
 
 _CONFIG = """\
 from regmetrics.classroom.any_path import allow_any_path
@@ -46,25 +47,25 @@ def create_class(
     directory: Path,
     language: str = "en",
     due: str | None = None,
-    part: Part = WHOLE_COURSE,
+    selection: Selection = WHOLE_COURSE,
     seed: str = PRACTICE_SEED,
 ) -> ClassFolder:
     """Make the class aside and move it in whole, so that a failure leaves nothing behind."""
     require_language(language)
     due_utc = None if due is None else parse_due(due)
     _require_unused(directory)
-    with drafted_class(language, part, seed) as (draft, masters):
+    with drafted_class(language, selection, seed) as (draft, masters):
         (draft.root / "submitted").mkdir()
         with draft.gradebook() as gradebook:
             gradebook.update_or_create_assignment(ASSIGNMENT, duedate=due_utc)
             record_cells(gradebook, ASSIGNMENT, masters)
         _move_in(draft.root, directory)
-    return ClassFolder.open(directory)
+    return open_class(directory)
 
 
 @contextmanager
 def drafted_class(
-    language: str, part: Part = WHOLE_COURSE, seed: str = PRACTICE_SEED
+    language: str, selection: Selection = WHOLE_COURSE, seed: str = PRACTICE_SEED
 ) -> Iterator[tuple[ClassFolder, list[MasterStates]]]:
     """A released class with no gradebook, in a scratch folder, and its masters."""
     text_stub, code_stub = stubs(translator(language))
@@ -72,8 +73,8 @@ def drafted_class(
     with TemporaryDirectory() as scratch:
         root = Path(scratch)
         write_files(root, {CONFIG_FILE: config.encode(), START_TEXT: start_text(language).encode()})
-        folder = ClassFolder.open(root)
-        write_part(folder, ASSIGNMENT, part, class_seed(folder, seed))
+        folder = open_class(root)
+        write_selection(folder, ASSIGNMENT, selection, class_seed(folder, seed))
         relink_lessons(folder)
         masters = release_masters(folder, ASSIGNMENT)
         write_release(folder, ASSIGNMENT, release_files(folder, ASSIGNMENT, masters))

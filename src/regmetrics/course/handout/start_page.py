@@ -2,21 +2,22 @@
 
 import json
 import re
+from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Template
 from mistune import create_markdown
 
-from regmetrics.course.jupyter import SETTINGS, lesson_tabs
-from regmetrics.course.navigation import Page
-from regmetrics.course.template import COURSE_ROOT, LAB_LOCALES, PACKAGE, START_TEXT
+from regmetrics.course.handout.jupyter import SETTINGS, lesson_tabs
+from regmetrics.course.navigation import Chapter
+from regmetrics.course.template import COURSE_ROOT, LAB_LOCALES, START_TEXT
 from regmetrics.course.translation.compiled import translator
 from regmetrics.course.translation.prose import translate_code, translate_markdown
 from regmetrics.files import under
 from regmetrics.kit.language import _
 
 START_PAGE = "START-HERE.html"
-_PARTS = PACKAGE / "course" / "start"
+_PARTS = Path(__file__).with_name("start")
 
 
 def start_text(language: str) -> str:
@@ -25,7 +26,7 @@ def start_text(language: str) -> str:
     return translate_markdown(text, translator(language))
 
 
-def start_files(text: str, pages: list[Page], language: str) -> dict[str, bytes]:
+def start_files(text: str, pages: list[Chapter], language: str) -> dict[str, bytes]:
     """The files at the top of a handout of these notebooks. `text` is the start page's."""
     first = str(min(pages, key=lambda page: page.rank).place)
     values = {"first": first, "contents": _contents(pages), "hand_in": _to_hand_in(pages)}
@@ -47,7 +48,7 @@ def start_files(text: str, pages: list[Page], language: str) -> dict[str, bytes]
     }
 
 
-def _contents(pages: list[Page]) -> str:
+def _contents(pages: list[Chapter]) -> str:
     lessons = _("Lessons to read and run. You do not hand them in.")
     exercises = _("Exercises. **These are what you hand in.**")
     rows = {f"`{page.place.parent}`": lessons if page.is_lesson else exercises for page in pages}
@@ -57,7 +58,7 @@ def _contents(pages: list[Page]) -> str:
     return "\n".join(f"| {name} | {meaning} |" for name, meaning in table)
 
 
-def _to_hand_in(pages: list[Page]) -> str:
+def _to_hand_in(pages: list[Chapter]) -> str:
     files: dict[str, list[str]] = {}
     for page in pages:
         if not page.is_lesson:

@@ -7,11 +7,11 @@ from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.gate import Gate
-from regmetrics.course.handout import handout_files
-from regmetrics.course.notebooks import SET_UP_FUNCTION, Notebook, to_bytes
-from regmetrics.course.release import every_file
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.handout.contents import handout_files
+from regmetrics.course.notebooks import SET_UP_FUNCTION, NotebookDict, to_bytes
+from regmetrics.course.release.writing import every_file
+from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
 from regmetrics.files import Files, write_files
 from regmetrics.kit import subject
@@ -85,7 +85,7 @@ def _standalone_notebooks(files: Files) -> Iterator[tuple[str, bytes]]:
         yield name, to_bytes(notebook)
 
 
-def _set_up(files: Files, folder: str) -> Notebook:
+def _set_up(files: Files, folder: str) -> NotebookDict:
     """The folded cell that unpacks what the notebooks of this folder of the handout need."""
     own = [name for name in files if name.startswith(f"{folder}/") and not name.endswith(".ipynb")]
     subjects = [name for name in files if name.split("/")[1:2] == [subject.FOLDER]]

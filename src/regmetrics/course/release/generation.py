@@ -13,13 +13,13 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import ClearHiddenTests, SaveCells
 from traitlets.utils.importstring import import_item
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.exam import exam_subject, is_exam
-from regmetrics.course.gate import Gate
-from regmetrics.course.master_text import Regions
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import load
-from regmetrics.course.preprocessors import FollowTheCourse
-from regmetrics.course.repeated_masters import require_distinct_masters
+from regmetrics.course.release.exam import exam_subject, is_exam
+from regmetrics.course.release.preprocessors import FollowTheCourse
+from regmetrics.course.release.repeated_masters import require_distinct_masters
+from regmetrics.course.secrecy.gate import Gate
+from regmetrics.course.secrecy.master_text import Regions
 from regmetrics.errors import UserError
 from regmetrics.files import under, walk
 from regmetrics.nbgrader_compat import trust_the_labels_schema

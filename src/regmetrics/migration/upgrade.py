@@ -5,59 +5,55 @@ edition, which the package carries as data. In format 2 a subject imported the k
 Each step is whole and safe to repeat, so an interrupted migration is finished by the next command.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re
 import shutil
+from copy import deepcopy
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
+from traitlets.config import Config
+
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.classroom.stamp import FORMAT, stored_format, write_stamp
 from regmetrics.course.notebooks import load, to_bytes
 from regmetrics.course.placeholders import POINTS, placeholder_values
-from regmetrics.course.subject_imports import with_public_imports
-from regmetrics.course.template import ASSIGNMENT, MASTERS, PACKAGE
+from regmetrics.course.template import ASSIGNMENT, MASTERS
 from regmetrics.errors import UserError
 from regmetrics.files import Files, read_files, write_files, write_if_changed
 from regmetrics.kit import subject
 from regmetrics.kit.language import speaking
+from regmetrics.migration.subject_imports import with_public_imports
 
-if TYPE_CHECKING:
-    from regmetrics.course.class_folder import ClassFolder
-
-FORMAT = 3
 _IMPORTS_THE_KIT = re.compile(rb"from regmetrics import kit|regmetrics\.kit")
 _IMPORTS_THE_CHECKS = re.compile(rb"regmetrics\.kit\.(checks|tasks)\b")
 
 
-def migrate(folder: ClassFolder) -> None:
-    """Give a subject to each assignment that uses the kit, and record the folder's format."""
-    stamp = folder.state / "format"
-    found = stamp.read_text().strip() if stamp.is_file() else ""
-    if found.isdigit() and int(found) > FORMAT:
-        raise UserError(f"{folder.root} was made by a newer regmetrics; upgrade to open it.")
-    names = folder.assignments()
+def open_class(root: Path, config: Config | None = None) -> ClassFolder:
+    """The class, in today's format. A plugin gives the `config` that nbgrader has read."""
+    folder = ClassFolder.read(root) if config is None else ClassFolder(root, deepcopy(config))
+    found, names = stored_format(folder.state), folder.assignments()
     lacking = [name for name in names if _lacks_a_subject(folder.path("source", ".", name))]
-    if not lacking and (found == str(FORMAT) or not any(map(folder.subject, names))):
-        return
+    if found == FORMAT and not lacking:
+        return folder
     with folder.lock():
         was_as_built = _is_release_as_built(folder)
         for name in lacking:
             _add_subject(folder, name)
-        if found != str(FORMAT):
+        if found < FORMAT:
             for name in filter(folder.subject, names):
-                _update_assignment(folder, name, is_format_1=found != "2")
-            write_if_changed(stamp, f"{FORMAT}\n".encode())
+                _update_assignment(folder, name, is_format_1=found == 1)
+            write_stamp(folder.state)
         if was_as_built:
             _release_again(folder)
         (folder.state / "released").unlink(missing_ok=True)
+    return folder
 
 
 def first_edition(part: str) -> dict[str, bytes]:
     """The files of format 1's "subject", "LANGUAGE/lessons" or "LANGUAGE/release"."""
-    with ZipFile(PACKAGE / "course" / "first-edition.zip") as archive:
+    with ZipFile(Path(__file__).with_name("first-edition.zip")) as archive:
         names = [name for name in archive.namelist() if name.startswith(f"{part}/")]
         return {name.removeprefix(f"{part}/"): archive.read(name) for name in names}
 
@@ -153,8 +149,8 @@ def _is_release_as_built(folder: ClassFolder) -> bool:
 
 
 def _release_again(folder: ClassFolder) -> None:
-    from regmetrics.course.generation import release_files, release_masters
-    from regmetrics.course.release import write_release
+    from regmetrics.course.release.generation import release_files, release_masters
+    from regmetrics.course.release.writing import write_release
 
     masters = release_masters(folder, ASSIGNMENT)
     write_release(folder, ASSIGNMENT, release_files(folder, ASSIGNMENT, masters))

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.gate import Gate
-from regmetrics.course.jupyter import SETTINGS, student_settings
-from regmetrics.course.navigation import Page, linked_lessons, pages_in
-from regmetrics.course.release import released_exercises
-from regmetrics.course.start_page import start_files, start_text
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.handout.jupyter import SETTINGS, student_settings
+from regmetrics.course.handout.start_page import start_files, start_text
+from regmetrics.course.navigation import Chapter, linked_lessons, pages_in
+from regmetrics.course.release.reading import released_exercises
+from regmetrics.course.secrecy.gate import Gate
 from regmetrics.course.template import COURSE_ROOT, PACKAGE, START_TEXT, require_language
 from regmetrics.errors import UserError
 from regmetrics.files import read_files, under, write_files, write_if_changed
@@ -57,12 +57,12 @@ def relink_lessons(folder: ClassFolder) -> None:
         write_files(folder.lessons, linked_lessons(folder.lessons, pages))
 
 
-def _without_exams(folder: ClassFolder, pages: list[Page]) -> list[Page]:
+def _without_exams(folder: ClassFolder, pages: list[Chapter]) -> list[Chapter]:
     exams = folder.exams()
     return [page for page in pages if page.place.parts[0] not in exams]
 
 
-def _pages(folder: ClassFolder, assignments: list[str]) -> list[Page]:
+def _pages(folder: ClassFolder, assignments: list[str]) -> list[Chapter]:
     has_lessons = not set(assignments) <= set(folder.exams())
     pages = pages_in(folder.lessons, "lessons", is_lesson=True) if has_lessons else []
     for name in assignments:

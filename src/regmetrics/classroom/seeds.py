@@ -7,7 +7,7 @@ import hashlib
 import re
 import secrets
 
-from regmetrics.course.class_folder import ClassFolder
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import write_if_changed
 
 # That of the template, and so of `regmetrics learn`.

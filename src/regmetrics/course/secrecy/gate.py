@@ -11,9 +11,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from regmetrics.course.class_folder import ClassFolder
-from regmetrics.course.master_text import MasterText, Regions, master_texts
-from regmetrics.course.plain_text import lines_of, plain_text, squeezed, unpacked
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.secrecy.master_text import MasterText, Regions, master_texts
+from regmetrics.course.secrecy.plain_text import lines_of, plain_text, squeezed, unpacked
 from regmetrics.errors import UserError
 from regmetrics.files import Files
 from regmetrics.kit import subject

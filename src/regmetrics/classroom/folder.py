@@ -17,8 +17,8 @@ from jupyter_core.paths import jupyter_config_path
 from traitlets import TraitError
 from traitlets.config import Config, PyFileConfigLoader
 
-from regmetrics.course.migration import migrate
-from regmetrics.course.settings import RegMetrics
+from regmetrics.classroom.settings import RegMetrics
+from regmetrics.classroom.stamp import stored_format
 from regmetrics.errors import UserError
 from regmetrics.kit import subject
 from regmetrics.kit.language import N_
@@ -51,16 +51,15 @@ class ClassFolder:
         self._lock = FileLock(self.state / "lock")
 
     @classmethod
-    def open(cls, root: Path) -> "ClassFolder":
+    def read(cls, root: Path) -> "ClassFolder":
+        """The class in whatever format it has. Commands call the migration's `open_class`."""
         config = _read_config(root.resolve()) if root.is_dir() else Config()
         source = config.CourseDirectory.get("source_directory", "source")
         is_course = (root / CONFIG_FILE).is_file() or (root / "gradebook.db").is_file()
         is_laid_out = (root / source).is_dir() or "directory_structure" in config.CourseDirectory
         if not (is_course and is_laid_out):
             raise UserError(f"{root} is not a class folder; make one with `regmetrics new`.")
-        folder = cls(root, config)
-        migrate(folder)
-        return folder
+        return cls(root, config)
 
     @cached_property
     def coursedir(self) -> "CourseDirectory":
@@ -182,6 +181,7 @@ class ClassFolder:
     @contextmanager
     def lock(self) -> Iterator[None]:
         """Hold the class for one writer. The same object may take it again."""
+        stored_format(self.state)
         self.state.mkdir(exist_ok=True)
         try:
             self._lock.acquire(timeout=0)

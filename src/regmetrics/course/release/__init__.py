@@ -1,0 +1,1 @@
+"""From masters to release/, the solutions and the gradebook's cells, by nbgrader's steps."""

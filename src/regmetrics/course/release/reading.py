@@ -1,0 +1,53 @@
+"""Reading a class's release/ for students, which must be in step with its masters."""
+
+import json
+from pathlib import Path
+
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.release.repeated_masters import require_distinct_masters
+from regmetrics.course.release.writing import is_as_written
+from regmetrics.course.secrecy.gate import Gate
+from regmetrics.errors import UserError
+from regmetrics.files import Files, differences, read_files
+
+
+def released_exercises(folder: ClassFolder, assignment: str) -> dict[str, bytes]:
+    """The files to give to students, once they are known to be up to date and free of answers."""
+    require_distinct_masters(folder, assignment)
+    release = folder.path("release", ".", assignment)
+    files = read_files(release)
+    if not is_as_written(folder, assignment):
+        _require_up_to_date(folder, assignment, files)
+    return Gate(folder, assignment).let_through(files, release)
+
+
+def _require_up_to_date(folder: ClassFolder, assignment: str, files: Files) -> None:
+    # nbgrader is slow to import, and is needed only when something has changed.
+    from regmetrics.course.release.generation import release_files, release_masters
+
+    source, release = (folder.path(step, ".", assignment) for step in ("source", "release"))
+    fresh = release_files(folder, assignment, release_masters(folder, assignment))
+    for name in differences(files, fresh):
+        if not _is_teachers_touch(release / name, source / name, fresh.get(name)):
+            raise UserError(
+                f"{release / name} does not match the masters; "
+                f"run `regmetrics build` in {folder.root} first."
+            )
+
+
+def _is_teachers_touch(released: Path, master: Path, fresh: bytes | None) -> bool:
+    """A teacher may add a file to release/ or touch up its text, but not its answers or tests."""
+    if fresh is None:
+        return released.suffix != ".ipynb"
+    if not released.is_file() or master.stat().st_mtime > released.stat().st_mtime:
+        return False
+    try:
+        return released.suffix != ".ipynb" or _graded(released.read_bytes()) == _graded(fresh)
+    except (ValueError, KeyError):
+        return False
+
+
+def _graded(notebook: bytes) -> list[str]:
+    cells = [(cell, cell["metadata"].get("nbgrader", {})) for cell in json.loads(notebook)["cells"]]
+    kinds = ["solution", "grade", "task"]
+    return ["".join(cell["source"]) for cell, flags in cells if any(map(flags.get, kinds))]

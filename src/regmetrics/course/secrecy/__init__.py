@@ -1,0 +1,1 @@
+"""What students may not have, and the gate that holds it back."""

@@ -1,0 +1,1 @@
+"""Opening a class, which brings one that an earlier regmetrics made up to today's format."""
