@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sample_class import submission
 
 from regmetrics.authoring.new_class import create_class
-from regmetrics.lms.importing import import_files
+from regmetrics.lms.importing.steps import import_files
 
 SHAPES = {
     "Moodle": "Sample {number}_{number}_assignsubmission_file/{file}",

@@ -21,7 +21,7 @@ from regmetrics.sentences import Sentence
 
 if TYPE_CHECKING:
     from regmetrics.grading.results import AssignmentResults
-    from regmetrics.lms.importing import Plan
+    from regmetrics.lms.importing.steps import Plan
     from regmetrics.reports.round_outcome import Question, Reading, Round
 
 STRAYS = N_("Not graded, as they are not in submitted/STUDENT/ASSIGNMENT/")
@@ -58,9 +58,9 @@ def run_round(
             from regmetrics.grading.pipeline import open_grader
             from regmetrics.lms.export import discard_uploads
             from regmetrics.lms.import_log import Record
-            from regmetrics.lms.import_risks import question_about
-            from regmetrics.lms.importing import import_files
-            from regmetrics.lms.undo import begin_undo, finish_undo, forget_undone
+            from regmetrics.lms.importing.risks import question_about
+            from regmetrics.lms.importing.steps import import_files
+            from regmetrics.lms.importing.undo import begin_undo, finish_undo, forget_undone
             from regmetrics.reports.pages import compile_templates
 
             def check(plan: Plan) -> None:

@@ -14,8 +14,8 @@ from support.rounds import PEOPLE, WRITTEN, sheet, small_class, work, zipped
 
 from regmetrics.errors import UserError
 from regmetrics.files import naming_full_disk, read_files, write_if_changed
-from regmetrics.lms import import_risks as risks
-from regmetrics.lms import importing, undo
+from regmetrics.lms.importing import risks, undo
+from regmetrics.lms.importing import steps as importing
 from regmetrics.migration.upgrade import open_class
 from regmetrics.workflow import run_round
 

@@ -10,12 +10,12 @@ from support.marks import ASSIGNMENT, file_times
 from support.moodle import download, row, worksheet
 
 from regmetrics.errors import UserError
-from regmetrics.lms import archive as archive_module
-from regmetrics.lms.archive import open_archive
-from regmetrics.lms.download import NOT_NAMED_SO, ONLY_TEXT, sort_download
-from regmetrics.lms.grade_sheet import read_number
-from regmetrics.lms.importing import NOT_IN_DOWNLOAD, import_files
-from regmetrics.lms.moodle_status import DRAFT, NO_SUBMISSION, REOPENED, read_status, read_time
+from regmetrics.lms.downloads import archive as archive_module
+from regmetrics.lms.downloads.archive import open_archive
+from regmetrics.lms.downloads.recognising import NOT_NAMED_SO, ONLY_TEXT, sort_download
+from regmetrics.lms.grades.sheet import read_number
+from regmetrics.lms.importing.steps import NOT_IN_DOWNLOAD, import_files
+from regmetrics.lms.moodle.status import DRAFT, NO_SUBMISSION, REOPENED, read_status, read_time
 
 pytestmark = pytest.mark.quick
 

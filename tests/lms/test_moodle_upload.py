@@ -9,12 +9,12 @@ from support.marks import automatic, file_times, read_csv, submission, written
 from support.moodle import SUBMITTED, Site, row, worksheet
 
 from regmetrics.errors import UserError
-from regmetrics.lms import moodle_upload as upload
-from regmetrics.lms import teachers_edits as edits
+from regmetrics.lms.grades import teachers_edits as edits
+from regmetrics.lms.grades.mark_to_send import Mark
 from regmetrics.lms.import_log import Record
-from regmetrics.lms.importing import import_files
-from regmetrics.lms.mark_to_send import Mark
-from regmetrics.lms.moodle_status import DRAFT, REOPENED
+from regmetrics.lms.importing.steps import import_files
+from regmetrics.lms.moodle import upload
+from regmetrics.lms.moodle.status import DRAFT, REOPENED
 from regmetrics.migration.upgrade import open_class
 
 pytestmark = pytest.mark.quick

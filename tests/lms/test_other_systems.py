@@ -10,14 +10,14 @@ from support.moodle import download
 
 from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.errors import UserError
-from regmetrics.lms import canvas_upload
-from regmetrics.lms import teachers_edits as edits
-from regmetrics.lms.archive import open_archive
-from regmetrics.lms.download import ONLY_TEXT, sort_download
+from regmetrics.lms.canvas import upload as canvas_upload
+from regmetrics.lms.downloads.archive import open_archive
+from regmetrics.lms.downloads.by_folder import NO_NOTEBOOK
+from regmetrics.lms.downloads.by_typed_name import MAYBE_ONE, NOBODYS
+from regmetrics.lms.downloads.recognising import ONLY_TEXT, sort_download
 from regmetrics.lms.export import with_absent
-from regmetrics.lms.heap import MAYBE_ONE, NOBODYS
+from regmetrics.lms.grades import teachers_edits as edits
 from regmetrics.lms.import_log import Record
-from regmetrics.lms.student_folders import NO_NOTEBOOK
 
 pytestmark = pytest.mark.quick
 

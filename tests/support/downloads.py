@@ -8,7 +8,7 @@ from support.moodle import download, worksheet
 
 from regmetrics.lms.export import write_uploads
 from regmetrics.lms.import_log import Record
-from regmetrics.lms.importing import import_files
+from regmetrics.lms.importing.steps import import_files
 from regmetrics.reports.feedback import write_feedback
 
 

@@ -94,7 +94,7 @@ def due(
     from regmetrics.grading.moving_due_dates import set_due_date
     from regmetrics.lms.export import discard_uploads_of
     from regmetrics.lms.import_log import Record
-    from regmetrics.lms.which_assignment import named_assignment
+    from regmetrics.lms.importing.which_assignment import named_assignment
     from regmetrics.migration.upgrade import open_class
 
     moment = None if date.strip().casefold() == "none" else parse_due(date)

@@ -5,7 +5,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from regmetrics.demo.sample_students import ABSENT, SAMPLES
-from regmetrics.lms.moodle_worksheet import HEADINGS
+from regmetrics.lms.moodle.worksheet import HEADINGS
 from regmetrics.spreadsheets import write_csv
 
 FIRST_NUMBER = 101

@@ -10,13 +10,13 @@ from regmetrics.files import unless_open_elsewhere
 from regmetrics.grading.results import AssignmentResults
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.archive import System
-from regmetrics.lms.canvas_upload import GRADEBOOK, not_absent, write_for_canvas
+from regmetrics.lms.canvas.upload import GRADEBOOK, not_absent, write_for_canvas
+from regmetrics.lms.downloads.archive import System
+from regmetrics.lms.grades.matching import match
+from regmetrics.lms.grades.teachers_edits import note_grades
 from regmetrics.lms.import_log import AssignmentLog, Record
-from regmetrics.lms.matching import match
-from regmetrics.lms.moodle_upload import FEEDBACK, WORKSHEET, write_for_moodle
-from regmetrics.lms.student_ids import new_id
-from regmetrics.lms.teachers_edits import note_grades
+from regmetrics.lms.importing.student_ids import new_id
+from regmetrics.lms.moodle.upload import FEEDBACK, WORKSHEET, write_for_moodle
 from regmetrics.reports.round_outcome import Uploads
 from regmetrics.sentences import Sentence
 

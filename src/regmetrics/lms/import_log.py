@@ -9,8 +9,8 @@ import msgspec
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
-from regmetrics.lms.archive import System, key_of
-from regmetrics.lms.grade_sheet import GradeSheet
+from regmetrics.lms.downloads.archive import System, key_of
+from regmetrics.lms.grades.sheet import GradeSheet
 from regmetrics.lms.sheet_reader import read_columns, read_sheet
 
 FORMAT = 3

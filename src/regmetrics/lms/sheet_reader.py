@@ -5,8 +5,9 @@ from pathlib import Path
 
 from regmetrics.errors import UserError
 from regmetrics.kit.language import N_
-from regmetrics.lms import canvas_gradebook, moodle_worksheet
-from regmetrics.lms.grade_sheet import GradeSheet
+from regmetrics.lms.canvas import gradebook as canvas_gradebook
+from regmetrics.lms.grades.sheet import GradeSheet
+from regmetrics.lms.moodle import worksheet as moodle_worksheet
 from regmetrics.sentences import Sentence
 from regmetrics.spreadsheets import Table, read_table
 

@@ -15,7 +15,7 @@ from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import _
 from regmetrics.lms.export import with_absent
 from regmetrics.lms.import_log import Record
-from regmetrics.lms.undo import LastImport
+from regmetrics.lms.importing.undo import LastImport
 from regmetrics.reports import attention, figures
 from regmetrics.reports.formats import display_names
 from regmetrics.sentences import translated

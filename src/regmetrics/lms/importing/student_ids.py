@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from itertools import chain, count
 
 from regmetrics.kit.names import name_key
-from regmetrics.lms.archive import System, Upload
-from regmetrics.lms.grade_sheet import GradeSheet, Participant
+from regmetrics.lms.downloads.archive import System, Upload
+from regmetrics.lms.grades.matching import is_of_group, match
+from regmetrics.lms.grades.sheet import GradeSheet, Participant
 from regmetrics.lms.import_log import Imported, Record
-from regmetrics.lms.matching import is_of_group, match
-from regmetrics.lms.person_names import is_anonymous, words
+from regmetrics.submissions.person_names import is_anonymous, words
 
 Clues = dict[str, str]
 """What identifies a student, the surest first: "id", "email" and "name". Empty if unknown."""

@@ -5,9 +5,9 @@ import re
 from regmetrics.errors import UserError
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.archive import System
-from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
-from regmetrics.lms.moodle_status import read_status, read_time
+from regmetrics.lms.downloads.archive import System
+from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
+from regmetrics.lms.moodle.status import read_status, read_time
 from regmetrics.sentences import Sentence
 from regmetrics.spreadsheets import Row, Table
 

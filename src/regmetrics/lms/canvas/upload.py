@@ -8,13 +8,13 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms import teachers_edits as edits
-from regmetrics.lms.archive import System
-from regmetrics.lms.canvas_gradebook import POINTS_POSSIBLE
-from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
+from regmetrics.lms.canvas.gradebook import POINTS_POSSIBLE
+from regmetrics.lms.downloads.archive import System
+from regmetrics.lms.grades import teachers_edits as edits
+from regmetrics.lms.grades.mark_to_send import Mark
+from regmetrics.lms.grades.matching import match
+from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Imported
-from regmetrics.lms.mark_to_send import Mark
-from regmetrics.lms.matching import match
 from regmetrics.reports.round_outcome import Remarks, UploadFile, Uploads
 from regmetrics.sentences import Sentence
 from regmetrics.spreadsheets import Row, as_text, write_csv

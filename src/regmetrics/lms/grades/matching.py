@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from regmetrics.kit.names import name_key
-from regmetrics.lms.archive import System, Upload
-from regmetrics.lms.grade_sheet import GradeSheet, Participant
+from regmetrics.lms.downloads.archive import System, Upload
+from regmetrics.lms.grades.sheet import GradeSheet, Participant
 from regmetrics.lms.import_log import Imported
-from regmetrics.lms.person_names import is_anonymous, words
+from regmetrics.submissions.person_names import is_anonymous, words
 
 AnyUpload = TypeVar("AnyUpload", bound=Upload | Imported)
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from regmetrics.errors import UserError
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.archive import System
-from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
+from regmetrics.lms.downloads.archive import System
+from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
 from regmetrics.sentences import Sentence
 from regmetrics.spreadsheets import Row, Table
 

@@ -9,10 +9,10 @@ from sqlalchemy import select, update
 from regmetrics.classroom.deadlines import Deadlines, Reported
 from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
 from regmetrics.files import write_if_changed
-from regmetrics.lms.archive import System
-from regmetrics.lms.grade_sheet import GradeSheet, Participant
+from regmetrics.lms.downloads.archive import System
+from regmetrics.lms.grades.matching import match
+from regmetrics.lms.grades.sheet import GradeSheet, Participant
 from regmetrics.lms.import_log import Imported, Record
-from regmetrics.lms.matching import match
 from regmetrics.reports.formats import nbgrader_time
 
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from regmetrics.kit.language import N_
-from regmetrics.lms.grade_sheet import GradeSheet, Participant, read_number
-from regmetrics.lms.hand_in_times import has_newer_work
+from regmetrics.lms.grades.mark_to_send import Mark
+from regmetrics.lms.grades.matching import match
+from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.import_log import GradeHistory, Imported, Record
-from regmetrics.lms.mark_to_send import Mark
-from regmetrics.lms.matching import match
+from regmetrics.lms.importing.hand_in_times import has_newer_work
 
 WAITING = N_("No grade sent, as a written answer is waiting for its mark")
 WITHDRAWN = N_("No grade sent, as an answer is waiting again; the earlier grade stays meanwhile")

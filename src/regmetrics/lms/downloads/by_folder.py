@@ -12,10 +12,15 @@ from itertools import takewhile
 
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.archive import Archive, Sorted, System, Upload, key_of
-from regmetrics.lms.heap import sort_by_typed_name
-from regmetrics.lms.person_names import are_different_people, are_strangers, is_named_after, slug
-from regmetrics.lms.work_files import Work
+from regmetrics.lms.downloads.archive import Archive, Sorted, System, Upload, key_of
+from regmetrics.lms.downloads.by_typed_name import sort_by_typed_name
+from regmetrics.lms.downloads.work_files import Work
+from regmetrics.submissions.person_names import (
+    are_different_people,
+    are_strangers,
+    is_named_after,
+    slug,
+)
 
 Parts = tuple[str, ...]
 

@@ -17,22 +17,22 @@ from regmetrics.files import move_folder, write_if_changed
 from regmetrics.grading.state_files import read_bytes
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.archive import Archive, Sorted, System, Upload, open_archive
-from regmetrics.lms.download import sort_download
-from regmetrics.lms.grade_sheet import GradeSheet
-from regmetrics.lms.hand_in_times import record_times
+from regmetrics.lms.downloads.archive import Archive, Sorted, System, Upload, open_archive
+from regmetrics.lms.downloads.recognising import sort_download
+from regmetrics.lms.grades.matching import is_of_group, is_same_assignment, match
+from regmetrics.lms.grades.sheet import GradeSheet
+from regmetrics.lms.grades.teachers_edits import note_grades
 from regmetrics.lms.import_log import Imported, Record
-from regmetrics.lms.matching import is_of_group, is_same_assignment, match
-from regmetrics.lms.person_names import is_anonymous
+from regmetrics.lms.importing.hand_in_times import record_times
+from regmetrics.lms.importing.student_ids import student_ids
+from regmetrics.lms.importing.undo import undoable
+from regmetrics.lms.importing.which_assignment import which_assignment
 from regmetrics.lms.sheet_reader import is_moodles, read_columns, read_sheet
-from regmetrics.lms.student_ids import student_ids
-from regmetrics.lms.teachers_edits import note_grades
-from regmetrics.lms.undo import undoable
-from regmetrics.lms.which_assignment import which_assignment
 from regmetrics.reports.round_outcome import Reading
 from regmetrics.safe_html import printable
 from regmetrics.sentences import Sentence
 from regmetrics.submissions.archives import megabytes
+from regmetrics.submissions.person_names import is_anonymous
 
 MAX_NAME = 128
 NOT_IN_DOWNLOAD = N_("Not in this download, so their earlier work stands")

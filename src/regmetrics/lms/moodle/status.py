@@ -10,7 +10,7 @@ from babel.dates import get_month_names
 from regmetrics.course.template import LANGUAGES
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.grade_sheet import Status
+from regmetrics.lms.grades.sheet import Status
 
 DRAFT = N_("Held back, as Moodle has the work as a draft that was never submitted")
 REOPENED = N_("Held back, as the attempt was reopened in Moodle and not submitted again")

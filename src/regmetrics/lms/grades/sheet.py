@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from regmetrics.lms.archive import System, key_of
+from regmetrics.lms.downloads.archive import System, key_of
 from regmetrics.spreadsheets import Row, Table
 
 

@@ -14,11 +14,11 @@ from regmetrics.grading.results import Record
 from regmetrics.grading.scoring import score_hand_in
 from regmetrics.grading.state_files import read_record
 from regmetrics.kit.language import N_
-from regmetrics.lms.archive import Upload
-from regmetrics.lms.grade_sheet import Participant
-from regmetrics.lms.importing import Plan, replaced_work
-from regmetrics.lms.matching import match
-from regmetrics.lms.which_assignment import PLAINLY, tasks_marks, work_of
+from regmetrics.lms.downloads.archive import Upload
+from regmetrics.lms.grades.matching import match
+from regmetrics.lms.grades.sheet import Participant
+from regmetrics.lms.importing.steps import Plan, replaced_work
+from regmetrics.lms.importing.which_assignment import PLAINLY, tasks_marks, work_of
 from regmetrics.reports.formats import points
 from regmetrics.reports.round_outcome import Question, Remarks
 from regmetrics.sentences import Sentence

@@ -6,9 +6,9 @@ from itertools import combinations
 
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.archive import Archive, Sorted, System, Upload, key_of
-from regmetrics.lms.person_names import may_be_one_name, orders, slug, words
-from regmetrics.lms.work_files import Work
+from regmetrics.lms.downloads.archive import Archive, Sorted, System, Upload, key_of
+from regmetrics.lms.downloads.work_files import Work
+from regmetrics.submissions.person_names import may_be_one_name, orders, slug, words
 
 NOBODYS = N_("Left out, as no typed name says whose they are")
 MAYBE_ONE = N_("Graded as two students, but may be one who typed their name in two ways")

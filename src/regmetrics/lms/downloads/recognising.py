@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 
 from regmetrics.kit.language import N_
-from regmetrics.lms.archive import Archive, Sorted, System, Upload
-from regmetrics.lms.student_folders import sort_by_folder
-from regmetrics.lms.work_files import find_work
+from regmetrics.lms.downloads.archive import Archive, Sorted, System, Upload
+from regmetrics.lms.downloads.by_folder import sort_by_folder
+from regmetrics.lms.downloads.work_files import find_work
 from regmetrics.submissions.archives import Entry
 
 NOT_NAMED_SO = N_("Left out, as they are not named like the other files")

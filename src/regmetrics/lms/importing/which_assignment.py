@@ -9,10 +9,10 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.kit.cell_code import tasks_mark
 from regmetrics.kit.language import N_
-from regmetrics.lms.archive import Archive, Upload
-from regmetrics.lms.grade_sheet import GradeSheet
+from regmetrics.lms.downloads.archive import Archive, Upload
+from regmetrics.lms.downloads.work_files import Work, find_work
+from regmetrics.lms.grades.sheet import GradeSheet
 from regmetrics.lms.import_log import AssignmentLog, Record
-from regmetrics.lms.work_files import Work, find_work
 from regmetrics.submissions.archives import Entry
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 

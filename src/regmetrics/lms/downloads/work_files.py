@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from regmetrics.kit import cell_code
-from regmetrics.lms.archive import MAX_FILES, MAX_MB, Archive
+from regmetrics.lms.downloads.archive import MAX_FILES, MAX_MB, Archive
 from regmetrics.submissions import archives
 from regmetrics.submissions.archives import MB, Entry, is_archive
 from regmetrics.submissions.identify import is_notebook

@@ -1,0 +1,1 @@
+"""Bringing a download and a sheet into the class: plan, check, apply and undo."""
