@@ -19,7 +19,7 @@ PACKAGE = ROOT / "src/regmetrics"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LAYERS = """
     kit errors sentences files nbgrader_compat safe_html spreadsheets zip_writer classroom course
-    migration execution submissions grading reports lms workflow authoring learn demo web hub
+    migration execution submissions marks grading reports lms workflow authoring learn demo web hub
     commands cli __main__
 """
 

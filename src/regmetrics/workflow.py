@@ -20,8 +20,8 @@ from regmetrics.nbgrader_compat import import_without_extensions
 from regmetrics.sentences import Sentence
 
 if TYPE_CHECKING:
-    from regmetrics.grading.results import AssignmentResults
     from regmetrics.lms.importing.steps import Plan
+    from regmetrics.marks.results import AssignmentResults
     from regmetrics.reports.round_outcome import Question, Reading, Round
 
 STRAYS = N_("Not graded, as they are not in submitted/STUDENT/ASSIGNMENT/")
@@ -94,16 +94,16 @@ def run_round(
 
 def grade_and_report(folder: ClassFolder, yes: bool = False, **options: Any) -> Path:
     """`run_round` in a terminal, where `yes` agrees to any import. Returns the report's path."""
-    from regmetrics.reports.progress_bar import ProgressBar
+    from regmetrics.reports.console.progress_bar import ProgressBar
 
     def agree(question: Question) -> bool:
-        from regmetrics.reports.round_summary import ask
+        from regmetrics.reports.console.round_summary import ask
 
         return ask(question, yes)
 
     with closing(ProgressBar()) as bar:
         outcome = run_round(folder, agree=agree, on_progress=bar.show, **options)
-    from regmetrics.reports.round_summary import show_round
+    from regmetrics.reports.console.round_summary import show_round
 
     # The terminal has shown them already.
     outcome.remarks.pop(WARNINGS, None)

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 from regmetrics.cli import app
 from regmetrics.errors import UserError
-from regmetrics.grading.lateness import settle_lateness
 from regmetrics.lms.importing.steps import import_files
+from regmetrics.marks.lateness import settle_lateness
 from regmetrics.migration.upgrade import open_class
 
 CONFIG = """\

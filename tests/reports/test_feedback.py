@@ -7,7 +7,7 @@ from support.commands import run
 from support.marks import ASSIGNMENT, automatic, file_times, results, submission, written
 
 from regmetrics.course.secrecy.gate import Gate
-from regmetrics.grading.results import Answer, Diagnosis, HandMark
+from regmetrics.marks.results import Answer, Diagnosis, HandMark
 from regmetrics.reports.feedback import feedback_page, pages_to_return, write_feedback
 from regmetrics.submissions.notes import Note
 

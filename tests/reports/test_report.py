@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from rich.console import Console
 from support.marks import automatic, read_csv, results, submission, written
 
-from regmetrics.grading.results import Answer, Diagnosis, HandMark, WrittenTask
 from regmetrics.kit.language import use_language
+from regmetrics.marks.results import Answer, Diagnosis, HandMark, WrittenTask
 from regmetrics.reports import attention, figures
+from regmetrics.reports.console.results_table import show_results
 from regmetrics.reports.feedback import write_feedback
 from regmetrics.reports.grades import write_grades
 from regmetrics.reports.report import write_report
-from regmetrics.reports.terminal import show_results
 from regmetrics.submissions.notes import Note
 
 pytestmark = pytest.mark.quick

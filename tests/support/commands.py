@@ -8,7 +8,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from support.forked_command import CAN_FORK, run_forked
 
-from regmetrics.grading.state_files import read_record
+from regmetrics.marks.state_files import read_record
 from regmetrics.migration.upgrade import open_class
 
 ASSIGNMENT = "regression-metrics"

@@ -2,7 +2,7 @@
 
 import csv
 
-from regmetrics.grading.results import (
+from regmetrics.marks.results import (
     AssignmentResults,
     ExerciseResult,
     NotebookResult,

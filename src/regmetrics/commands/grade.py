@@ -91,10 +91,10 @@ def due(
 ) -> None:
     """Set the due date or a student's extension, before or after grading."""
     from regmetrics.classroom.deadlines import parse_due
-    from regmetrics.grading.moving_due_dates import set_due_date
     from regmetrics.lms.export import discard_uploads_of
     from regmetrics.lms.import_log import Record
     from regmetrics.lms.importing.which_assignment import named_assignment
+    from regmetrics.marks.due_dates import set_due_date
     from regmetrics.migration.upgrade import open_class
 
     moment = None if date.strip().casefold() == "none" else parse_due(date)

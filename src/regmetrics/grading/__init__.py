@@ -1,1 +1,1 @@
-"""From submitted/ to the gradebook, and the results as plain data."""
+"""From submitted/ to automatic marks: read each hand-in, run it and score it."""

@@ -15,9 +15,9 @@ from regmetrics.course.notebooks import load
 from regmetrics.course.release.generation import QUIET, MasterStates, data_files, release_masters
 from regmetrics.course.release.gradebook_cells import record_cells
 from regmetrics.course.secrecy.gate import CHECKS, MASTER, Gate
-from regmetrics.grading.store import keep_marks_by_hand
 from regmetrics.grading.teachers_steps import TeachersSteps
 from regmetrics.kit.subject import FOLDER, WITHHELD
+from regmetrics.marks.store import keep_marks_by_hand
 from regmetrics.submissions.masters import Master, describe
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 

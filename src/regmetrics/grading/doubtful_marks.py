@@ -2,9 +2,9 @@
 
 from math import isclose
 
-from regmetrics.grading.outline import Outline
-from regmetrics.grading.results import Record
 from regmetrics.grading.self_check import Shortfall
+from regmetrics.marks.outline import Outline
+from regmetrics.marks.results import Record
 from regmetrics.submissions.masters import Master
 from regmetrics.submissions.notes import as_notes, remark
 

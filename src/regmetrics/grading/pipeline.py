@@ -23,17 +23,17 @@ from regmetrics.grading.assignment import (
 )
 from regmetrics.grading.autograded import write_autograded
 from regmetrics.grading.doubtful_marks import note_doubtful_marks
-from regmetrics.grading.gradebook import Ledger
 from regmetrics.grading.hand_in import HandIn, prepare, read_submission
-from regmetrics.grading.outline import Outline, read_outline, write_outline
-from regmetrics.grading.read_results import graded_assignments, read_results
-from regmetrics.grading.results import AssignmentResults
 from regmetrics.grading.rules import rules_digest
 from regmetrics.grading.scoring import score_hand_in
 from regmetrics.grading.self_check import Shortfall, check_masters
-from regmetrics.grading.state_files import read_record
-from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import N_, use_language
+from regmetrics.marks.gradebook import Ledger
+from regmetrics.marks.outline import Outline, read_outline, write_outline
+from regmetrics.marks.read_results import graded_assignments, read_results
+from regmetrics.marks.results import AssignmentResults
+from regmetrics.marks.state_files import read_record
+from regmetrics.marks.store import MarkStore
 from regmetrics.sentences import Sentence
 
 _NO_MASTERS = (

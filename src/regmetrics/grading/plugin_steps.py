@@ -8,9 +8,9 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters.base import NbGraderException
 
 from regmetrics.errors import UserError
-from regmetrics.grading.lateness import settle_lateness
 from regmetrics.grading.pipeline import open_grader
 from regmetrics.grading.workers import start_workers
+from regmetrics.marks.lateness import settle_lateness
 from regmetrics.migration.upgrade import open_class
 
 Resources = dict[str, Any]

@@ -17,14 +17,14 @@ from regmetrics.execution.jobs import (
     NotebookRun,
     Role,
 )
-from regmetrics.grading.answers import kept_answer
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn
-from regmetrics.grading.results import Diagnosis, ExerciseRecord, NotebookRecord, Record
-from regmetrics.grading.task_text import split_choice, task_slot
 from regmetrics.kit import cell_code
 from regmetrics.kit.language import _
 from regmetrics.kit.verdict import Outcome
+from regmetrics.marks.answers import kept_answer
+from regmetrics.marks.results import Diagnosis, ExerciseRecord, NotebookRecord, Record
+from regmetrics.marks.task_text import split_choice, task_slot
 from regmetrics.safe_html import error_output
 from regmetrics.submissions.masters import Kind, Master, Slot
 from regmetrics.submissions.notes import Remark, as_notes, remark

@@ -7,8 +7,8 @@ from regmetrics.errors import UserError
 from regmetrics.execution.pool import Pool
 from regmetrics.files import write_if_changed
 from regmetrics.grading.assignment import Assignment
-from regmetrics.grading.state_files import decode, encode, read_bytes
 from regmetrics.grading.trial_runs import TestResult, grade_model_answers
+from regmetrics.marks.state_files import decode, encode, read_bytes
 
 
 @dataclass(frozen=True)

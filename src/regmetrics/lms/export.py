@@ -7,7 +7,6 @@ from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import unless_open_elsewhere
-from regmetrics.grading.results import AssignmentResults
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
 from regmetrics.lms.canvas.upload import GRADEBOOK, not_absent, write_for_canvas
@@ -17,6 +16,7 @@ from regmetrics.lms.grades.teachers_edits import note_grades
 from regmetrics.lms.import_log import AssignmentLog, Record
 from regmetrics.lms.importing.student_ids import new_id
 from regmetrics.lms.moodle.upload import FEEDBACK, WORKSHEET, write_for_moodle
+from regmetrics.marks.results import AssignmentResults
 from regmetrics.reports.round_outcome import Uploads
 from regmetrics.sentences import Sentence
 

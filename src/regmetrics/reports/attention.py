@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from regmetrics.course.translation.in_language import spellings
-from regmetrics.grading.results import AssignmentResults, ExerciseResult, Submission
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.names import name_key
+from regmetrics.marks.results import AssignmentResults, ExerciseResult, Submission
 from regmetrics.reports import likeness
 from regmetrics.reports.formats import display_names, lateness, local_points
 

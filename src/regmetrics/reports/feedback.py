@@ -9,7 +9,7 @@ from pathlib import Path
 from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.files import write_if_changed
-from regmetrics.grading.results import AssignmentResults, ExerciseResult, Submission
+from regmetrics.marks.results import AssignmentResults, ExerciseResult, Submission
 from regmetrics.reports.figures import mistakes
 from regmetrics.reports.formats import nbgrader_time
 from regmetrics.reports.pages import encoded, render

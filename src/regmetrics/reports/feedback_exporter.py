@@ -12,8 +12,8 @@ from nbgrader.converters.base import NbGraderException
 
 from regmetrics.course.release.repeated_masters import require_distinct_masters
 from regmetrics.errors import UserError
-from regmetrics.grading.read_results import open_marks, read_results
 from regmetrics.kit.language import use_language
+from regmetrics.marks.read_results import open_marks, read_results
 from regmetrics.migration.upgrade import open_class
 from regmetrics.reports.feedback import feedback_pages, for_students, write_feedback
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
-from regmetrics.grading.results import Status, Submission
+from regmetrics.marks.results import Status, Submission
 
 BANDS = 10
 

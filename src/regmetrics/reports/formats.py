@@ -6,8 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from math import ceil
 
-from regmetrics.grading.results import AssignmentResults
 from regmetrics.kit.language import _, current_language, ngettext
+from regmetrics.marks.results import AssignmentResults
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
-from regmetrics.grading.results import AssignmentResults, Submission
+from regmetrics.marks.results import AssignmentResults, Submission
 from regmetrics.reports import attention
 from regmetrics.reports.formats import MINUTE, points
 from regmetrics.spreadsheets import as_text, write_csv

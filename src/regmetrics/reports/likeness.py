@@ -11,9 +11,9 @@ from functools import lru_cache
 from math import ceil
 from typing import TypeVar
 
-from regmetrics.grading.results import Status, Submission
 from regmetrics.kit import cell_code
 from regmetrics.kit.names import name_key
+from regmetrics.marks.results import Status, Submission
 
 Author = TypeVar("Author", bound=Hashable)
 Phrases = frozenset[tuple[str, ...]]

@@ -11,9 +11,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from regmetrics.grading.results import Answer, ExerciseResult, Status
 from regmetrics.kit.cell_code import NAME_VARIABLE
 from regmetrics.kit.language import N_, _, current_language, ngettext
+from regmetrics.marks.results import Answer, ExerciseResult, Status
 from regmetrics.reports import formats
 from regmetrics.reports.markdown_html import markdown_html, without_pictures
 from regmetrics.safe_html import clean_html, picture_url

@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import write_if_changed
-from regmetrics.grading.results import AssignmentResults
 from regmetrics.kit.names import name_key
+from regmetrics.marks.results import AssignmentResults
 from regmetrics.reports import attention, figures
 from regmetrics.reports.feedback import feedback_page
 from regmetrics.reports.formats import display_names

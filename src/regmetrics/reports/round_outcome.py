@@ -6,7 +6,7 @@ Its texts are English. `regmetrics.sentences.translated` gives each in the class
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from regmetrics.grading.results import AssignmentResults
+from regmetrics.marks.results import AssignmentResults
 
 Remarks = dict[str, list[str]]
 """Each thing to tell the teacher, with the students or files that it is about."""

@@ -18,7 +18,7 @@ from regmetrics.sentences import translated
 
 if TYPE_CHECKING:
     from regmetrics.classroom.folder import ClassFolder
-    from regmetrics.grading.results import AssignmentResults
+    from regmetrics.marks.results import AssignmentResults
     from regmetrics.reports.round_outcome import Question, Remarks, Round, Uploads
 
 
@@ -65,8 +65,8 @@ class Message(msgspec.Struct, forbid_unknown_fields=True):
 
 def marks_digests(folder: "ClassFolder", graded: "list[AssignmentResults]") -> dict[str, str]:
     """By assignment, a digest of all that its files to upload are made from."""
-    from regmetrics.grading.state_files import read_bytes
     from regmetrics.lms.import_log import Record
+    from regmetrics.marks.state_files import read_bytes
 
     record, digests = Record.load(folder), {}
     for each in graded:

@@ -5,10 +5,10 @@ from typing import Any
 import msgspec
 from tornado import web
 
-from regmetrics.grading.outline import Question
-from regmetrics.grading.read_autograded import read_autograded
-from regmetrics.grading.read_results import exercise_result, graded_assignments, open_marks
-from regmetrics.grading.store import MarkStore
+from regmetrics.marks.outline import Question
+from regmetrics.marks.read_autograded import read_autograded
+from regmetrics.marks.read_results import exercise_result, graded_assignments, open_marks
+from regmetrics.marks.store import MarkStore
 from regmetrics.web.page import Page
 from regmetrics.web.question_queue import Turn, earlier_comments, next_turn, queue
 from regmetrics.web.reading_pages import student_named
@@ -80,7 +80,7 @@ class MarkingPage(QuestionPage):
             return
         with self.marks() as store:
             values = self.panel(store, self.question(store))
-        self.show("web/templates/marking.html", outline=store.outline, **values)
+        self.show("web/templates/marking/marking.html", outline=store.outline, **values)
 
     def _go_to_first_waiting(self) -> None:
         wanted, choices = self.get_argument("assignment", "", strip=False), []
@@ -103,7 +103,7 @@ class AnswerPanel(QuestionPage):
     def get(self) -> None:
         with self.marks() as store:
             values = self.panel(store, self.question(store))
-        self.finish({"panel": self.fill("web/templates/answer_panel.html", **values)})
+        self.finish({"panel": self.fill("web/templates/marking/answer_panel.html", **values)})
 
     def post(self) -> None:
         try:
@@ -118,5 +118,7 @@ class AnswerPanel(QuestionPage):
                 self.set_status(409)
                 self.finish({"problem": str(refusal)})
                 return
-            progress = self.fill("web/templates/progress.html", **self.progress(store, question))
+            progress = self.fill(
+                "web/templates/marking/progress.html", **self.progress(store, question)
+            )
         self.finish({"version": saved.version, "progress": progress})

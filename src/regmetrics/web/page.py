@@ -17,10 +17,10 @@ from tornado import web
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.grading.read_results import open_marks
-from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import _, use_language
 from regmetrics.lms.export import discard_uploads_of
+from regmetrics.marks.read_results import open_marks
+from regmetrics.marks.store import MarkStore
 from regmetrics.reports.pages import encoded, render
 from regmetrics.sentences import translated
 from regmetrics.web.site import Site

@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from regmetrics.grading.gradebook import full_name
-from regmetrics.grading.outline import Question
-from regmetrics.grading.results import Status
-from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import _
 from regmetrics.kit.names import name_key
+from regmetrics.marks.gradebook import full_name
+from regmetrics.marks.outline import Question
+from regmetrics.marks.results import Status
+from regmetrics.marks.store import MarkStore
 from regmetrics.reports.formats import told_apart
 
 _MOST_COMMENTS = 200

@@ -4,9 +4,9 @@ from typing import Any
 
 from tornado import web
 
-from regmetrics.grading.read_autograded import read_autograded
-from regmetrics.grading.read_results import read_results
-from regmetrics.grading.store import MarkStore
+from regmetrics.marks.read_autograded import read_autograded
+from regmetrics.marks.read_results import read_results
+from regmetrics.marks.store import MarkStore
 from regmetrics.reports.feedback import feedback_pages, for_students
 from regmetrics.reports.report import report_section
 from regmetrics.safe_html import printable

@@ -9,13 +9,13 @@ from tornado import web
 
 from regmetrics.errors import UserError
 from regmetrics.files import naming_full_disk
-from regmetrics.grading.read_results import graded_assignments, open_marks, read_results
-from regmetrics.grading.results import AssignmentResults
-from regmetrics.grading.store import MarkStore
 from regmetrics.kit.language import _
 from regmetrics.lms.export import with_absent
 from regmetrics.lms.import_log import Record
 from regmetrics.lms.importing.undo import LastImport
+from regmetrics.marks.read_results import graded_assignments, open_marks, read_results
+from regmetrics.marks.results import AssignmentResults
+from regmetrics.marks.store import MarkStore
 from regmetrics.reports import attention, figures
 from regmetrics.reports.formats import display_names
 from regmetrics.sentences import translated
@@ -107,7 +107,7 @@ class FrontPage(ResultsPage):
                 "mistakes": figures.mistakes(results.submissions),
                 "topics": [t for t in attention.topics(results) if t.word != attention.WAITING],
             }
-        self.show("web/templates/round.html", **self.site.panel_values(self) | values)
+        self.show("web/templates/round/round.html", **self.site.panel_values(self) | values)
 
 
 @web.stream_request_body

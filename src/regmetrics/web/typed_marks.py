@@ -9,13 +9,13 @@ from math import isclose
 import msgspec
 
 from regmetrics.errors import UserError
-from regmetrics.grading.lateness import settle_lateness
-from regmetrics.grading.mark_history import CellHistory
-from regmetrics.grading.outline import Question
-from regmetrics.grading.results import CriterionMark, HandMark
-from regmetrics.grading.store import MarkStore
-from regmetrics.grading.task_text import Criterion
 from regmetrics.kit.language import _
+from regmetrics.marks.by_hand.history import CellHistory
+from regmetrics.marks.lateness import settle_lateness
+from regmetrics.marks.outline import Question
+from regmetrics.marks.results import CriterionMark, HandMark
+from regmetrics.marks.store import MarkStore
+from regmetrics.marks.task_text import Criterion
 from regmetrics.reports.formats import local_points
 
 MAX_COMMENT = 20_000

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
-from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
 from regmetrics.lms.canvas.gradebook import POINTS_POSSIBLE
@@ -15,6 +14,7 @@ from regmetrics.lms.grades.mark_to_send import Mark
 from regmetrics.lms.grades.matching import match
 from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Imported
+from regmetrics.marks.results import AssignmentResults, Submission
 from regmetrics.reports.round_outcome import Remarks, UploadFile, Uploads
 from regmetrics.sentences import Sentence
 from regmetrics.spreadsheets import Row, as_text, write_csv

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import floor
 
-from regmetrics.grading.results import Submission
+from regmetrics.marks.results import Submission
 from regmetrics.reports.formats import rounded
 
 

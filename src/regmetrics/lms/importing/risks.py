@@ -10,15 +10,15 @@ from regmetrics.execution.pool import Pool
 from regmetrics.files import read_files
 from regmetrics.grading.assignment import Assignment, is_all_python
 from regmetrics.grading.hand_in import HandIn, prepare, read_work
-from regmetrics.grading.results import Record
 from regmetrics.grading.scoring import score_hand_in
-from regmetrics.grading.state_files import read_record
 from regmetrics.kit.language import N_
 from regmetrics.lms.downloads.archive import Upload
 from regmetrics.lms.grades.matching import match
 from regmetrics.lms.grades.sheet import Participant
 from regmetrics.lms.importing.steps import Plan, replaced_work
 from regmetrics.lms.importing.which_assignment import PLAINLY, tasks_marks, work_of
+from regmetrics.marks.results import Record
+from regmetrics.marks.state_files import read_record
 from regmetrics.reports.formats import points
 from regmetrics.reports.round_outcome import Question, Remarks
 from regmetrics.sentences import Sentence

@@ -14,7 +14,6 @@ from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import move_folder, write_if_changed
-from regmetrics.grading.state_files import read_bytes
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
 from regmetrics.lms.downloads.archive import Archive, Sorted, System, Upload, open_archive
@@ -28,6 +27,7 @@ from regmetrics.lms.importing.student_ids import student_ids
 from regmetrics.lms.importing.undo import undoable
 from regmetrics.lms.importing.which_assignment import which_assignment
 from regmetrics.lms.sheet_reader import is_moodles, read_columns, read_sheet
+from regmetrics.marks.state_files import read_bytes
 from regmetrics.reports.round_outcome import Reading
 from regmetrics.safe_html import printable
 from regmetrics.sentences import Sentence

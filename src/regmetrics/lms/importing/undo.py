@@ -21,10 +21,10 @@ from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import move_folder, remove_folder, write_if_changed
-from regmetrics.grading import state_files
 from regmetrics.kit.language import N_
 from regmetrics.lms.export import discard_uploads
 from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Record
+from regmetrics.marks import state_files
 from regmetrics.reports.round_outcome import Reading
 from regmetrics.sentences import Sentence
 

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import write_if_changed
-from regmetrics.grading.results import AssignmentResults, Submission
 from regmetrics.kit.language import N_
 from regmetrics.lms.grades import teachers_edits as edits
 from regmetrics.lms.grades.mark_to_send import Mark
 from regmetrics.lms.grades.matching import is_of_group, match, names_differ
 from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Imported
+from regmetrics.marks.results import AssignmentResults, Submission
 from regmetrics.reports.feedback import feedback_page
 from regmetrics.reports.round_outcome import Remarks, UploadFile, Uploads
 from regmetrics.sentences import Sentence

@@ -7,9 +7,9 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from regmetrics.grading.outline import Question
-from regmetrics.grading.results import ExerciseRecord, HandMark
-from regmetrics.grading.spacing import differ_only_in_spacing
+from regmetrics.marks.by_hand.spacing import differ_only_in_spacing
+from regmetrics.marks.outline import Question
+from regmetrics.marks.results import ExerciseRecord, HandMark
 
 NO_MARK = HandMark()
 UNKNOWN_ANSWER = ""

@@ -8,9 +8,9 @@ from nbgrader import api
 from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.grading.gradebook import full_name
-from regmetrics.grading.lateness import settle_lateness
 from regmetrics.kit.names import name_key
+from regmetrics.marks.gradebook import full_name
+from regmetrics.marks.lateness import settle_lateness
 
 
 def set_due_date(

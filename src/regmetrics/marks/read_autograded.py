@@ -6,8 +6,8 @@ from typing import Any
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.execution.jobs import Output
-from regmetrics.grading.answers import kept_answer
-from regmetrics.grading.results import Answer
+from regmetrics.marks.answers import kept_answer
+from regmetrics.marks.results import Answer
 from regmetrics.safe_html import printable, safe_outputs
 from regmetrics.submissions.notebook_reader import Cell
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from regmetrics.grading.mark_history import CellHistory, History
-from regmetrics.grading.outline import Question
-from regmetrics.grading.results import ExerciseRecord, HandMark, Record
 from regmetrics.kit.language import _
+from regmetrics.marks.by_hand.history import CellHistory, History
+from regmetrics.marks.outline import Question
+from regmetrics.marks.results import ExerciseRecord, HandMark, Record
 
 Row = dict[str, Any]
 # nbgrader's own words for a blank answer.

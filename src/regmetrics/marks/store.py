@@ -16,13 +16,13 @@ from nbgrader import api
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
-from regmetrics.grading.gradebook import Ledger, full_name
-from regmetrics.grading.mark_history import CellHistory, Details, History, answer_key
-from regmetrics.grading.mark_sheet import MarkSheet, Row
-from regmetrics.grading.outline import Outline, Question, read_outline
-from regmetrics.grading.read_autograded import read_autograded
-from regmetrics.grading.results import Record
-from regmetrics.grading.state_files import (
+from regmetrics.marks.by_hand.history import CellHistory, Details, History, answer_key
+from regmetrics.marks.by_hand.sheet import MarkSheet, Row
+from regmetrics.marks.gradebook import Ledger, full_name
+from regmetrics.marks.outline import Outline, Question, read_outline
+from regmetrics.marks.read_autograded import read_autograded
+from regmetrics.marks.results import Record
+from regmetrics.marks.state_files import (
     decode,
     encode,
     from_format_1,

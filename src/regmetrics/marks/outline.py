@@ -9,8 +9,8 @@ from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import write_if_changed
-from regmetrics.grading import state_files
-from regmetrics.grading.task_text import Criterion, split_rubric, task_slot
+from regmetrics.marks import state_files
+from regmetrics.marks.task_text import Criterion, split_rubric, task_slot
 from regmetrics.submissions.masters import Kind, Master, Slot
 from regmetrics.submissions.notebook_reader import read_cells
 

@@ -6,12 +6,12 @@ from nbgrader import api
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.release.exam import is_exam
-from regmetrics.grading.assignment import read_assignment
-from regmetrics.grading.gradebook import Ledger, full_name
-from regmetrics.grading.lateness import Lateness, settle_lateness
-from regmetrics.grading.mark_sheet import MarkSheet
-from regmetrics.grading.outline import Question, read_outline, write_outline
-from regmetrics.grading.results import (
+from regmetrics.course.release.generation import release_masters
+from regmetrics.marks.by_hand.sheet import MarkSheet
+from regmetrics.marks.gradebook import Ledger, full_name
+from regmetrics.marks.lateness import Lateness, settle_lateness
+from regmetrics.marks.outline import Question, read_outline, write_outline
+from regmetrics.marks.results import (
     Answer,
     AssignmentResults,
     ExerciseRecord,
@@ -22,7 +22,8 @@ from regmetrics.grading.results import (
     Submission,
     WrittenTask,
 )
-from regmetrics.grading.store import MarkStore, keep_marks_by_hand
+from regmetrics.marks.store import MarkStore, keep_marks_by_hand
+from regmetrics.submissions.masters import describe
 
 
 def graded_assignments(folder: ClassFolder, gradebook: api.Gradebook) -> list[str]:
@@ -36,7 +37,7 @@ def open_marks(folder: ClassFolder, gradebook: api.Gradebook, assignment: str) -
     if outline is None:
         with folder.lock():
             keep_marks_by_hand(folder, gradebook, assignment)
-            masters = read_assignment(folder, assignment).masters
+            masters = [describe(each) for each in release_masters(folder, assignment)]
             outline = write_outline(folder, assignment, masters)
     return MarkStore(folder, Ledger(gradebook, assignment), outline)
 

@@ -14,8 +14,8 @@ from traitlets import Float
 
 from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
+from regmetrics.course.release.generation import QUIET
 from regmetrics.errors import UserError
-from regmetrics.grading.assignment import QUIET
 
 DAY = 86400
 

@@ -7,9 +7,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from regmetrics.grading.results import AssignmentResults
 from regmetrics.kit.language import current_language
 from regmetrics.kit.names import name_key
+from regmetrics.marks.results import AssignmentResults
 from regmetrics.reports import attention, figures
 from regmetrics.reports.formats import display_names, points
 

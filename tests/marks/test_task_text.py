@@ -3,7 +3,7 @@
 import pytest
 from support.handing_in import Notebook
 
-from regmetrics.grading.task_text import split_choice, split_rubric
+from regmetrics.marks.task_text import split_choice, split_rubric
 
 
 def options(rubric):

@@ -6,7 +6,7 @@ from mimetypes import guess_type
 from pathlib import Path
 from urllib.parse import quote
 
-from regmetrics.grading.results import Answer
+from regmetrics.marks.results import Answer
 from regmetrics.safe_html import PICTURE_TYPES, picture_url, printable
 from regmetrics.submissions.notebook_reader import Cell
 

@@ -8,7 +8,7 @@ import msgspec
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
-from regmetrics.grading.results import HandMark, Record
+from regmetrics.marks.results import HandMark, Record
 
 FORMAT = 2
 Kept = TypeVar("Kept")

@@ -5,8 +5,8 @@ import sys
 import typer
 from rich.console import Console
 
+from regmetrics.reports.console.results_table import say, show_results
 from regmetrics.reports.round_outcome import Question, Remarks, Round
-from regmetrics.reports.terminal import say, show_results
 
 
 def ask(question: Question, is_agreed: bool) -> bool:

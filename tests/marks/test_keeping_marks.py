@@ -12,13 +12,13 @@ from nbformat import v4
 from support.marks import ASSIGNMENT, empty_class
 
 from regmetrics.errors import UserError
-from regmetrics.grading.gradebook import Ledger
-from regmetrics.grading.outline import Outline, Question
-from regmetrics.grading.read_results import read_results
-from regmetrics.grading.results import Answer, ExerciseRecord, NotebookRecord, Record
-from regmetrics.grading.store import MarkStore
-from regmetrics.grading.task_text import Criterion, Level
 from regmetrics.kit.language import use_language
+from regmetrics.marks.gradebook import Ledger
+from regmetrics.marks.outline import Outline, Question
+from regmetrics.marks.read_results import read_results
+from regmetrics.marks.results import Answer, ExerciseRecord, NotebookRecord, Record
+from regmetrics.marks.store import MarkStore
+from regmetrics.marks.task_text import Criterion, Level
 from regmetrics.web.typed_marks import Outdated, TypedMark, read_number, save_mark, shown_mark
 
 RUBRIC = [Criterion(name, [Level([2, 1], "Some"), Level([0], "None")]) for name in "AB"]

@@ -1,0 +1,1 @@
+"""Keeping each mark by hand with the answer that it was given to."""

@@ -1,0 +1,1 @@
+"""What `grade` shows in the terminal."""
