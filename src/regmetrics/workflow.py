@@ -57,7 +57,7 @@ def run_round(
             import_without_extensions()
             from regmetrics.grading.pipeline import open_grader
             from regmetrics.lms.export import discard_uploads
-            from regmetrics.lms.import_log import Record
+            from regmetrics.lms.import_log import ImportLog
             from regmetrics.lms.importing.risks import question_about
             from regmetrics.lms.importing.steps import import_files
             from regmetrics.lms.importing.undo import begin_undo, finish_undo, forget_undone
@@ -70,7 +70,7 @@ def run_round(
 
             # The workers are still warming up, and at the end only one core would be in use.
             compile_templates()
-            if auto_only and not (download or worksheet or Record.load(folder).latest):
+            if auto_only and not (download or worksheet or ImportLog.load(folder).latest):
                 raise UserError(Sentence(NOTHING_TO_FILL))
             with open_grader(folder, pool) as grader:
                 if undo is not None:
@@ -119,13 +119,13 @@ def _publish(
     auto_only: bool,
 ) -> Round:
     from regmetrics.lms.export import with_absent, write_uploads
-    from regmetrics.lms.import_log import Record
+    from regmetrics.lms.import_log import ImportLog
     from regmetrics.reports.feedback import write_feedback
     from regmetrics.reports.grades import write_grades
     from regmetrics.reports.report import write_report
     from regmetrics.reports.round_outcome import Round
 
-    record, uploads, shown = Record.load(folder), [], []
+    record, uploads, shown = ImportLog.load(folder), [], []
     for results in assignments:
         write_feedback(folder, results)
         if results.name == record.latest:

@@ -11,7 +11,7 @@ from support.moodle import SUBMITTED, Site, row, worksheet
 from regmetrics.errors import UserError
 from regmetrics.lms.grades import teachers_edits as edits
 from regmetrics.lms.grades.mark_to_send import Mark
-from regmetrics.lms.import_log import Record
+from regmetrics.lms.import_log import ImportLog
 from regmetrics.lms.importing.steps import import_files
 from regmetrics.lms.moodle import upload
 from regmetrics.lms.moodle.status import DRAFT, REOPENED
@@ -304,9 +304,9 @@ def test_a_file_open_in_a_spreadsheet_gets_one_sentence(folder, site, monkeypatc
 def test_a_record_of_format_1_keeps_its_students_and_their_work(tmp_path):
     parts = [".regmetrics", "source", "submitted", "sample-downloads", "nbgrader_config.py"]
     folder = open_class(stored_class(1, tmp_path, parts=[*parts, "gradebook.db"]))
-    before = {key: one.student for key, one in Record.load(folder).uploads.items()}
+    before = {key: one.student for key, one in ImportLog.load(folder).uploads.items()}
     assert before["101"] == "alba-sample-101" and len(before) == 9
     work = {path: time for path, time in file_times(tmp_path).items() if path.suffix == ".ipynb"}
     import_files(folder, tmp_path / "sample-downloads/submissions.zip")
-    assert {key: one.student for key, one in Record.load(folder).uploads.items()} == before
+    assert {key: one.student for key, one in ImportLog.load(folder).uploads.items()} == before
     assert work.items() <= file_times(tmp_path).items()

@@ -17,7 +17,7 @@ from regmetrics.lms.downloads.by_typed_name import MAYBE_ONE, NOBODYS
 from regmetrics.lms.downloads.recognising import ONLY_TEXT, sort_download
 from regmetrics.lms.export import with_absent
 from regmetrics.lms.grades import teachers_edits as edits
-from regmetrics.lms.import_log import Record
+from regmetrics.lms.import_log import ImportLog
 
 pytestmark = pytest.mark.quick
 
@@ -139,7 +139,7 @@ def test_neither_canvass_test_student_nor_a_groups_other_members_are_absent(
     sheet = gradebook(folder, GRADEBOOK.format("", "") + test_student + ",A,,,")
     bring(folder, {f"{name}_11_901_sums.ipynb": ANA}, sheet)
     in_a_group = send(folder, {}).remarks.get(canvas_upload.IN_A_GROUP, [])
-    assert list(with_absent(Record.load(folder), results()).absent.values()) == absent
+    assert list(with_absent(ImportLog.load(folder), results()).absent.values()) == absent
     assert [*absent, *in_a_group] == ["Pau Gil", "Eva Más"]
 
 

@@ -7,7 +7,7 @@ from support.marks import automatic, results, submission, written
 from support.moodle import download, worksheet
 
 from regmetrics.lms.export import write_uploads
-from regmetrics.lms.import_log import Record
+from regmetrics.lms.import_log import ImportLog
 from regmetrics.lms.importing.steps import import_files
 from regmetrics.reports.feedback import write_feedback
 
@@ -32,7 +32,7 @@ def names(folder):
 
 def send(folder, marks, auto_only=False, due=None):
     """`marks` maps the number of an upload to its exercises; any other has full marks."""
-    record = Record.load(folder)
+    record = ImportLog.load(folder)
     graded = [
         submission(one.student, *marks.get(one.number, [automatic(), written(2)]), name=one.name)
         for one in record.uploads.values()

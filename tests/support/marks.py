@@ -19,9 +19,7 @@ def empty_class(root, assignments=None):
         (root / "source" / assignment).mkdir(parents=True)
         (root / "source" / assignment / f"{notebook}.ipynb").touch()
     (root / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "sample"')
-    folder = open_class(root)
-    folder.state.mkdir()
-    return folder
+    return open_class(root)
 
 
 def automatic(score=6, **details):

@@ -92,7 +92,7 @@ def due(
     """Set the due date or a student's extension, before or after grading."""
     from regmetrics.classroom.deadlines import parse_due
     from regmetrics.lms.export import discard_uploads_of
-    from regmetrics.lms.import_log import Record
+    from regmetrics.lms.import_log import ImportLog
     from regmetrics.lms.importing.which_assignment import named_assignment
     from regmetrics.marks.due_dates import set_due_date
     from regmetrics.migration.upgrade import open_class
@@ -100,7 +100,7 @@ def due(
     moment = None if date.strip().casefold() == "none" else parse_due(date)
     folder = open_class(directory)
     assignment = named_assignment(folder, assignment)
-    sheet = Record.load(folder).sheet(assignment)
+    sheet = ImportLog.load(folder).sheet(assignment)
     listed = [one.name for one in sheet.participants] if sheet else []
     for line in set_due_date(folder, assignment, moment, student, listed):
         typer.echo(line)

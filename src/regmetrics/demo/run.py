@@ -13,7 +13,7 @@ from regmetrics.demo.moodle_files import write_download, write_worksheet
 from regmetrics.demo.sample_students import SAMPLES, WRITTEN
 from regmetrics.execution import confinement
 from regmetrics.kit.language import _, use_language
-from regmetrics.lms.import_log import Record
+from regmetrics.lms.import_log import ImportLog
 from regmetrics.workflow import grade_and_report
 
 
@@ -50,7 +50,7 @@ def _fresh_folder() -> Path:
 
 
 def _students(folder: ClassFolder) -> dict[str, str]:
-    return {upload.name: upload.student for upload in Record.load(folder).uploads.values()}
+    return {upload.name: upload.student for upload in ImportLog.load(folder).uploads.values()}
 
 
 def _mark_as_a_teacher(folder: ClassFolder) -> None:

@@ -13,7 +13,7 @@ from regmetrics.lms.canvas.upload import GRADEBOOK, not_absent, write_for_canvas
 from regmetrics.lms.downloads.archive import System
 from regmetrics.lms.grades.matching import match
 from regmetrics.lms.grades.teachers_edits import note_grades
-from regmetrics.lms.import_log import AssignmentLog, Record
+from regmetrics.lms.import_log import AssignmentLog, ImportLog
 from regmetrics.lms.importing.student_ids import new_id
 from regmetrics.lms.moodle.upload import FEEDBACK, WORKSHEET, write_for_moodle
 from regmetrics.marks.results import AssignmentResults
@@ -31,7 +31,7 @@ _WRITERS = {System.MOODLE: write_for_moodle, System.CANVAS: write_for_canvas}
 
 
 def write_uploads(
-    folder: ClassFolder, record: Record, results: AssignmentResults, auto_only: bool
+    folder: ClassFolder, record: ImportLog, results: AssignmentResults, auto_only: bool
 ) -> list[Uploads]:
     """Call it after the feedback is written."""
     graded, sheet = {one.student: one for one in results.submissions}, record.sheet(results.name)
@@ -65,7 +65,7 @@ def discard_uploads(folder: ClassFolder, but: Container[Path] = ()) -> None:
 
 
 def discard_uploads_of(folder: ClassFolder, assignment: str) -> None:
-    if upload_files(folder) and Record.load(folder).latest == assignment:
+    if upload_files(folder) and ImportLog.load(folder).latest == assignment:
         discard_uploads(folder)
 
 
@@ -75,7 +75,7 @@ def upload_files(folder: ClassFolder) -> list[Path]:
     return [path for path in paths if path.is_file()]
 
 
-def with_absent(record: Record, results: AssignmentResults) -> AssignmentResults:
+def with_absent(record: ImportLog, results: AssignmentResults) -> AssignmentResults:
     """Adds those whom the system lists with no work, and the class's gradebook does not know."""
     if not (sheet := record.sheet(results.name)):
         return results

@@ -64,7 +64,7 @@ class _Saved(msgspec.Struct, omit_defaults=True):
 
 
 @dataclass
-class Record:
+class ImportLog:
     """The files to upload are for the assignment imported `latest`."""
 
     directory: Path
@@ -72,7 +72,7 @@ class Record:
     assignments: dict[str, AssignmentLog]
 
     @classmethod
-    def load(cls, folder: ClassFolder) -> "Record":
+    def load(cls, folder: ClassFolder) -> "ImportLog":
         record = cls(folder.state / "moodle", "", {})
         if not record._path.is_file():
             return record

@@ -65,10 +65,10 @@ class Message(msgspec.Struct, forbid_unknown_fields=True):
 
 def marks_digests(folder: "ClassFolder", graded: "list[AssignmentResults]") -> dict[str, str]:
     """By assignment, a digest of all that its files to upload are made from."""
-    from regmetrics.lms.import_log import Record
+    from regmetrics.lms.import_log import ImportLog
     from regmetrics.marks.state_files import read_bytes
 
-    record, digests = Record.load(folder), {}
+    record, digests = ImportLog.load(folder), {}
     for each in graded:
         log, sheet = record.assignments.get(each.name), read_bytes(record.sheet_copy(each.name))
         made_from = each.submissions, each.scale, log and log.uploads, sheet

@@ -11,7 +11,7 @@ from regmetrics.errors import UserError
 from regmetrics.files import naming_full_disk
 from regmetrics.kit.language import _
 from regmetrics.lms.export import with_absent
-from regmetrics.lms.import_log import Record
+from regmetrics.lms.import_log import ImportLog
 from regmetrics.lms.importing.undo import LastImport
 from regmetrics.marks.read_results import graded_assignments, open_marks, read_results
 from regmetrics.marks.results import AssignmentResults
@@ -29,7 +29,7 @@ Graded = dict[str, tuple[AssignmentResults, dict[str, str]]]
 class ResultsPage(Page):
     def results(self) -> Graded:
         """Each graded assignment's results, and the id of each student's submission."""
-        record = Record.load(self.folder)
+        record = ImportLog.load(self.folder)
         with self.gradebook() as gradebook:
             names = graded_assignments(self.folder, gradebook)
             stores = [open_marks(self.folder, gradebook, name) for name in names]

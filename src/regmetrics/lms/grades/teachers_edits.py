@@ -8,7 +8,7 @@ from regmetrics.kit.language import N_
 from regmetrics.lms.grades.mark_to_send import Mark
 from regmetrics.lms.grades.matching import match
 from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
-from regmetrics.lms.import_log import GradeHistory, Imported, Record
+from regmetrics.lms.import_log import GradeHistory, Imported, ImportLog
 from regmetrics.lms.importing.hand_in_times import has_newer_work
 
 WAITING = N_("No grade sent, as a written answer is waiting for its mark")
@@ -42,7 +42,7 @@ class Decision:
         return f"{label} ({one.grade or '–'} {sign} {mark.out_of(one.maximum):.2f})"
 
 
-def note_grades(record: Record, sheet: GradeSheet, before: Mapping[str, Imported]) -> None:
+def note_grades(record: ImportLog, sheet: GradeSheet, before: Mapping[str, Imported]) -> None:
     """Learn from a new sheet what has happened to each grade. `before` is the earlier work.
 
     Call it while the record still has the last sheet, to compare the two.

@@ -12,13 +12,13 @@ from regmetrics.files import write_if_changed
 from regmetrics.lms.downloads.archive import System
 from regmetrics.lms.grades.matching import match
 from regmetrics.lms.grades.sheet import GradeSheet, Participant
-from regmetrics.lms.import_log import Imported, Record
+from regmetrics.lms.import_log import Imported, ImportLog
 from regmetrics.reports.formats import nbgrader_time
 
 
 def record_times(
     folder: ClassFolder,
-    record: Record,
+    record: ImportLog,
     sheet: GradeSheet | None,
     is_new_sheet: bool,
     in_download: Container[str],

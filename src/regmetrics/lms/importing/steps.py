@@ -21,7 +21,7 @@ from regmetrics.lms.downloads.recognising import sort_download
 from regmetrics.lms.grades.matching import is_of_group, is_same_assignment, match
 from regmetrics.lms.grades.sheet import GradeSheet
 from regmetrics.lms.grades.teachers_edits import note_grades
-from regmetrics.lms.import_log import Imported, Record
+from regmetrics.lms.import_log import Imported, ImportLog
 from regmetrics.lms.importing.hand_in_times import record_times
 from regmetrics.lms.importing.student_ids import student_ids
 from regmetrics.lms.importing.undo import undoable
@@ -47,7 +47,7 @@ class Plan:
     changed, both by key. `given` is the new worksheet, and `earlier_sheet` the one it replaces.
     """
 
-    record: Record
+    record: ImportLog
     before: dict[str, Imported]
     archive: Archive | None
     found: Sorted
@@ -75,7 +75,7 @@ def import_files(
 ) -> Reading | None:
     """Plan the import, let `check` see it, then apply it. A refusal changes nothing."""
     folder.require_assignments(assignment)
-    record, limit = Record.load(folder), folder.settings.submission_mb
+    record, limit = ImportLog.load(folder), folder.settings.submission_mb
     table = read_columns(worksheet) if worksheet else None
     known = {key for log in record.assignments.values() for key in log.uploads}
     with ExitStack() as stack:
@@ -117,7 +117,9 @@ def replaced_work(folder: ClassFolder, assignment: str, upload: Imported) -> Pat
     return folder.root / "replaced" / upload.student / assignment
 
 
-def _require_same_assignment(sheet: GradeSheet, file: str, found: Sorted, record: Record) -> None:
+def _require_same_assignment(
+    sheet: GradeSheet, file: str, found: Sorted, record: ImportLog
+) -> None:
     if is_same_assignment(sheet, found.uploads or record.uploads.values()):
         return
     cause = N_(
@@ -181,7 +183,11 @@ def _apply(folder: ClassFolder, plan: Plan) -> None:
 
 
 def _that_count(
-    folder: ClassFolder, record: Record, archive: Archive, found: Sorted, sheet: GradeSheet | None
+    folder: ClassFolder,
+    record: ImportLog,
+    archive: Archive,
+    found: Sorted,
+    sheet: GradeSheet | None,
 ) -> list[Upload]:
     """Without drafts, which the files to upload remark on, and work past the size limit."""
     limit, pairs = folder.settings.submission_mb, match(sheet, found.uploads)
@@ -208,7 +214,7 @@ def _that_count(
     return counted
 
 
-def _claim_extensions(folder: ClassFolder, record: Record) -> None:
+def _claim_extensions(folder: ClassFolder, record: ImportLog) -> None:
     """An extension given by name, before its student had an id, goes to the one of that name."""
     deadlines, uploads = Deadlines.load(folder, record.latest), record.uploads.values()
     for name in deadlines.extensions.keys() - set(folder.students(record.latest)):
@@ -218,7 +224,7 @@ def _claim_extensions(folder: ClassFolder, record: Record) -> None:
             deadlines.save(folder, record.latest)
 
 
-def _enrol(folder: ClassFolder, record: Record, sheet: GradeSheet | None) -> None:
+def _enrol(folder: ClassFolder, record: ImportLog, sheet: GradeSheet | None) -> None:
     """Give the gradebook each name, in one transaction. The sheet spells them best."""
     spelled = {
         upload.student: one.group if is_of_group(one, upload) else one.name

@@ -8,14 +8,16 @@ from regmetrics.kit.names import name_key
 from regmetrics.lms.downloads.archive import System, Upload
 from regmetrics.lms.grades.matching import is_of_group, match
 from regmetrics.lms.grades.sheet import GradeSheet, Participant
-from regmetrics.lms.import_log import Imported, Record
+from regmetrics.lms.import_log import Imported, ImportLog
 from regmetrics.submissions.person_names import is_anonymous, words
 
 Clues = dict[str, str]
 """What identifies a student, the surest first: "id", "email" and "name". Empty if unknown."""
 
 
-def student_ids(record: Record, uploads: list[Upload], sheet: GradeSheet | None) -> dict[str, str]:
+def student_ids(
+    record: ImportLog, uploads: list[Upload], sheet: GradeSheet | None
+) -> dict[str, str]:
     """By the upload's key, in the latest assignment.
 
     Moodle numbers a student afresh in each assignment, so an earlier one is found by email

@@ -23,7 +23,7 @@ from regmetrics.errors import UserError
 from regmetrics.files import move_folder, remove_folder, write_if_changed
 from regmetrics.kit.language import N_
 from regmetrics.lms.export import discard_uploads
-from regmetrics.lms.import_log import AssignmentLog, GradeHistory, Record
+from regmetrics.lms.import_log import AssignmentLog, GradeHistory, ImportLog
 from regmetrics.marks import state_files
 from regmetrics.reports.round_outcome import Reading
 from regmetrics.sentences import Sentence
@@ -70,7 +70,7 @@ def undoable(
     kept: Mapping[str, Path],
 ) -> Iterator[None]:
     """Around an import that changes the work of `students`, and moves what they had to `kept`."""
-    record = Record.load(folder)
+    record = ImportLog.load(folder)
     log = record.assignments.get(assignment, AssignmentLog())
     rewritten = [record.sheet_copy(assignment)]
     for upload in log.uploads.values():
@@ -181,7 +181,7 @@ def _put_back_gradebook(folder: ClassFolder, last: LastImport) -> None:
 
 def _put_back_record(folder: ClassFolder, last: LastImport) -> None:
     """Grades written since may have been uploaded, and must not then pass for the teacher's own."""
-    record = Record.load(folder)
+    record = ImportLog.load(folder)
     for key, since in record.assignments.get(last.assignment, AssignmentLog()).grades.items():
         history = last.log.grades.setdefault(key, GradeHistory())
         history.offered += [grade for grade in since.offered if grade not in history.offered]

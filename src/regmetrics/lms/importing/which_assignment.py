@@ -12,7 +12,7 @@ from regmetrics.kit.language import N_
 from regmetrics.lms.downloads.archive import Archive, Upload
 from regmetrics.lms.downloads.work_files import Work, find_work
 from regmetrics.lms.grades.sheet import GradeSheet
-from regmetrics.lms.import_log import AssignmentLog, Record
+from regmetrics.lms.import_log import AssignmentLog, ImportLog
 from regmetrics.submissions.archives import Entry
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
@@ -33,7 +33,7 @@ def named_assignment(folder: ClassFolder, name: str | None) -> str:
 
 def which_assignment(
     folder: ClassFolder,
-    record: Record,
+    record: ImportLog,
     asked: str | None,
     archive: Archive | None,
     uploads: list[Upload],
