@@ -16,7 +16,7 @@ from support.handing_in import Notebook, hand_in, new_class
 from regmetrics.course.template import MASTERS
 from regmetrics.errors import UserError
 from regmetrics.execution import confinement, pool
-from regmetrics.execution.jobs import Job, Limits, Role, Step
+from regmetrics.execution.jobs import Job, JobLimits, JobStep, Role
 from regmetrics.execution.pool import Pool
 from regmetrics.grading.pipeline import open_grader
 from regmetrics.grading.workers import start_workers
@@ -186,8 +186,11 @@ def test_the_process_holds_no_secret_hidden_test_or_other_students_work(confined
 
 
 def test_a_job_sent_before_the_warm_process_is_ready_reaches_no_fork():
-    steps = [Step(0, Role.ANSWER, SECRETS), Step(1, Role.JUDGED_TEST, "### BEGIN HIDDEN TESTS")]
-    job = Job(steps, {}, Limits(30, 60, 1024, 16, 1024, 64, 256), "en", None, {})
+    steps = [
+        JobStep(0, Role.ANSWER, SECRETS),
+        JobStep(1, Role.JUDGED_TEST, "### BEGIN HIDDEN TESTS"),
+    ]
+    job = Job(steps, {}, JobLimits(30, 60, 1024, 16, 1024, 64, 256), "en", None, {})
     with closing(Pool(1, True, [])) as pool:
         [(_owner, runs)] = pool.run([("", {"first": job})])
     assert runs["first"].cells[0].outputs[0]["text"] == "[False, False, False, False]\n"
@@ -235,14 +238,14 @@ OLDEST_KERNEL = """
 import multiprocessing, os, sys
 from pathlib import Path
 from regmetrics.execution.confinement.cage import Cage
-from regmetrics.execution.jobs import Limits
-from regmetrics.execution.problems import obstacle_in
+from regmetrics.execution.jobs import JobLimits
+from regmetrics.execution.problems import problem_in
 
 scratch, library, pid = sys.argv[1:]
 sys.path.append(library)
 cage = Cage([])
 cage.landlock_version = 1
-cage.enter(Path(scratch), Limits(*[100] * 7))
+cage.enter(Path(scratch), JobLimits(*[100] * 7))
 with multiprocessing.Pool(2) as pool:
     assert pool.map(abs, [-1]) == [1]
 module = library + "/module.py"
@@ -262,7 +265,7 @@ open("a", "w").close()
 try:
     os.rename("a", "sub/a")
 except OSError as error:
-    print(obstacle_in(str(error)))
+    print(problem_in(str(error)).name)
 """
 
 
@@ -274,7 +277,7 @@ def test_the_oldest_landlock_is_enough(tmp_path):
     (tmp_path / "library/module.py").write_text("readable")
     command = [sys.executable, "-P", "-c", OLDEST_KERNEL, *folders, str(os.getpid())]
     said = subprocess.check_output(command, text=True).split()
-    assert said == ["readable", *["refused"] * 3, "blocked"]
+    assert said == ["readable", *["refused"] * 3, "BLOCKED"]
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import pytest
 from regmetrics.course.notebooks import load
 from regmetrics.course.template import COURSE_ROOT
 from regmetrics.execution import pool
-from regmetrics.execution.jobs import Job, Limits, Role, Step
+from regmetrics.execution.jobs import Job, JobLimits, JobStep, Role
 from regmetrics.execution.worker.sharing import groups, leaves_nothing_behind
 
-LIMITS = Limits(8, 60, 1024, 16, 1024, 64, 256)
+LIMITS = JobLimits(8, 60, 1024, 16, 1024, 64, 256)
 # It hands out its own list, and has a function that writes a file.
 GIVEN = """
 import os, pathlib
@@ -40,7 +40,7 @@ TRACES = {
 
 
 def job(*cells, subject=None, files=None):
-    steps = [Step(index, Role.ANSWER, cell) for index, cell in enumerate(cells)]
+    steps = [JobStep(index, Role.ANSWER, cell) for index, cell in enumerate(cells)]
     return Job(steps, files or {}, LIMITS, "en", subject, {})
 
 

@@ -54,4 +54,4 @@ def test_work_is_unpacked_data_is_kept_and_damage_is_named(tmp_path, ending):
     reader.open_archives()
     expected = [f"cut.{ending}", f"data.{ending}", f"work.{ending}/núria/a.ipynb"]
     assert sorted(map(str, reader.files.content)) == expected
-    assert [remark.kind for remark in reader.files.remarks] == ["bad-archive"]
+    assert [note.kind for note in reader.files.notes] == ["bad-archive"]

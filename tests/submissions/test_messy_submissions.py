@@ -3,8 +3,7 @@
 import nbformat
 import pytest
 from support.commands import ASSIGNMENT, marks, record, run
-from support.handing_in import FirstEdition as Notebook
-from support.handing_in import first_edition_class, hand_in
+from support.handing_in import Notebook, hand_in, new_class
 from support.messy import CASES, ESSAY, ESSAYS_IN_CODE, UNREADABLE, zipped
 
 
@@ -15,9 +14,10 @@ def snapshot(folder):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     root = tmp_path_factory.mktemp("messy") / "2n Informàtica [A] 100%"
-    first_edition_class(root)
+    new_class(root)
     with (root / "nbgrader_config.py").open("a") as config:
-        config.write("c.RegMetrics.cell_seconds = 3\nc.RegMetrics.submission_mb = 50\n")
+        config.write("c.RegMetrics.cell_seconds = 2\nc.RegMetrics.memory_mb = 300\n")
+        config.write("c.RegMetrics.submission_mb = 50\n")
     for student, (work, _lost, _note) in CASES.items():
         hand_in(root, student, work)
     for kind, content in UNREADABLE.items():

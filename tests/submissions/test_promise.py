@@ -5,10 +5,9 @@ import re
 import shutil
 
 import nbformat
-import pytest
 from nbclient import NotebookClient
 from support.commands import ASSIGNMENT, marks, record, run
-from support.handing_in import FirstEdition, Notebook, first_edition_class, hand_in, new_class
+from support.handing_in import Notebook, hand_in, new_class
 
 from regmetrics.kit import cell_code
 
@@ -68,16 +67,13 @@ def run_all(notebook, home, then=()):
     return nbformat.v4.writes(saved).encode()
 
 
-@pytest.mark.parametrize(
-    ("make_class", "edition"), [(first_edition_class, FirstEdition), (new_class, Notebook)]
-)
-def test_what_says_right_earns_its_marks(tmp_path, monkeypatch, make_class, edition):
-    root, promised = make_class(tmp_path / "class"), {}
+def test_what_says_right_earns_its_marks(tmp_path, monkeypatch):
+    root, promised = new_class(tmp_path / "class"), {}
     home = home_for(root)
     monkeypatch.setenv("ONLY_AT_HOME", "1")
     for seed in range(STUDENTS):
         chance = random.Random(seed)
-        notebook = messy(edition(chance.choice(["01-mae", "02-mse", "03-rmse", "04-r2"])), chance)
+        notebook = messy(Notebook(chance.choice(["01-mae", "02-mse", "03-rmse", "04-r2"])), chance)
         saved = run_all(notebook, home)
         hand_in(root, f"seed-{seed}", {f"{notebook.name}.ipynb": saved})
         said = set(re.findall(r'data-right=\\"([\w-]+)', saved.decode()))
@@ -91,15 +87,15 @@ def test_what_says_right_earns_its_marks(tmp_path, monkeypatch, make_class, edit
 
 
 def test_the_summary_says_done_only_of_what_the_grader_will_find(tmp_path):
-    root = first_edition_class(tmp_path / "class")
+    root = new_class(tmp_path / "class")
     home = home_for(root)
-    changed = FirstEdition().set("mae-meaning", "mae_choice = 'a'")
+    changed = Notebook().set("mae-meaning", "mae_choice = 'a'")
     changed.add("mae-meaning-test", "mae_choice = 'c'\nkit.check('mae-meaning')")
     told = run_all(changed, home).decode()
     assert "Done: 5 of 6" in told and "only the one in the exercise's own cell" in told
 
-    again = run_all(FirstEdition(), home, then=["mae-ex-progress"])
+    again = run_all(Notebook(), home, then=["mae-ex-progress"])
     assert b"So far: 6 of 6" in again and b"Done:" not in again
-    hand_in(root, "ana", {"01-mae.ipynb": again.replace(b"my_mae = 5.2", b"my_mae = helper")})
+    hand_in(root, "ana", {"01-mae.ipynb": again.replace(b"my_mae = 3.4", b"my_mae = helper")})
     run("regmetrics", "grade", root)
     assert "said-right" in {note.kind for note in record(root, "ana").notebooks["01-mae"].notes}

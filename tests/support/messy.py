@@ -4,7 +4,7 @@ import io
 import tarfile
 import zipfile
 
-from support.handing_in import FirstEdition as Notebook
+from support.handing_in import Notebook
 
 from regmetrics.course.template import LESSONS
 
@@ -13,6 +13,8 @@ WRONG = "def mae(y_true, y_pred):\n    return (y_true - y_pred).mean()"
 STUB = Notebook(solved=False)["mae"]["source"]
 LESSON = (LESSONS / "01-mae.ipynb").read_bytes()
 FUNCTION = {"mae-test"}
+RESIDUALS, MY_MAE = Notebook()["mae-by-hand"]["source"].split("\n")
+BASELINE = Notebook()["mae-baseline"]["source"]
 
 
 def zipped(files):
@@ -52,11 +54,9 @@ def saved(kind, shown):
 
 
 def from_the_handout(folder):
+    path, answer = f"{folder}/data/penguins.csv", BASELINE.replace("penguins", "birds")
     return Notebook().set(
-        "mae-baseline",
-        f"mass = pd.read_csv('{folder}/data/penguins.csv').query('species == \"Adelie\"').mass_g\n"
-        f"baseline_mae = (mass - mass.median()).abs().mean()\n"
-        f"mass.to_csv('{folder}/data/penguins.csv')",
+        "mae-baseline", f"birds = pd.read_csv({path!r})\n{answer}\nbirds.to_csv({path!r})"
     )
 
 
@@ -148,16 +148,14 @@ CASES = {
         None,
     ),
     "blank-left-in-the-answer": (
-        Notebook()
-        .set("mae-by-hand", "my_absolute_errors = [0, 1, 10, 3, 12]\nmy_mae = ...")
-        .add("mae-by-hand-task", "my_mae = 5.2"),
+        Notebook().set("mae-by-hand", f"{RESIDUALS}\nmy_mae = ...").add("mae-by-hand-task", MY_MAE),
         set(),
         None,
     ),
     "answers-swapped": (
         Notebook()
         .set("mae-baseline", Notebook()["mae-meaning"]["source"])
-        .set("mae-meaning", Notebook()["mae-baseline"]["source"]),
+        .set("mae-meaning", BASELINE),
         set(),
         "second-run",
     ),
@@ -174,7 +172,7 @@ CASES = {
         None,
     ),
     "with-a-document": ({"01-mae.ipynb": Notebook(), "02.pdf": b"%PDF"}, set(), "other-files"),
-    "table-changed": (Notebook().add("mae-sklearn-given", "gentoo['mass_g'] /= 1000"), set(), None),
+    "table-changed": (Notebook().add("mae-sklearn-given", "penguins.mass_g /= 1000"), set(), None),
     "builtin-shadowed": (
         body("return sum(abs(y_true - y_pred)) / len(y_true)").add("mae-given", "sum = 26"),
         set(),
@@ -242,19 +240,23 @@ CASES = {
         None,
     ),
     "given-reassigned": (scratch("y_true = y_pred = kit = pd = None"), set(), "second-run"),
-    "table-reassigned": (Notebook().add("mae-sklearn-given", "gentoo = penguins"), set(), None),
+    "table-reassigned": (
+        Notebook().add("mae-sklearn-given", "penguins = penguins.head()"),
+        set(),
+        None,
+    ),
     "overwritten": (Notebook().append_to("mae", "mae = mae(y_true, y_pred)"), set(), None),
     "overwritten-later": (Notebook().add("mae", "mae = mae(y_true, y_pred)"), set(), None),
     "overwritten-then-called": (
         Notebook()
         .add("mae", "mae = mae(y_true, y_pred)")
-        .set("mae-baseline", "baseline_mae = mae(adelie.mass_g, adelie.mass_g.median())"),
+        .set("mae-baseline", BASELINE.rpartition("=")[0] + "= mae(group.mass_g, guess)"),
         set(),
         "second-run",
     ),
     "no-name": (
         Notebook().set("mae-name", 'student_name = ""'),
-        {"mae-residuals-test", "mae-by-hand-test"},
+        {f"mae-{each}-test" for each in ("by-hand", "sklearn", "baseline", "expose", "meaning")},
         "no-name",
     ),
     "builtin-shadowed-later": (
@@ -365,8 +367,8 @@ CASES = {
     "old-handout-file": (from_the_handout("regmetrics/kit"), set(), None),
     "given-extended": (
         Notebook()
-        .append_to("mae-baseline-given", "adelie = adelie.assign(m=adelie.mass_g.median())")
-        .set("mae-baseline", "baseline_mae = (adelie.mass_g - adelie.m).abs().mean()"),
+        .append_to("mae-baseline-given", "penguins = penguins.assign(grams=penguins.mass_g)")
+        .set("mae-baseline", BASELINE.replace("mass_g", "grams")),
         set(),
         "restored",
     ),
@@ -379,8 +381,8 @@ CASES = {
     "huge-array-in-the-function": (body("return np.ones(200_000_000)[0]"), FUNCTION, "memory"),
     "huge-file": (above("open('a', 'wb').write(bytes(65 * 2**20))"), set(), "file-size"),
     "huge-value": (
-        Notebook().set("mae-residuals", "my_residuals = [0] * 300_000"),
-        {"mae-residuals-test"},
+        Notebook().append_to("mae-by-hand", "my_residuals = [0] * 300_000"),
+        {"mae-by-hand-test"},
         "value-size",
     ),
     "four-zips-deep": (
@@ -391,8 +393,8 @@ CASES = {
     "tar": ({"work.tar.gz": tarred("../año/01-mae.ipynb", bytes(Notebook()))}, set(), None),
     "other-lists": (
         Notebook()
-        .append_to("mae-residuals", "my_residuals = dict(enumerate(my_residuals)).values()")
-        .append_to("mae-by-hand", "my_absolute_errors = pd.array(my_absolute_errors)"),
+        .append_to("mae-by-hand", "my_residuals = dict(enumerate(my_residuals)).values()")
+        .append_to("mae-expose", "exposing = pd.array(exposing)"),
         set(),
         None,
     ),

@@ -9,7 +9,7 @@ from regmetrics.course.notebooks import headings, load
 from regmetrics.course.release.exam import is_exam
 from regmetrics.errors import UserError
 from regmetrics.execution import confinement
-from regmetrics.execution.jobs import Job, Role, Step
+from regmetrics.execution.jobs import Job, JobStep, Role
 from regmetrics.execution.pool import Pool
 from regmetrics.grading.assignment import Assignment, is_python, read_assignment
 from regmetrics.grading.rules import limits_for
@@ -93,7 +93,7 @@ def _prove_checks(folder: ClassFolder, assignment: Assignment, pool: Pool) -> No
             lines += [f"proof.require_key({each!r})" for each in named if each not in keyed]
     name = max((master.model_name for master in assignment.masters), default="")
     lines.append(f"proof.prove_mistakes({name or 'Sample Student'!r})")
-    steps = [Step(0, Role.JUDGED_TEST, "\n".join(lines))]
+    steps = [JobStep(0, Role.JUDGED_TEST, "\n".join(lines))]
     job = Job(steps, {}, limits_for(folder), "en", assignment.subject, assignment.files)
     [(_nobody, runs)] = pool.run([(None, {"proof": job})])
     if (run := runs["proof"].cells[0]).error:

@@ -41,7 +41,7 @@ def grade(
         bool, typer.Option("--yes", help="Import even what would remove work or lower marks.")
     ] = False,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Notebooks at a time. Default: one a core.")
+        int | None, typer.Option(min=1, help="Students at a time. Default: one a core.")
     ] = None,
     unconfined: Unconfined = False,
 ) -> None:

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
+from regmetrics.execution.problems import Problem
 from regmetrics.kit.verdict import Verdict
 
 MEGABYTE = 2**20
@@ -28,7 +29,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class Step:
+class JobStep:
     """A code cell to run. `index` is its place in the rebuilt notebook.
 
     A lenient step goes on after any statement that fails.
@@ -41,7 +42,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Limits:
+class JobLimits:
     cell_seconds: float
     notebook_seconds: float
     memory_mb: int
@@ -60,31 +61,38 @@ class Limits:
 class Job:
     """`files` lie beside the student's code; judged tests see only `teachers_files`."""
 
-    steps: list[Step]
+    steps: list[JobStep]
     files: dict[str, Path | bytes]
-    limits: Limits
+    limits: JobLimits
     language: str
     subject: Path | None
     teachers_files: dict[str, Path]
 
+    @property
+    def code_in_process(self) -> list[str]:
+        """What the student's process runs: all but the judged tests."""
+        return [step.source for step in self.steps if step.role is not Role.JUDGED_TEST]
+
 
 @dataclass
 class CellRun:
-    """`problem` is the kind of note that the run deserves, such as "time" or "crash".
-
-    `cause` is the text of a judged test's error. It may quote the test, so it is for the teacher.
-    """
+    """`cause` is a judged test's error. It may quote the test, so it is for the teacher."""
 
     outputs: list[Output] = field(default_factory=list)
     error: str = ""
-    problem: str = ""
+    problem: Problem | None = None
     was_cut: bool = False
     verdict: Verdict | None = None
     is_second_run: bool = False
     cause: str = ""
 
+    @property
+    def was_stopped(self) -> bool:
+        """Whether the grader ended it, at a limit or a crash, and no error of its own did."""
+        return self.error == "Stopped"
 
-class Doubt(Enum):
+
+class MachineDoubt(Enum):
     """Why the machine, and not the student, may have cost a run its marks."""
 
     BUSY = auto()
@@ -101,6 +109,11 @@ class NotebookRun:
 
     cells: dict[int, CellRun] = field(default_factory=dict)
     typed_name: str = ""
-    doubts: set[Doubt] = field(default_factory=set)
+    doubts: set[MachineDoubt] = field(default_factory=set)
     is_final: bool = True
     failure: str = ""
+
+
+# One student's, by the names of their notebooks.
+Jobs = dict[str, Job]
+Runs = dict[str, NotebookRun]

@@ -14,7 +14,7 @@ from regmetrics.grading.hand_in import HandIn
 from regmetrics.safe_html import printable, safe_pictures
 from regmetrics.submissions.masters import Master
 from regmetrics.submissions.notebook_reader import Cell
-from regmetrics.submissions.rebuild import Entry, Rebuilt
+from regmetrics.submissions.rebuild import Rebuilt, RebuiltCell
 
 # Raw HTML, or a link that is not plainly to the web or a file. Formgrader would let either run.
 _ACTIVE = re.compile(
@@ -53,7 +53,7 @@ def _notebook(master: Master, rebuilt: Rebuilt, run: NotebookRun) -> bytes:
     return json.dumps({"cells": cells, **notebook}).encode()
 
 
-def _cell(entry: Entry) -> dict[str, Any]:
+def _cell(entry: RebuiltCell) -> dict[str, Any]:
     cell = {"cell_type": entry.cell.cell_type, "source": entry.cell.source, "metadata": {}}
     if entry.is_students:
         if not entry.cell.is_code:

@@ -6,7 +6,7 @@ from regmetrics.grading.self_check import Shortfall
 from regmetrics.marks.outline import Outline
 from regmetrics.marks.results import Record
 from regmetrics.submissions.masters import Master
-from regmetrics.submissions.notes import as_notes, remark
+from regmetrics.submissions.notes import Flagged, note
 
 
 def note_doubtful_marks(
@@ -24,7 +24,7 @@ def note_doubtful_marks(
     same_work = earlier.notebooks if earlier and earlier.files_digest == record.files_digest else {}
     failed = {(each.notebook, each.grade_id) for each in shortfalls}
     for master in masters:
-        notebook, remarks = record.notebooks[master.name], []
+        notebook, notes = record.notebooks[master.name], []
         was = same_work[master.name].exercises if master.name in same_work else {}
         for grade_id, exercise in notebook.exercises.items():
             slot, after = master.by_grade_id[grade_id], exercise.auto_score
@@ -33,7 +33,7 @@ def note_doubtful_marks(
                 points_before = worth.get(f"{master.name}/{grade_id}", slot.points)
                 if not isclose(before * slot.points, after * points_before):
                     change = {"before": f"{before:g}", "after": f"{after:g}"}
-                    remarks.append(remark("mark-changed", title=slot.label, **change))
+                    notes.append(note(Flagged.MARK_CHANGED, title=slot.label, **change))
             if (master.name, grade_id) in failed and notebook.was_run and after != slot.points:
-                remarks.append(remark("model-fails", title=slot.label))
-        notebook.notes += as_notes(remarks)
+                notes.append(note(Flagged.MODEL_FAILS, title=slot.label))
+        notebook.notes += dict.fromkeys(notes)

@@ -16,7 +16,7 @@ from regmetrics.grading.rules import limits_for
 from regmetrics.submissions.archives import TooLarge
 from regmetrics.submissions.choose_copy import Found, find_notebooks
 from regmetrics.submissions.file_reader import MOST_FILES, FileReader, SubmittedFiles
-from regmetrics.submissions.notes import Remark, remark
+from regmetrics.submissions.notes import Flagged, Note, note
 from regmetrics.submissions.rebuild import Rebuilt, rebuild
 
 _RECEIPTS = (PurePosixPath(TIMESTAMP), PurePosixPath(SECRET))
@@ -26,7 +26,7 @@ _WHOLE_DATE = re.compile(r"^\d{4}\W?\d\d?\W?\d|[A-Za-z]{3}.*\b\d{4}\b.*\d:")
 
 @dataclass
 class HandIn:
-    """`remarks`, `rebuilt` and `jobs` go by a master's name; the last two, only if it was found.
+    """`notes`, `rebuilt` and `jobs` go by a master's name; the last two, only if it was found.
 
     `receipts` are the files with which nbgrader's exchange dates and identifies a submission.
     """
@@ -35,8 +35,8 @@ class HandIn:
     files_digest: str
     time: datetime | None
     receipts: dict[str, bytes]
-    general_remarks: list[Remark]
-    remarks: dict[str, list[Remark]] = field(default_factory=dict)
+    general_notes: list[Note]
+    notes: dict[str, list[Note]] = field(default_factory=dict)
     rebuilt: dict[str, Rebuilt] = field(default_factory=dict)
     jobs: dict[str, Job] = field(default_factory=dict)
 
@@ -70,9 +70,9 @@ def prepare(
         found, rebuilt = {master.name: Found() for master in assignment.masters}, {}
     time = _time_handed_in(files)
     receipts = {str(name): files.content[name] for name in _RECEIPTS if name in files.content}
-    hand_in = HandIn(student, digest, time, receipts, files.remarks, rebuilt=rebuilt)
+    hand_in = HandIn(student, digest, time, receipts, files.notes, rebuilt=rebuilt)
     for master in assignment.masters:
-        hand_in.remarks[master.name] = found[master.name].remarks
+        hand_in.notes[master.name] = found[master.name].notes
         if master.name in rebuilt:
             hand_in.jobs[master.name] = Job(
                 assignment.teachers_steps.steps(master, rebuilt[master.name], student),
@@ -86,12 +86,12 @@ def prepare(
 
 
 def _refuse(folder: ClassFolder, files: SubmittedFiles, error: Exception) -> None:
-    """Leave only the receipts, and a remark with the cause."""
-    cause = remark("failure", cause=f"{type(error).__name__}, {error}")
+    """Leave only the receipts, and a note with the cause."""
+    cause = note(Flagged.FAILURE, cause=f"{type(error).__name__}, {error}")
     if isinstance(error, TooLarge):
-        cause = remark("too-large", megabytes=folder.settings.submission_mb, count=MOST_FILES)
+        cause = note(Flagged.TOO_LARGE, megabytes=folder.settings.submission_mb, count=MOST_FILES)
     files.content = {name: files.content[name] for name in _RECEIPTS if files.content.get(name)}
-    files.remarks.append(cause)
+    files.notes.append(cause)
 
 
 def _time_handed_in(files: SubmittedFiles) -> datetime | None:
@@ -103,7 +103,7 @@ def _time_handed_in(files: SubmittedFiles) -> datetime | None:
         with suppress(ValueError, OverflowError, TypeError):
             moment: datetime = parse_utc(text)
             return moment
-    files.remarks.append(remark("timestamp"))
+    files.notes.append(note(Flagged.TIMESTAMP))
     # nbgrader's own commands stop at a timestamp that they cannot read.
     del files.content[name]
     return None

@@ -10,12 +10,12 @@ from nbgrader.preprocessors import Execute
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.template import PACKAGE
-from regmetrics.execution.jobs import Limits
+from regmetrics.execution.jobs import JobLimits
 
 
-def limits_for(folder: ClassFolder, cell_seconds: float | None = None) -> Limits:
+def limits_for(folder: ClassFolder, cell_seconds: float | None = None) -> JobLimits:
     """The class's limits. For a cell's time, its own setting comes first, then `cell_seconds`."""
-    limits = {each.name: getattr(folder.settings, each.name) for each in fields(Limits)}
+    limits = {each.name: getattr(folder.settings, each.name) for each in fields(JobLimits)}
     if limits["cell_seconds"] is None:
         # Otherwise cells get the time that nbgrader would give them.
         stock = folder.config.ExecutePreprocessor.get("timeout", Execute.timeout.default_value)
@@ -23,7 +23,7 @@ def limits_for(folder: ClassFolder, cell_seconds: float | None = None) -> Limits
         unlimited = stock is None or stock < 0
         other = limits["notebook_seconds"] if unlimited else stock
         limits["cell_seconds"] = cell_seconds or other
-    return Limits(**limits)
+    return JobLimits(**limits)
 
 
 def rules_digest(folder: ClassFolder, is_confined: bool) -> str:

@@ -13,10 +13,11 @@ from regmetrics.execution.jobs import (
     OPEN_FILES,
     CellRun,
     Job,
-    Limits,
+    JobLimits,
     NotebookRun,
     Role,
 )
+from regmetrics.execution.problems import TIME_LIMITS, Problem
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn
 from regmetrics.kit import cell_code
@@ -26,85 +27,94 @@ from regmetrics.marks.answers import kept_answer
 from regmetrics.marks.results import Diagnosis, ExerciseRecord, NotebookRecord, Record
 from regmetrics.marks.task_text import split_choice, task_slot
 from regmetrics.safe_html import error_output
-from regmetrics.submissions.masters import Kind, Master, Slot
-from regmetrics.submissions.notes import Remark, as_notes, remark
+from regmetrics.submissions.masters import Master, Slot, SlotKind
+from regmetrics.submissions.notes import Flagged, Note, Noted, note
 from regmetrics.submissions.rebuild import Rebuilt
 
 # Repairs that may have cost a mark, and those that stock nbgrader would not have made.
-_MAY_COST = {"no-file", "input", "install", "shadowing"}
-_NOT_AS_STOCK = {"no-file", "input", "elsewhere", "cell-type", "several-cells", "rejoined"}
+_MAY_COST = (Problem.NO_FILE, Problem.INPUT, Problem.INSTALL, Noted.SHADOWING)
+_NOT_AS_STOCK = (
+    Problem.NO_FILE,
+    Problem.INPUT,
+    Noted.ELSEWHERE,
+    Noted.CELL_TYPE,
+    Noted.SEVERAL_CELLS,
+    Noted.REJOINED,
+)
 
 
 def score_hand_in(assignment: Assignment, hand_in: HandIn, runs: dict[str, NotebookRun]) -> Record:
     """The automatic marks, diagnoses and notes of every notebook, handed in or not."""
     notebooks = {}
     for master in assignment.masters:
-        run, remarks = runs.get(master.name), hand_in.remarks[master.name]
+        run, notes = runs.get(master.name), hand_in.notes[master.name]
         if run is None:
-            notebooks[master.name] = _score_nothing(master, remarks)
+            notebooks[master.name] = _score_nothing(master, notes)
             continue
         if run.failure:
-            remarks.append(remark("failure", cause=run.failure))
+            notes.append(note(Flagged.FAILURE, cause=run.failure))
             steps = hand_in.jobs[master.name].steps
             run.cells = {step.index: CellRun(error="NotRun") for step in steps}
         if not run.is_final:
-            remarks.append(remark("machine"))
+            notes.append(note(Flagged.MACHINE))
         rebuilt = hand_in.rebuilt[master.name]
         assignment.teachers_steps.edit_outputs(master, rebuilt, run, hand_in.student)
         notebooks[master.name] = _score_notebook(master, hand_in, run)
-    unused = [remark("unused-step", step=name) for name in assignment.teachers_steps.unused]
-    return Record("", notebooks, as_notes(hand_in.general_remarks + unused), hand_in.files_digest)
+    unused = [note(Flagged.UNUSED_STEP, step=name) for name in assignment.teachers_steps.unused]
+    return Record("", notebooks, hand_in.general_notes + unused, hand_in.files_digest)
 
 
 def _score_notebook(master: Master, hand_in: HandIn, run: NotebookRun) -> NotebookRecord:
     """Also gives each failed test an error output, which is how nbgrader knows that it failed."""
     rebuilt = hand_in.rebuilt[master.name]
-    remarks = [*hand_in.remarks[master.name], *rebuilt.remarks]
+    notes = [*hand_in.notes[master.name], *rebuilt.notes]
     limits = _as_words(hand_in.jobs[master.name].limits)
     exercises, has_lost = {}, False
     for index, entry in enumerate(rebuilt.entries):
         slot, cell_run = entry.slot, run.cells.get(index)
         title = slot.label or master.name
         if cell_run and cell_run.problem:
-            remarks.append(remark(cell_run.problem, title=title, **limits))
+            notes.append(note(cell_run.problem, title=title, **limits))
         if cell_run and cell_run.was_cut:
-            remarks.append(remark("output", title=title, **limits))
+            notes.append(note(Noted.OUTPUT, title=title, **limits))
         if not (entry.carries_labels and slot.is_graded):
             continue
         exercise = exercises[slot.grade_id] = _unmarked(slot, rebuilt, hand_in.jobs[master.name])
-        if slot.kind is Kind.TEST:
+        if slot.kind is SlotKind.TEST:
             assert cell_run
-            remarks += _mark_test(slot, cell_run, exercise)
+            notes += _mark_test(slot, cell_run, exercise)
             _quote_choice(master, slot, exercise)
             if exercise.auto_score != slot.points:
                 has_lost = True
                 if slot.exercises and rebuilt.said_right.issuperset(slot.exercises):
-                    remarks.append(remark("said-right", title=title))
+                    notes.append(note(Flagged.SAID_RIGHT, title=title))
             is_settled = cell_run.verdict.final if cell_run.verdict else not cell_run.error
             if cell_run.is_second_run:
-                remarks.append(remark("second-run"))
+                notes.append(note(Noted.SECOND_RUN))
             elif master.is_judged and is_settled and _is_changed_later(rebuilt, index):
-                remarks.append(remark("changed-later", title=title))
+                notes.append(note(Flagged.CHANGED_LATER, title=title))
     unanswered = [slot.grade_id for slot in master.answer_slots if not rebuilt.answer(slot)]
     is_begun = len(unanswered) < len(master.answer_slots)
     if master.is_judged and master.model_name and is_begun and not run.typed_name.strip():
-        remarks.append(remark("no-name"))
-    flagged = (_MAY_COST if has_lost else set()) | (set() if master.is_judged else _NOT_AS_STOCK)
-    remarks = [replace(each, is_flagged=each.kind in flagged) for each in remarks]
-    return NotebookRecord(exercises, as_notes(remarks), unanswered, run.typed_name)
+        notes.append(note(Flagged.NO_NAME))
+    flagged = (_MAY_COST if has_lost else ()) + (() if master.is_judged else _NOT_AS_STOCK)
+    notes = [
+        replace(each, needs_attention=True) if each.is_among(flagged) else each for each in notes
+    ]
+    return NotebookRecord(exercises, list(dict.fromkeys(notes)), unanswered, run.typed_name)
 
 
 @cache
-def _as_words(limits: Limits) -> dict[str, str]:
+def _as_words(limits: JobLimits) -> dict[str, str]:
     fixed = {"open_files": OPEN_FILES, "threads": MOST_THREADS}
     figures = asdict(limits) | fixed | {"waiting_seconds": limits.waiting_seconds}
     return {name: f"{figure:g}" for name, figure in figures.items()}
 
 
-def _score_nothing(master: Master, remarks: list[Remark]) -> NotebookRecord:
+def _score_nothing(master: Master, notes: list[Note]) -> NotebookRecord:
     exercises = {s.grade_id: ExerciseRecord(0, False) for s in master.slots if s.is_graded}
     unanswered = [slot.grade_id for slot in master.answer_slots]
-    return NotebookRecord(exercises, as_notes(remarks), unanswered, was_run=False)
+    return NotebookRecord(exercises, notes, unanswered, was_run=False)
 
 
 def _unmarked(slot: Slot, rebuilt: Rebuilt, job: Job) -> ExerciseRecord:
@@ -113,12 +123,12 @@ def _unmarked(slot: Slot, rebuilt: Rebuilt, job: Job) -> ExerciseRecord:
         # A task is marked on work anywhere in the notebook.
         cells = [e.cell for e in rebuilt.entries if e.is_students]
     answers = [kept_answer(cell, job.files) for cell in cells]
-    is_attempted = bool(answers) or slot.kind is not Kind.ANSWER
+    is_attempted = bool(answers) or slot.kind is not SlotKind.ANSWER
     return ExerciseRecord(None if is_attempted else 0, is_attempted, answers)
 
 
-def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Remark]:
-    remarks = []
+def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Note]:
+    notes = []
     exercise.auto_score = 0
     if not run.error:
         cell = from_dict({**slot.cell, "outputs": run.outputs})
@@ -126,7 +136,7 @@ def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Remar
             exercise.auto_score = determine_grade(cell)[0]
         except ValueError:
             run.error = "ValueError"
-            remarks.append(remark("bad-credit", title=slot.label))
+            notes.append(note(Flagged.BAD_CREDIT, title=slot.label))
     if verdict := run.verdict:
         exercise.is_attempted = verdict.outcome is not Outcome.NOT_ATTEMPTED
         exercise.diagnosis = msgspec.convert(verdict, Diagnosis, from_attributes=True)
@@ -135,7 +145,7 @@ def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Remar
         exercise.diagnosis = Diagnosis(_why(run) if exercise.is_attempted else "")
     if run.error and not any(output["output_type"] == "error" for output in run.outputs):
         run.outputs.insert(0, error_output(run.error, exercise.diagnosis.message or run.error))
-    return remarks
+    return notes
 
 
 def _quote_choice(master: Master, slot: Slot, exercise: ExerciseRecord) -> None:
@@ -149,9 +159,9 @@ def _why(run: CellRun) -> str:
     """An error's own text could quote the hidden test, so only its type is told."""
     if run.error == "NotRun":
         return _("The grader could not run this test.")
-    if "time" in run.problem:
+    if run.problem in TIME_LIMITS:
         return _("Your code ran for too long and was stopped. Look for a loop that never ends.")
-    if run.error == "Stopped":
+    if run.was_stopped:
         return _("Your code used too much memory or disk, or made Python crash.")
     # Code can name a class of its own after the input that it was given.
     if run.error == "AssertionError" or not hasattr(builtins, run.error):

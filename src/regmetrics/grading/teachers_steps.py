@@ -15,7 +15,7 @@ from traitlets.utils.importstring import import_item
 from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
 from regmetrics.course.release.generation import QUIET
 from regmetrics.errors import UserError
-from regmetrics.execution.jobs import NotebookRun, Role, Step
+from regmetrics.execution.jobs import JobStep, NotebookRun, Role
 from regmetrics.submissions.masters import Master
 from regmetrics.submissions.rebuild import Rebuilt
 
@@ -42,7 +42,7 @@ class TeachersSteps:
         except Exception as error:
             raise UserError(f"A step named in {CONFIG_FILE} cannot be used: {error}.") from error
 
-    def steps(self, master: Master, rebuilt: Rebuilt, student: str) -> list[Step]:
+    def steps(self, master: Master, rebuilt: Rebuilt, student: str) -> list[JobStep]:
         """The cells to run, as the steps that come before Execute leave them."""
         steps = {str(step.index): step for step in rebuilt.steps()}
         if not self._before:
@@ -53,7 +53,7 @@ class TeachersSteps:
             if cell.get("id") in steps:
                 changed.append(replace(steps.pop(cell.id), source=cell.source))
             elif cell.cell_type == "code" and not cell.get("id", "").isdigit():
-                changed.append(Step(-2 - place, Role.GIVEN, cell.source))
+                changed.append(JobStep(-2 - place, Role.GIVEN, cell.source))
         # A test that was taken out still has points to give.
         return changed + [s for s in steps.values() if s.role in (Role.TEST, Role.JUDGED_TEST)]
 

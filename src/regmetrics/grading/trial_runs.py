@@ -10,12 +10,13 @@ from regmetrics.course.release.solutions import solution_files
 from regmetrics.errors import UserError
 from regmetrics.execution.jobs import CellRun, NotebookRun
 from regmetrics.execution.pool import Pool
+from regmetrics.execution.problems import TIME_LIMITS
 from regmetrics.files import Files
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn, prepare
 from regmetrics.grading.scoring import score_hand_in
 from regmetrics.submissions.file_reader import FileReader
-from regmetrics.submissions.masters import Kind, Slot
+from regmetrics.submissions.masters import Slot, SlotKind
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _causes(hand_in: HandIn, notebook: str, run: NotebookRun) -> Iterator[tuple[
     earlier = ""
     for index, entry in enumerate(hand_in.rebuilt[notebook].entries):
         cause = _cause(run.cells[index]) if index in run.cells else ""
-        if entry.carries_labels and entry.slot.kind is Kind.TEST:
+        if entry.carries_labels and entry.slot.kind is SlotKind.TEST:
             yield entry.slot, earlier or cause
             earlier = ""
         else:
@@ -77,6 +78,6 @@ def _cause(run: CellRun) -> str:
     if run.verdict and run.error:
         return run.verdict.message
     errors = [each["evalue"] for each in run.outputs if each["output_type"] == "error"]
-    if run.error == "Stopped" or "time" in run.problem:
-        return f"the limit on {run.problem}"
+    if run.problem and (run.was_stopped or run.problem in TIME_LIMITS):
+        return f"the limit on {run.problem.name.lower().replace('_', ' ')}"
     return run.cause or next(iter(errors), "")

@@ -11,7 +11,7 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import write_if_changed
 from regmetrics.marks import state_files
 from regmetrics.marks.task_text import Criterion, split_rubric, task_slot
-from regmetrics.submissions.masters import Kind, Master, Slot
+from regmetrics.submissions.masters import Master, Slot, SlotKind
 from regmetrics.submissions.notebook_reader import read_cells
 
 
@@ -77,7 +77,7 @@ def _questions(master: Master, source: Path) -> list[Question]:
     for slot in (slot for slot in master.slots if slot.is_graded):
         task = task_slot(master, slot)
         text, rubric, commented = task.released if task else "", list[Criterion](), [slot]
-        if slot.kind is Kind.TEST:
+        if slot.kind is SlotKind.TEST:
             commented = [each for each in slot.answers if not each.is_graded and each not in taken]
             taken.update(commented)
         else:
@@ -91,7 +91,7 @@ def _questions(master: Master, source: Path) -> list[Question]:
                 points=slot.points,
                 comment_cells=[each.grade_id for each in commented],
                 title=slot.label,
-                is_automatic=slot.kind is Kind.TEST,
+                is_automatic=slot.kind is SlotKind.TEST,
                 stubs={each.grade_id: each.released for each in slot.answers},
                 task=text,
                 rubric=rubric if adds_up else [],

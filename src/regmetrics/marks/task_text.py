@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil, floor, isclose
 
 from regmetrics.kit.names import name_key
-from regmetrics.submissions.masters import Kind, Master, Slot
+from regmetrics.submissions.masters import Master, Slot, SlotKind
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _RANGE = re.compile(r"(?<![.,\d])(\d\d?) *(?:[-–]|to|a) *(\d\d?)(?![.,]?\d)")
@@ -49,10 +49,10 @@ class Criterion:
 
 def task_slot(master: Master, slot: Slot) -> Slot | None:
     """The Markdown cell that sets a graded cell's task. nbgrader's task cells set their own."""
-    if not slot.is_code and slot.kind is not Kind.ANSWER:
+    if not slot.is_code and slot.kind is not SlotKind.ANSWER:
         return slot
     above = master.slots[: master.slots.index(slot.answers[-1] if slot.answers else slot)]
-    prose = [each for each in above if not each.is_code and each.kind is not Kind.ANSWER]
+    prose = [each for each in above if not each.is_code and each.kind is not SlotKind.ANSWER]
     return prose[-1] if prose else None
 
 

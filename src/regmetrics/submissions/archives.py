@@ -33,7 +33,7 @@ class TooLarge(Exception):
 
 
 @dataclass(frozen=True)
-class Entry:
+class ArchiveEntry:
     """A file in an archive. Its `parts` make a path that stays inside a folder on any system."""
 
     parts: tuple[str, ...]
@@ -80,7 +80,7 @@ def as_zip_file(name: str, packed: bytes, room: int) -> ZipFile:
     return zipped
 
 
-def files_in(zipped: ZipFile) -> list[Entry]:
+def files_in(zipped: ZipFile) -> list[ArchiveEntry]:
     """In order of name, without folders or what macOS adds."""
     entries = []
     for info in sorted(zipped.filelist, key=lambda info: info.filename):
@@ -88,7 +88,7 @@ def files_in(zipped: ZipFile) -> list[Entry]:
         if parts and "__MACOSX" not in parts and not info.filename.endswith(("/", "\\")):
             # Whose a file is shows near the top of its path, and what it is near the end.
             del parts[2 * MAX_DEPTH : -MAX_DEPTH]
-            entries.append(Entry(tuple(parts), info))
+            entries.append(ArchiveEntry(tuple(parts), info))
     return entries
 
 

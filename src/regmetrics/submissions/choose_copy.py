@@ -15,7 +15,7 @@ from regmetrics.submissions.masters import Master
 from regmetrics.submissions.matching.cell_matching import match_cells
 from regmetrics.submissions.matching.matched_work import Match
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
-from regmetrics.submissions.notes import Remark, remark
+from regmetrics.submissions.notes import Flagged, Note, Noted, note
 
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".html", ".py")
 _HANDOUT = (START_PAGE, "start.py")
@@ -29,19 +29,13 @@ class Found:
     match: Match | None = None
     files: dict[str, bytes] = field(default_factory=dict)
     notebooks: dict[str, bytes] = field(default_factory=dict)
-    remarks: list[Remark] = field(default_factory=list)
-
-
-@dataclass
-class _Copy:
-    path: PurePosixPath
-    match: Match
+    notes: list[Note] = field(default_factory=list)
 
 
 def find_notebooks(files: SubmittedFiles, masters: list[Master], lessons: Path) -> dict[str, Found]:
-    """Remarks that concern no master in particular are added to `files`."""
+    """Notes that concern no master in particular are added to `files`."""
     found = {master.name: Found() for master in masters}
-    copies: dict[str, list[_Copy]] = {master.name: [] for master in masters}
+    copies: dict[str, dict[PurePosixPath, Match]] = {master.name: {} for master in masters}
     lessons_in_place = {}
     for path, content in files.content.items():
         if not identify.is_notebook(path, content):
@@ -50,8 +44,8 @@ def find_notebooks(files: SubmittedFiles, masters: list[Master], lessons: Path) 
         try:
             cells = read_cells(content)
         except Unreadable as cause:
-            remarks = found[named.name].remarks if named else files.remarks
-            remarks.append(remark(cause.kind, file=path))
+            notes = found[named.name].notes if named else files.notes
+            notes.append(note(cause.kind, file=path))
             continue
         owners = identify.by_cells(cells, masters, named)
         if not owners and identify.is_lesson(cells, lessons):
@@ -63,17 +57,17 @@ def find_notebooks(files: SubmittedFiles, masters: list[Master], lessons: Path) 
         for master in owners:
             match = match_cells(master, cells)
             if is_guess:
-                match.remarks = [remark("guessed", file=path)]
-            copies[master.name].append(_Copy(path, match))
+                match.notes = [note(Flagged.GUESSED, file=path)]
+            copies[master.name][path] = match
         if not owners:
-            files.remarks.append(remark("unknown", file=path))
+            files.notes.append(note(Flagged.UNKNOWN, file=path))
     for name, entry in found.items():
         if copies[name]:
-            _choose(copies[name], entry, files)
+            _choose(copies[name], f"{name}.ipynb", entry, files)
         elif name in lessons_in_place:
-            entry.remarks.append(remark("lesson", file=lessons_in_place[name]))
-        elif not entry.remarks:
-            entry.remarks.append(remark("missing"))
+            entry.notes.append(note(Flagged.LESSON, file=lessons_in_place[name]))
+        elif not entry.notes:
+            entry.notes.append(note(Flagged.MISSING))
     _name_other_files(files, found)
     return found
 
@@ -90,31 +84,31 @@ def _name_other_files(files: SubmittedFiles, found: dict[str, Found]) -> None:
         and _OUR_FOLDERS.isdisjoint(path.parts)
     ]
     if documents and len(whole) < len(found):
-        files.remarks.append(remark("other-files", files=", ".join(documents[:10])))
+        files.notes.append(note(Flagged.OTHER_FILES, files=", ".join(documents[:10])))
 
 
-def _choose(copies: list[_Copy], found: Found, files: SubmittedFiles) -> None:
+def _choose(
+    copies: dict[PurePosixPath, Match], original: str, found: Found, files: SubmittedFiles
+) -> None:
     """The copy with most answers; then the one with the original name; then the last by name."""
-    original = f"{copies[0].match.master.name}.ipynb"
+    answers = {path: match.answers() for path, match in copies.items()}
 
-    def preference(copy: _Copy) -> tuple[int, bool, str]:
-        by_number = re.sub(r"\d+", lambda digits: digits[0].zfill(9), str(copy.path))
-        return len(copy.match.answers()), copy.path.name == original, by_number
+    def preference(path: PurePosixPath) -> tuple[int, bool, str]:
+        by_number = re.sub(r"\d+", lambda digits: digits[0].zfill(9), str(path))
+        return len(answers[path]), path.name == original, by_number
 
     chosen = max(copies, key=preference)
-    answers = chosen.match.answers()
-    others = [copy for copy in copies if copy.match.answers() != answers]
-    rivals = [copy for copy in others if copy.match.answers()]
-    if rivals:
-        names = ", ".join(str(copy.path) for copy in [chosen, *rivals])
-        found.remarks.append(remark("several-copies", files=names, file=chosen.path))
+    others = [path for path in copies if answers[path] != answers[chosen]]
+    if rivals := [path for path in others if answers[path]]:
+        names = ", ".join(map(str, [chosen, *rivals]))
+        found.notes.append(note(Flagged.SEVERAL_COPIES, files=names, file=chosen))
     elif others:
-        found.remarks.append(remark("worked-copy", file=chosen.path))
-    elif chosen.path.name != original:
-        found.remarks.append(remark("renamed", file=chosen.path))
-    found.match = chosen.match
-    _add_neighbours(chosen.path.parent, found, files)
-    found.notebooks[original] = files.content[chosen.path]
+        found.notes.append(note(Noted.WORKED_COPY, file=chosen))
+    elif chosen.name != original:
+        found.notes.append(note(Noted.RENAMED, file=chosen))
+    found.match = copies[chosen]
+    _add_neighbours(chosen.parent, found, files)
+    found.notebooks[original] = files.content[chosen]
 
 
 def _add_neighbours(folder: PurePosixPath, found: Found, files: SubmittedFiles) -> None:
@@ -130,7 +124,7 @@ def _add_neighbours(folder: PurePosixPath, found: Found, files: SubmittedFiles) 
         if identify.is_notebook(path, content):
             found.notebooks[str(name)] = content
         elif name.suffix == ".py" and _is_library(module):
-            found.remarks.append(remark("shadowing", file=name.parts[0]))
+            found.notes.append(note(Noted.SHADOWING, file=name.parts[0]))
         else:
             found.files[str(name)] = content
 

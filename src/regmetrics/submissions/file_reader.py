@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from regmetrics.files import is_ignored, walk
 from regmetrics.submissions.archives import TooLarge, as_zip_file, files_in, is_archive, read_entry
-from regmetrics.submissions.notes import Remark, remark
+from regmetrics.submissions.notes import Flagged, Note, note
 
 MOST_FILES = 5000
 DEEPEST_ARCHIVE = 3
@@ -17,7 +17,7 @@ _CLUTTER = [".*", "__MACOSX", "__pycache__", "venv", "site-packages", "node_modu
 @dataclass
 class SubmittedFiles:
     content: dict[PurePosixPath, bytes] = field(default_factory=dict)
-    remarks: list[Remark] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 class FileReader:
@@ -32,29 +32,26 @@ class FileReader:
         for path in walk(folder, self._ignored):
             name = PurePosixPath(path.relative_to(folder).as_posix())
             if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
-                self._remark("unreadable", name)
+                self.files.notes.append(note(Flagged.UNREADABLE, file=name))
             else:
                 self._reserve(path.stat().st_size)
                 self.files.content[name] = path.read_bytes()
 
     def digest(self) -> str:
-        digest = hashlib.sha256(ascii(self.files.remarks).encode())
+        digest = hashlib.sha256(ascii([each.kind for each in self.files.notes]).encode())
         for name, content in self.files.content.items():
             digest.update(ascii((str(name), len(content))).encode())
             digest.update(content)
         return digest.hexdigest()
 
     def open_archives(self) -> None:
-        unseen = list(self.files.content)
-        for depth in range(DEEPEST_ARCHIVE + 1):
-            before = set(self.files.content)
-            for name in unseen:
-                if is_archive(name.name):
-                    self._open_archive(name, is_too_deep=depth == DEEPEST_ARCHIVE)
-            unseen = [name for name in self.files.content if name not in before]
+        for name in list(self.files.content):
+            self._open(name, depth=0)
 
-    def _open_archive(self, name: PurePosixPath, is_too_deep: bool) -> None:
+    def _open(self, name: PurePosixPath, depth: int) -> None:
         """An archive with no notebook in it is a data file, which the notebook may read."""
+        if not is_archive(name.name):
+            return
         packed = self.files.content[name]
         try:
             zipped = as_zip_file(name.name, packed, self._room + len(packed))
@@ -63,22 +60,21 @@ class FileReader:
                 return
             del self.files.content[name]
             self._room += len(packed)
-            if is_too_deep:
-                self.files.remarks.append(remark("too-deep", file=name, count=DEEPEST_ARCHIVE))
+            if depth == DEEPEST_ARCHIVE:
+                self.files.notes.append(note(Flagged.TOO_DEEP, file=name, count=DEEPEST_ARCHIVE))
                 return
             for entry in found:
                 if not any(is_ignored(p, self._ignored) for p in entry.parts):
                     self._reserve(entry.info.file_size)
-                    self.files.content[name.joinpath(*entry.parts)] = read_entry(zipped, entry.info)
+                    inner = name.joinpath(*entry.parts)
+                    self.files.content[inner] = read_entry(zipped, entry.info)
+                    self._open(inner, depth + 1)
         except TooLarge:
             raise
         except Exception:
-            self._remark("bad-archive", name)
+            self.files.notes.append(note(Flagged.BAD_ARCHIVE, file=name))
 
     def _reserve(self, size: int) -> None:
         self._room -= size
         if self._room < 0 or len(self.files.content) >= MOST_FILES:
             raise TooLarge
-
-    def _remark(self, kind: str, name: PurePosixPath) -> None:
-        self.files.remarks.append(remark(kind, file=name))

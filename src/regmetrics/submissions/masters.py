@@ -17,7 +17,7 @@ JUDGED_TAG = "judged"
 DISPLAY_TAG = "display-only"
 
 
-class Kind(Enum):
+class SlotKind(Enum):
     ANSWER = auto()
     TEST = auto()
     LOCKED = auto()
@@ -36,12 +36,12 @@ class Slot:
     answers: list["Slot"] = field(default_factory=list)
 
     @cached_property
-    def kind(self) -> Kind:
+    def kind(self) -> SlotKind:
         if utils.is_solution(self.cell):
-            return Kind.ANSWER
+            return SlotKind.ANSWER
         if utils.is_grade(self.cell) and self.is_code:
-            return Kind.TEST
-        return Kind.LOCKED if utils.is_locked(self.cell) else Kind.EDITABLE
+            return SlotKind.TEST
+        return SlotKind.LOCKED if utils.is_locked(self.cell) else SlotKind.EDITABLE
 
     @cached_property
     def is_code(self) -> bool:
@@ -72,12 +72,12 @@ class Slot:
     def exercises(self) -> list[str]:
         """The ids of the kit's exercises that this test grades."""
         ids = cell_code.exercise_ids(self.cell.source, "check", r"grade_\w+")
-        return list(dict.fromkeys(ids)) if self.kind is Kind.TEST else []
+        return list(dict.fromkeys(ids)) if self.kind is SlotKind.TEST else []
 
     @cached_property
     def is_judged(self) -> bool:
         """Whether this is a test that runs apart from the student's code, as the kit's must."""
-        return self.kind is Kind.TEST and (JUDGED_TAG in self.tags or bool(self.exercises))
+        return self.kind is SlotKind.TEST and (JUDGED_TAG in self.tags or bool(self.exercises))
 
     @cached_property
     def lines(self) -> set[str]:
@@ -108,7 +108,7 @@ class Master:
 
     @cached_property
     def answer_slots(self) -> list[Slot]:
-        return [slot for slot in self.slots if slot.kind is Kind.ANSWER]
+        return [slot for slot in self.slots if slot.kind is SlotKind.ANSWER]
 
     @cached_property
     def is_judged(self) -> bool:
@@ -160,7 +160,7 @@ def describe(states: MasterStates) -> Master:
         if cell.cell_type == "markdown" and not utils.is_solution(cell):
             title = [title, *headings(cell.source)][-1]
         slot = Slot(cell, visible.get(_grade_id(cell), cell.source), title)
-        if slot.kind is Kind.ANSWER and slot.is_code:
+        if slot.kind is SlotKind.ANSWER and slot.is_code:
             solution = solutions.get(slot.grade_id, "")
             slot.names = cell_code.answer_names(solution) & asked_about
             slot.functions = cell_code.function_names(solution) & asked_about
@@ -174,12 +174,12 @@ def _link_answers(slots: list[Slot]) -> None:
     recent: list[Slot] = []
     has_been_tested = False
     for slot in slots:
-        if slot.kind is Kind.ANSWER and slot.is_graded:
+        if slot.kind is SlotKind.ANSWER and slot.is_graded:
             slot.answers = [slot]
-        if slot.kind is Kind.ANSWER and slot.is_code:
+        if slot.kind is SlotKind.ANSWER and slot.is_code:
             recent = [slot] if has_been_tested else [*recent, slot]
             has_been_tested = False
-        elif slot.kind is Kind.TEST:
+        elif slot.kind is SlotKind.TEST:
             slot.answers, has_been_tested = recent, True
 
 

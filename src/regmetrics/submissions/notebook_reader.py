@@ -7,6 +7,7 @@ from typing import Any
 
 from regmetrics.course.notebooks import without_set_up
 from regmetrics.safe_html import printable
+from regmetrics.submissions.notes import Flagged
 
 MOST_CELLS = 2000
 MOST_TEXT = 2 * 2**20
@@ -16,7 +17,7 @@ _INLINE_PICTURE = re.compile(r"data:image/[\w+.-]{1,20};base64,[\w+/=]+")
 class Unreadable(Exception):
     """`kind` is the note that names the cause."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: Flagged) -> None:
         self.kind = kind
 
 
@@ -47,12 +48,12 @@ def read_cells(content: bytes) -> list[Cell]:
     except (ValueError, RecursionError):
         raise Unreadable(_what_it_is(content)) from None
     except (KeyError, TypeError):
-        raise Unreadable("not-notebook") from None
+        raise Unreadable(Flagged.NOT_NOTEBOOK) from None
     texts = (
         cell.source if cell.is_code else _INLINE_PICTURE.sub("", cell.source) for cell in found
     )
     if len(found) > MOST_CELLS or sum(map(len, texts)) > MOST_TEXT:
-        raise Unreadable("too-long")
+        raise Unreadable(Flagged.TOO_LONG)
     return found
 
 
@@ -72,6 +73,7 @@ def _mapping(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _what_it_is(content: bytes) -> str:
+def _what_it_is(content: bytes) -> Flagged:
     start = content[:4096].decode("utf-8-sig", "replace").lstrip()[:1]
-    return {"": "empty", "{": "truncated", "<": "html"}.get(start, "not-notebook")
+    kinds = {"": Flagged.EMPTY, "{": Flagged.TRUNCATED, "<": Flagged.HTML}
+    return kinds.get(start, Flagged.NOT_NOTEBOOK)

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from regmetrics.execution.jobs import Role, Step
+from regmetrics.execution.jobs import JobStep, Role
 from regmetrics.kit import cell_code
-from regmetrics.submissions.masters import DISPLAY_TAG, Kind, Slot
+from regmetrics.submissions.masters import DISPLAY_TAG, Slot, SlotKind
 from regmetrics.submissions.matching.matched_work import Match, Piece
 from regmetrics.submissions.notebook_reader import Cell
-from regmetrics.submissions.notes import Remark, remark
+from regmetrics.submissions.notes import Note, Noted, note
 
 
 @dataclass(frozen=True)
-class Entry:
+class RebuiltCell:
     """A cell of the rebuilt notebook. It stands for `slot` if it `carries_labels`."""
 
     cell: Cell
@@ -26,13 +26,13 @@ class Entry:
 
 @dataclass
 class Rebuilt:
-    entries: list[Entry]
-    remarks: list[Remark]
+    entries: list[RebuiltCell]
+    notes: list[Note]
     said_right: set[str]
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[JobStep]:
         return [
-            Step(index, entry.role, entry.cell.source)
+            JobStep(index, entry.role, entry.cell.source)
             for index, entry in enumerate(self.entries)
             if entry.role and entry.cell.is_code
         ]
@@ -43,25 +43,29 @@ class Rebuilt:
 
 def rebuild(match: Match) -> Rebuilt:
     homes = _homes(match.pieces)
-    rebuilt = Rebuilt([], list(match.remarks), match.said_right)
+    rebuilt = Rebuilt([], list(match.notes), match.said_right)
     slots = match.master.slots
-    rebuilt.entries += [Entry(piece.cell, slots[0], Role.EXTRA) for piece in homes.get(None, [])]
+    rebuilt.entries += [
+        RebuiltCell(piece.cell, slots[0], Role.EXTRA) for piece in homes.get(None, [])
+    ]
     for slot in slots:
-        pieces = _join_halves(homes.get(slot, []), slot, rebuilt.remarks)
+        pieces = _join_halves(homes.get(slot, []), slot, rebuilt.notes)
         own = [piece for piece in pieces if piece.slot is slot]
         if not own:
             given = Cell(slot.cell.source, slot.cell.cell_type)
-            rebuilt.entries.append(Entry(given, slot, _role(slot, match), carries_labels=True))
-        role = Role.ANSWER if slot.kind is Kind.ANSWER else Role.EXTRA
+            rebuilt.entries.append(
+                RebuiltCell(given, slot, _role(slot, match), carries_labels=True)
+            )
+        role = Role.ANSWER if slot.kind is SlotKind.ANSWER else Role.EXTRA
         for piece in pieces:
             is_last = bool(own) and piece is own[-1]
-            if piece.slot and slot.kind is Kind.ANSWER and slot.is_code:
+            if piece.slot and slot.kind is SlotKind.ANSWER and slot.is_code:
                 piece.cell = _without_leftover_blanks(piece.cell, slot, match)
             rebuilt.entries.append(
-                Entry(piece.cell, slot, role if piece.slot else Role.EXTRA, is_last)
+                RebuiltCell(piece.cell, slot, role if piece.slot else Role.EXTRA, is_last)
             )
-        if len(own) > 1 and slot.kind is Kind.ANSWER:
-            rebuilt.remarks.append(remark("several-cells", title=slot.label))
+        if len(own) > 1 and slot.kind is SlotKind.ANSWER:
+            rebuilt.notes.append(note(Noted.SEVERAL_CELLS, title=slot.label))
     return rebuilt
 
 
@@ -91,9 +95,9 @@ def _without_leftover_blanks(cell: Cell, slot: Slot, match: Match) -> Cell:
 
 
 def _role(slot: Slot, match: Match) -> Role | None:
-    if slot.kind is Kind.TEST:
+    if slot.kind is SlotKind.TEST:
         return Role.JUDGED_TEST if slot.is_judged else Role.TEST
-    if slot.kind is Kind.ANSWER:
+    if slot.kind is SlotKind.ANSWER:
         # A stub runs as it did for the student. Put back, it must not undo their answer.
         is_answered = any(slot.is_answered_by(piece.cell.source) for piece in match.pieces)
         return None if is_answered and slot not in match.left_blank else Role.STUB
@@ -115,7 +119,7 @@ def _is_next_to(extra: Piece, answer: Piece) -> bool:
     return extra.anchor is answer.anchor if was_adopted else extra.next_anchor is answer.slot
 
 
-def _join_halves(pieces: list[Piece], slot: Slot, remarks: list[Remark]) -> list[Piece]:
+def _join_halves(pieces: list[Piece], slot: Slot, notes: list[Note]) -> list[Piece]:
     """Undo a split in the middle of a statement, and gather the paragraphs of a written answer."""
     joined: list[Piece] = []
     for piece in pieces:
@@ -130,7 +134,7 @@ def _join_halves(pieces: list[Piece], slot: Slot, remarks: list[Remark]) -> list
                 attachments=last.cell.attachments | piece.cell.attachments,
             )
             joined[-1] = replace(last, cell=whole)
-            remarks += [remark("rejoined", title=slot.label)] if slot.is_code else []
+            notes += [note(Noted.REJOINED, title=slot.label)] if slot.is_code else []
         else:
             joined.append(piece)
     return joined

@@ -17,7 +17,7 @@ from regmetrics.execution.confinement.landlock import (
 )
 from regmetrics.execution.confinement.process_pools import allow_process_pools
 from regmetrics.execution.confinement.seccomp import common_filter, restrict_syscalls
-from regmetrics.execution.jobs import MEGABYTE, OPEN_FILES, Limits
+from regmetrics.execution.jobs import MEGABYTE, OPEN_FILES, JobLimits
 
 
 class Cage:
@@ -33,7 +33,7 @@ class Cage:
             self._given[subject] = held_open(given_by(subject))
         return self._given[subject]
 
-    def enter(self, scratch: Path, limits: Limits, subject: Path | None = None) -> None:
+    def enter(self, scratch: Path, limits: JobLimits, subject: Path | None = None) -> None:
         """Confine this process, and all that it starts, for good."""
         caps = {
             resource.RLIMIT_AS: psutil.Process().memory_info().vms + limits.memory_mb * MEGABYTE,

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arg, SyscallFilter
 
-_HARMLESS = """
+_ALLOWED = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile
     copy_file_range close close_range dup dup2 dup3 pipe pipe2 fsync fdatasync ftruncate
     fadvise64 stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
@@ -48,7 +48,7 @@ _FCNTLS = ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SET
 def common_filter() -> SyscallFilter:
     """The rules that are the same for every process, built once before forking."""
     rules = SyscallFilter(ERRNO(errno.EPERM))
-    for names, action in ((_HARMLESS, ALLOW), (_IGNORED, ERRNO(0)), (_ABSENT, ERRNO(errno.ENOSYS))):
+    for names, action in ((_ALLOWED, ALLOW), (_IGNORED, ERRNO(0)), (_ABSENT, ERRNO(errno.ENOSYS))):
         for name in names.split():
             # An older libseccomp does not know the newest calls, which then stay closed.
             with suppress(ValueError, OSError):

@@ -8,10 +8,10 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
-from regmetrics.errors import UserError
-from regmetrics.execution.jobs import NotebookRun
+from regmetrics.execution.jobs import Job, Jobs, NotebookRun, Runs
 
 # What Python needs in order to start. No other variable reaches a student's process.
 _INHERITED = (
@@ -69,25 +69,32 @@ class WarmLink:
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._tickets = count()
 
-    def send(self, message: object) -> None:
+    def send(self, jobs: Jobs) -> int:
+        """Return the ticket that their runs will come back with."""
+        ticket = next(self._tickets)
         # If the process is gone, `receive` says so.
         with suppress(OSError):
-            pickle.dump(message, self._requests)
+            pickle.dump((ticket, jobs), self._requests)
             self._requests.flush()
+        return ticket
 
-    def receive(self) -> tuple[int, NotebookRun]:
+    def receive(self) -> tuple[int, Runs]:
         try:
-            ticket, run = pickle.load(self._replies)
+            ticket, runs = pickle.load(self._replies)
         except (EOFError, pickle.UnpicklingError):
             self._errors.seek(0)
             logged = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise Broken(logged or "it was killed") from None
-        if isinstance(run, UserError):
-            raise run
-        if isinstance(run, str):
-            raise Broken(run)
-        return ticket, run
+        if isinstance(runs, Exception):
+            raise runs
+        return ticket, runs
+
+    def run(self, job: Job) -> NotebookRun:
+        """Run one job and wait for it. No other may be under way."""
+        self.send({"": job})
+        return self.receive()[1][""]
 
     def close(self) -> None:
         with suppress(OSError):

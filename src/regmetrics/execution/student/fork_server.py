@@ -15,35 +15,20 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from multiprocessing.reduction import recv_handle, send_handle
 from pathlib import Path
-from typing import NoReturn, Protocol
+from typing import NoReturn
 
 import psutil
 
 from regmetrics.execution.confinement.windows_job import take_children_along
-from regmetrics.execution.jobs import Job, Limits, Role
+from regmetrics.execution.jobs import Job, JobLimits
 from regmetrics.execution.student.notebook_process import NotebookProcess
 from regmetrics.files import remove_folder
 from regmetrics.kit import cell_code
 
 
-class Launcher(Protocol):
-    """It keeps one student's process at a time."""
-
-    def start(self, channel: socket.socket, scratch: Path, job: Job) -> int:
-        """Start a process that serves `channel`, and return its id."""
-
-    def stop(self, wait: bool) -> bool:
-        """End that process and all that it started, and remove its scratch folder.
-
-        If told to `wait` for that, it says whether the process ended by SIGKILL.
-        """
-
-
-def make_launcher(start_method: str, private: list[Path] | None) -> Launcher:
-    return ForkServer(private) if start_method == "fork" else Spawner()
-
-
 class ForkServer:
+    """It keeps one student's process at a time, confined if there are `private` folders."""
+
     def __init__(self, private: list[Path] | None) -> None:
         self._connection, theirs = Pipe()
         self._pid = os.fork()
@@ -53,21 +38,27 @@ class ForkServer:
         theirs.close()
 
     def start(self, channel: socket.socket, scratch: Path, job: Job) -> int:
+        """Start a process that serves `channel`, and return its id."""
         self._connection.send((scratch, job.limits, job.subject))
         send_handle(self._connection, channel.fileno(), self._pid)
         return int(self._connection.recv())
 
     def stop(self, wait: bool) -> bool:
+        """End that process and all that it started, and remove its scratch folder.
+
+        If told to `wait` for that, it says whether the process ended by SIGKILL.
+        """
         self._connection.send(wait)
         return wait and bool(self._connection.recv() == -signal.SIGKILL)
 
 
 class Spawner:
-    """Where there is no safe fork: slower, and never confined."""
+    """The same, where there is no safe fork: slower, and never confined."""
 
     def start(self, channel: socket.socket, scratch: Path, job: Job) -> int:
-        run_there = (step.source for step in job.steps if step.role is not Role.JUDGED_TEST)
-        modules = [name for source in run_there for name in cell_code.imported_modules(source)]
+        modules = [
+            name for cell in job.code_in_process for name in cell_code.imported_modules(cell)
+        ]
         self._process = multiprocessing.get_context("spawn").Process(
             target=_serve_afresh, args=(channel, scratch, job.limits, job.subject, modules)
         )
@@ -86,8 +77,15 @@ class Spawner:
         return False
 
 
+Launcher = ForkServer | Spawner
+
+
 def _serve_afresh(
-    channel: socket.socket, scratch: Path, limits: Limits, subject: Path | None, modules: list[str]
+    channel: socket.socket,
+    scratch: Path,
+    limits: JobLimits,
+    subject: Path | None,
+    modules: list[str],
 ) -> None:
     take_children_along()
     gc.disable()
@@ -115,7 +113,7 @@ def _serve_forks(worker: Connection, private: list[Path] | None) -> None:
     student.rehearse()
     gc.freeze()
 
-    def serve(descriptor: int, scratch: Path, limits: Limits, subject: Path | None) -> None:
+    def serve(descriptor: int, scratch: Path, limits: JobLimits, subject: Path | None) -> None:
         os.setsid()
         _close_all_but(descriptor)
         channel = socket.socket(fileno=descriptor)

@@ -12,7 +12,8 @@ from typing import Any
 
 from regmetrics import kit
 from regmetrics.execution.alarm import Alarm, TimeLimit
-from regmetrics.execution.jobs import Limits
+from regmetrics.execution.jobs import JobLimits
+from regmetrics.execution.problems import Problem
 from regmetrics.execution.scratch_files import WORKING_FOLDER
 from regmetrics.execution.student.shell import Recorder, Shell, Stream, describe_error
 from regmetrics.kit import subject, workspace
@@ -55,7 +56,7 @@ class NotebookProcess:
         self._shell.run_cell(_REHEARSAL, store_history=True)
         self._shell.reset()
 
-    def serve(self, channel: socket.socket, scratch: Path, limits: Limits) -> None:
+    def serve(self, channel: socket.socket, scratch: Path, limits: JobLimits) -> None:
         self._move_into(scratch)
         pid = os.getpid()
         channel.sendall(b"{}\n")
@@ -76,7 +77,7 @@ class NotebookProcess:
         builtins.input = self._no_input
         sys.stdout, sys.stderr = Stream(self._shell, "stdout"), Stream(self._shell, "stderr")
 
-    def _handle(self, request: Message, limits: Limits) -> Message:
+    def _handle(self, request: Message, limits: JobLimits) -> Message:
         recorder = self._shell.recorder = Recorder(limits.output_kb * 1024)
         try:
             with self._alarm.after(limits.cell_seconds):
@@ -90,8 +91,9 @@ class NotebookProcess:
         errors = recorder.skipped + ([] if error is None else [error])
         recorder.outputs += map(describe_error, errors[:_MOST_ERRORS])
         is_late = any(isinstance(each, TimeLimit) for each in errors)
-        problem = "time" if is_late else recorder.problem
-        return {"outputs": recorder.outputs, "problem": problem, "was_cut": recorder.was_cut}
+        problem = Problem.TIME if is_late else recorder.problem
+        name = problem and problem.name
+        return {"outputs": recorder.outputs, "problem": name, "was_cut": recorder.was_cut}
 
     def _run(
         self, source: str, is_test: bool, is_students: bool, is_lenient: bool
@@ -120,7 +122,7 @@ class NotebookProcess:
         return True
 
     def _no_input(self, _prompt: object = "") -> str:
-        self._shell.recorder.problem = "input"
+        self._shell.recorder.problem = Problem.INPUT
         raise EOFError("nobody types while a notebook is graded")
 
 

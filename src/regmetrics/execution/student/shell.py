@@ -19,6 +19,7 @@ from matplotlib_inline.backend_inline import flush_figures
 from traitlets.config import Config
 
 from regmetrics.execution.jobs import Output
+from regmetrics.execution.problems import Problem
 from regmetrics.execution.student.leniency import Leniency
 
 _INSTALL = re.compile(r"\b(pip[\d.]*|conda|mamba|micromamba|uv|apt|apt-get)\b.*\b(un)?install\b")
@@ -35,7 +36,7 @@ class Recorder:
     def __init__(self, room: int = 0) -> None:
         self.outputs: list[Output] = []
         self.skipped: list[BaseException] = []
-        self.problem = ""
+        self.problem: Problem | None = None
         self.was_cut = False
         self._room = room
 
@@ -215,7 +216,7 @@ class Shell(InteractiveShell):
         return magic
 
     def _skip_installing(self, _line: str) -> None:
-        self.recorder.problem = "install"
+        self.recorder.problem = Problem.INSTALL
 
 
 def describe_error(error: BaseException) -> Output:

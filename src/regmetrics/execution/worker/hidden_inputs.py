@@ -15,7 +15,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 
-from regmetrics.execution.jobs import CellRun, Role, Step
+from regmetrics.execution.jobs import CellRun, JobStep, Role
 from regmetrics.execution.worker.sharing import leaves_nothing_behind
 from regmetrics.kit import cell_code
 
@@ -27,15 +27,15 @@ _LASTING = re.compile(r"plt|matplotlib|pyplot|kit|plot|hist|boxplot")
 _COMPREHENSIONS = ("listcomp", "setcomp", "dictcomp", "genexpr")
 
 
-def visible_part(step: Step) -> Step:
+def visible_part(step: JobStep) -> JobStep:
     """A test that runs among the student's cells, less its hidden region."""
     is_test = step.role is Role.TEST
     return replace(step, source=_HIDDEN_REGION.sub("", step.source)) if is_test else step
 
 
 def exposed_steps(
-    steps: list[Step], cells: dict[int, CellRun], given: dict[int, set[str]], ended: set[int]
-) -> list[Step]:
+    steps: list[JobStep], cells: dict[int, CellRun], given: dict[int, set[str]], ended: set[int]
+) -> list[JobStep]:
     """The steps whose outputs or verdicts may hold a hidden input.
 
     `given` has the functions that each judged test called on hidden inputs. The tests in `ended`
@@ -71,7 +71,7 @@ def exposed_steps(
     return showing if is_unknown or reads_tests or may_keep else []
 
 
-def _shows_something(step: Step, cell: CellRun) -> bool:
+def _shows_something(step: JobStep, cell: CellRun) -> bool:
     if step.role is Role.JUDGED_TEST:
         return bool(cell.error and cell.verdict)
     return step.role is not Role.TEST and bool(cell.outputs)

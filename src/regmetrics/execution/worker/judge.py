@@ -10,7 +10,8 @@ from typing import Any
 
 from regmetrics.errors import UserError
 from regmetrics.execution.alarm import TimeLimit, wall_limit
-from regmetrics.execution.jobs import CellRun, Doubt, Job, Role, Step
+from regmetrics.execution.jobs import CellRun, Job, JobStep, MachineDoubt, Role
+from regmetrics.execution.problems import Problem
 from regmetrics.execution.worker.supervisor import Stopped, Supervisor
 from regmetrics.kit import cell_code, hidden_tests, subject, workspace
 from regmetrics.kit.exercises import UnknownExercise
@@ -46,7 +47,7 @@ class _Namespace(dict[str, Any]):
         return workspace.stand_in(name)
 
 
-class TestRunner:
+class Judge:
     def __init__(self, job: Job, supervisor: Supervisor, stops_at_hidden: bool = False) -> None:
         self._supervisor = supervisor
         self._seconds = job.limits.notebook_seconds
@@ -61,18 +62,18 @@ class TestRunner:
         """Drop what was worked out from the student's earlier values."""
         self._namespace = _Namespace(list(self._given))
 
-    def run(self, step: Step) -> CellRun:
+    def run(self, step: JobStep) -> CellRun:
         """The test passes only if it runs to its end."""
-        self._supervisor.obstacle = ""
+        self._supervisor.last_problem = None
         hidden_tests.right_choices.clear()
         cell = self._run(step)
         if cell.error:
-            cell.problem = cell.problem or self._supervisor.obstacle
+            cell.problem = cell.problem or self._supervisor.last_problem
         elif hidden_tests.right_choices:
             cell.verdict = hidden_tests.right_choices.pop()
         return cell
 
-    def _run(self, step: Step) -> CellRun:
+    def _run(self, step: JobStep) -> CellRun:
         try:
             with (
                 workspace.redirect(partial(self._ask, step)),
@@ -89,16 +90,16 @@ class TestRunner:
         except Stopped as stop:
             return CellRun(error="Stopped", problem=stop.problem)
         except TimeLimit:
-            self._supervisor.doubts.add(Doubt.STALLED)
+            self._supervisor.doubts.add(MachineDoubt.STALLED)
             self._supervisor.close()
-            return CellRun(error="Stopped", problem="notebook-time")
+            return CellRun(error="Stopped", problem=Problem.NOTEBOOK_TIME)
         except Exception as error:
             if fault := str(error) if isinstance(error, UnknownExercise) else subject.fault(error):
                 raise UserError(f"The checks cannot be used: {fault.rstrip('.')}.") from None
             return CellRun(error=type(error).__name__, cause=f"{type(error).__name__}: {error}")
         return CellRun()
 
-    def _ask(self, test: Step, request: dict[str, Any]) -> dict[str, Any]:
+    def _ask(self, test: JobStep, request: dict[str, Any]) -> dict[str, Any]:
         self.ended_hidden.discard(test.index)
         if workspace.holds_hidden_inputs(request):
             if self._stops_at_hidden:

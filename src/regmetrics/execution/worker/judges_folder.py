@@ -10,7 +10,7 @@ from regmetrics.execution.scratch_files import place_files
 from regmetrics.kit import subject
 
 
-class TestFolder:
+class JudgesFolder:
     """One worker's. It is made again only when a job is of another assignment."""
 
     def __init__(self, parent: Path) -> None:

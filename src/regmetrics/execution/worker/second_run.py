@@ -3,12 +3,13 @@
 import builtins
 from dataclasses import replace
 
-from regmetrics.execution.jobs import NotebookRun, Role, Step
+from regmetrics.execution.jobs import JobStep, NotebookRun, Role
+from regmetrics.execution.problems import TIME_LIMITS
 from regmetrics.execution.worker.supervisor import Supervisor
 from regmetrics.kit import cell_code
 
 
-def run_again(steps: list[Step], run: NotebookRun, supervisor: Supervisor) -> None:
+def run_again(steps: list[JobStep], run: NotebookRun, supervisor: Supervisor) -> None:
     """Students run cells in any order, and change the given data to try things out.
 
     So their cells run once more, with all that the first run defined, and each answer gets the
@@ -21,7 +22,7 @@ def run_again(steps: list[Step], run: NotebookRun, supervisor: Supervisor) -> No
         for name in cell_code.assigned_names(cell) - cell_code.function_names(cell)
     }
     unshadow = "\n".join(f"globals().pop({name!r}, None);" for name in values & set(dir(builtins)))
-    given = [Step(-1, Role.GIVEN, unshadow)]
+    given = [JobStep(-1, Role.GIVEN, unshadow)]
     supervisor.run(given[0])
     functions = {name for cell in own for name in cell_code.function_names(cell)}
     previous = None
@@ -30,7 +31,7 @@ def run_again(steps: list[Step], run: NotebookRun, supervisor: Supervisor) -> No
         only_showed = step.role is Role.EXTRA and not (
             first.error or cell_code.bound_names(step.source)
         )
-        would_stop_again = first.error == "Stopped" or "time" in first.problem
+        would_stop_again = first.was_stopped or first.problem in TIME_LIMITS
         if step.role is Role.GIVEN:
             given.append(step)
         elif step.role.is_students and not (only_showed or would_stop_again):
@@ -41,7 +42,7 @@ def run_again(steps: list[Step], run: NotebookRun, supervisor: Supervisor) -> No
     supervisor.run(_as_one(given))
 
 
-def _sparing(functions: set[str], step: Step) -> Step:
+def _sparing(functions: set[str], step: JobStep) -> JobStep:
     """Leave out `mae = mae(...)`, so that later answers can still call the function."""
     parts = cell_code.statements(step.source)
     kept = [
@@ -52,5 +53,5 @@ def _sparing(functions: set[str], step: Step) -> Step:
     return step if kept == parts else replace(step, source="\n".join(kept))
 
 
-def _as_one(given: list[Step]) -> Step:
-    return Step(-1, Role.GIVEN, "\n".join(step.source for step in given))
+def _as_one(given: list[JobStep]) -> JobStep:
+    return JobStep(-1, Role.GIVEN, "\n".join(step.source for step in given))

@@ -9,9 +9,10 @@ import ast
 import builtins
 import math
 import warnings
+from dataclasses import replace
 from functools import lru_cache
 
-from regmetrics.execution.jobs import Job, Role
+from regmetrics.execution.jobs import Jobs
 
 _LIBRARIES = (
     *("math", "cmath", "statistics", "numpy", "pandas", "matplotlib.pyplot", "sklearn.metrics"),
@@ -54,18 +55,17 @@ _OTHER_BUILTINS = {name for name in dir(builtins) if not name.endswith("Error")}
 }
 
 
-def groups(jobs: dict[int, Job]) -> list[dict[int, Job]]:
+def groups(jobs: Jobs) -> list[Jobs]:
     """One student's jobs, parted into those that run in the same process."""
-    shared: list[dict[int, Job]] = []
-    alone: list[dict[int, Job]] = []
-    for ticket, job in jobs.items():
-        run_there = (step.source for step in job.steps if step.role is not Role.JUDGED_TEST)
-        if not all(map(leaves_nothing_behind, run_there)):
-            alone.append({ticket: job})
-        elif shared and _surroundings(jobs[min(shared[-1])]) == _surroundings(job):
-            shared[-1][ticket] = job
+    shared: list[Jobs] = []
+    alone: list[Jobs] = []
+    for name, job in jobs.items():
+        if not all(map(leaves_nothing_behind, job.code_in_process)):
+            alone.append({name: job})
+        elif shared and replace(jobs[min(shared[-1])], steps=job.steps) == job:
+            shared[-1][name] = job
         else:
-            shared.append({ticket: job})
+            shared.append({name: job})
     return shared + alone
 
 
@@ -74,16 +74,12 @@ def leaves_nothing_behind(source: str) -> bool:
     """Whether the cell only computes, prints and draws. What is unknown counts as more."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return all(map(_is_harmless, ast.walk(ast.parse(source))))
+            return all(map(_changes_only_variables, ast.walk(ast.parse(source))))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
 
 
-def _surroundings(job: Job) -> object:
-    return job.files, job.limits, job.language, job.subject, job.teachers_files
-
-
-def _is_harmless(node: ast.AST) -> bool:
+def _changes_only_variables(node: ast.AST) -> bool:
     match node:
         case ast.Import(aliases):
             return all(each.name in _LIBRARIES for each in aliases)

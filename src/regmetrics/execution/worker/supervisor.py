@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from regmetrics.execution.jobs import CellRun, Doubt, Job, Role, Step
-from regmetrics.execution.problems import obstacle_in
+from regmetrics.execution.jobs import CellRun, Job, JobStep, MachineDoubt, Role
+from regmetrics.execution.problems import TIME_LIMITS, Problem, problem_in
 from regmetrics.execution.scratch_files import make_scratch
 from regmetrics.execution.student.fork_server import Launcher
 from regmetrics.execution.worker.watchdog import Clock, Watchdog
@@ -24,27 +24,27 @@ _START_SECONDS = 300
 _BUSY, _STALLED = 2, 40
 _MOST_SALVAGED, _MOST_LOSSES = 100, 3
 _LARGEST_ANSWER = 16 * 2**20
-_REPORTED_PROBLEMS = ("time", "input", "install")
+_REPORTED = {each.name: each for each in (Problem.TIME, Problem.INPUT, Problem.INSTALL)}
 _DOUBTS = {
-    "waiting-time": Doubt.BUSY,
-    "processes": Doubt.BUSY,
-    "memory": Doubt.MEMORY,
-    "disk": Doubt.DISK,
-    "crash": Doubt.CRASH,
+    Problem.WAITING_TIME: MachineDoubt.BUSY,
+    Problem.PROCESSES: MachineDoubt.BUSY,
+    Problem.MEMORY: MachineDoubt.MEMORY,
+    Problem.DISK: MachineDoubt.DISK,
+    Problem.CRASH: MachineDoubt.CRASH,
 }
 
 
 class Stopped(Lost):
     """The student's code passed a limit or died. A test must not be able to swallow it."""
 
-    def __init__(self, problem: str) -> None:
+    def __init__(self, problem: Problem) -> None:
         self.problem = problem
 
 
 class Supervisor:
     """When the process is lost, the next request gets a new one, brought to the same point.
 
-    `jobs` differ only in their steps. `obstacle` is the last limit that an answer has told of.
+    `jobs` differ only in their steps. `last_problem` is the last that an answer has told of.
     """
 
     def __init__(self, jobs: list[Job], launcher: Launcher) -> None:
@@ -59,22 +59,22 @@ class Supervisor:
     def begin_notebook(self) -> None:
         """Clear what the last notebook left in the process, or else give the process up."""
         # The last notebook's run holds the old set, and a loss now is no fault of either.
-        self.doubts: set[Doubt] = set()
+        self.doubts: set[MachineDoubt] = set()
         with suppress(Stopped):
             if self._channel and not self._exchange({"clear": True})[0].get("is_clear"):
                 self.close()
         self.doubts.clear()
-        self._history: list[Step] = []
+        self._history: list[JobStep] = []
         self._clock.working = self._clock.waiting = 0
         self._patience: float = self._job.limits.waiting_seconds
-        self.obstacle = ""
+        self.last_problem: Problem | None = None
 
-    def run(self, step: Step) -> CellRun:
+    def run(self, step: JobStep) -> CellRun:
         try:
             self._revive()
             return self._run(step)
         except Stopped as stop:
-            if step.role.is_students and stop.problem != "notebook-time":
+            if step.role.is_students and stop.problem is not Problem.NOTEBOOK_TIME:
                 self._salvage(step, stop.problem)
             return CellRun(error="Stopped", problem=stop.problem)
 
@@ -84,21 +84,20 @@ class Supervisor:
         if "trace" not in request:
             return self._ask(request)
         # A trace only explains a wrong answer, so whatever it meets must cost nothing.
-        obstacle, doubts, clock = self.obstacle, set(self.doubts), replace(self._clock)
+        problem, doubts, clock = self.last_problem, set(self.doubts), replace(self._clock)
         try:
             return self._ask(request)
         finally:
-            self.obstacle, self.doubts = obstacle, doubts
+            self.last_problem, self.doubts = problem, doubts
             self._clock.working, self._clock.waiting = clock.working, clock.waiting
 
     def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
         self._revive()
         reply, text = self._exchange({"ask": request})
         if "answer" not in reply:
-            problem = reply.get("problem")
-            raise Stopped(problem if problem in ("time", "waiting-time") else "crash")
+            raise Stopped(reply["problem"] if reply["problem"] in TIME_LIMITS else Problem.CRASH)
         if b"Error" in text or b"too large" in text:
-            self.obstacle = self._noted(obstacle_in(text.decode("latin-1"))) or self.obstacle
+            self.last_problem = self._noted(problem_in(text.decode("latin-1"))) or self.last_problem
         elif request.keys() == {"name"}:
             self._values[request["name"]] = dict(reply["answer"])
         return dict(reply["answer"])
@@ -110,9 +109,9 @@ class Supervisor:
             self._channel = None
             # Whoever looks into a doubt must find the memory and the disk given back.
             if self._launcher.stop(wait=bool(self.doubts)) and self._has_died:
-                self.doubts.add(Doubt.KILLED)
+                self.doubts.add(MachineDoubt.KILLED)
 
-    def _run(self, step: Step) -> CellRun:
+    def _run(self, step: JobStep) -> CellRun:
         started = time.monotonic()
         reply, _text = self._exchange(
             {
@@ -125,26 +124,26 @@ class Supervisor:
         try:
             outputs = safe_outputs(reply["outputs"])
         except (KeyError, TypeError, ValueError, AttributeError):
-            raise self._lose("crash") from None
+            raise self._lose(Problem.CRASH) from None
         errors = [output for output in outputs if output["output_type"] == "error"]
-        obstacle = self._noted(obstacle_in("\n".join(error["evalue"] for error in errors)))
-        if obstacle == "memory":
+        problem = self._noted(problem_in("\n".join(error["evalue"] for error in errors)))
+        if problem is Problem.MEMORY:
             # What the cell allocated is still held, and would starve the cells after it.
-            raise self._lose(obstacle)
+            raise self._lose(problem)
         # A cell can pass a limit between two checks, and the next one must not take the blame.
         is_busy = step.role.is_students and time.monotonic() > started + _WATCH_SECONDS / 10
         if is_busy and (exceeded := self._watchdog.exceeded()):
             raise self._lose(exceeded)
         self._history.append(step)
         error = errors[0]["ename"] if errors else ""
-        return CellRun(outputs, error, reply["problem"] or obstacle, bool(reply.get("was_cut")))
+        return CellRun(outputs, error, reply["problem"] or problem, bool(reply.get("was_cut")))
 
-    def _salvage(self, step: Step, problem: str) -> None:
+    def _salvage(self, step: JobStep, problem: Problem) -> None:
         """Run a cell that lost the process again, a statement at a time, to keep what it can."""
         parts, losses = cell_code.statements(step.source), 0
         if not 1 < len(parts) <= _MOST_SALVAGED:
             return
-        if "time" in problem:
+        if problem in TIME_LIMITS:
             # Finding the slow statement would take as long again.
             parts = list(filter(cell_code.only_defines, parts))
         for part in parts:
@@ -157,7 +156,7 @@ class Supervisor:
 
     def _revive(self) -> None:
         if self._clock.working + self._clock.waiting > self._job.limits.notebook_seconds:
-            raise self._lose("notebook-time")
+            raise self._lose(Problem.NOTEBOOK_TIME)
         while self._channel is None:
             earlier, self._history = self._history, []
             self._start()
@@ -194,9 +193,9 @@ class Supervisor:
             text = self._receive(self._channel)
             reply = dict(json.loads(text))
         except (OSError, ValueError, TypeError, RecursionError):
-            raise self._lose("crash") from None
-        problem = reply["problem"] if reply.get("problem") in _REPORTED_PROBLEMS else ""
-        reply["problem"] = self._noted("waiting-time" if self._is_interrupted else problem)
+            raise self._lose(Problem.CRASH) from None
+        problem = _REPORTED.get(str(reply.get("problem")))
+        reply["problem"] = self._noted(Problem.WAITING_TIME if self._is_interrupted else problem)
         return reply, text
 
     def _receive(self, channel: socket.socket) -> bytearray:
@@ -213,7 +212,7 @@ class Supervisor:
                 continue
             received += chunk
             if not chunk or len(received) > largest:
-                raise self._lose("value-size" if chunk else "crash")
+                raise self._lose(Problem.VALUE_SIZE if chunk else Problem.CRASH)
         return received
 
     def _watch(self) -> None:
@@ -221,33 +220,33 @@ class Supervisor:
             raise self._lose(problem)
         spent, allowed = self._clock.since(self._began), self._job.limits.cell_seconds
         if spent.working > allowed + _GRACE_SECONDS:
-            raise self._lose("time")
+            raise self._lose(Problem.TIME)
         if spent.elapsed > self._patience + _STALLED * allowed:
-            self.doubts.add(Doubt.STALLED)
-            raise self._lose("time")
+            self.doubts.add(MachineDoubt.STALLED)
+            raise self._lose(Problem.TIME)
         if spent.waiting > self._patience + _GRACE_SECONDS:
-            raise self._lose("waiting-time")
+            raise self._lose(Problem.WAITING_TIME)
         if spent.waiting > self._patience and not self._is_interrupted:
             self._is_interrupted = True
             self._watchdog.interrupt()
 
-    def _noted(self, problem: str) -> str:
+    def _noted(self, problem: Problem | None) -> Problem | None:
         """Keep any doubt that this problem raises about the machine."""
         if problem in _DOUBTS:
             self.doubts.add(_DOUBTS[problem])
-        if problem == "time":
+        if problem is Problem.TIME:
             # Sharing a processor's caches makes the same work take more of its time.
             spent = self._clock.since(self._began)
             if spent.elapsed - spent.waiting > _BUSY * max(1, self._job.limits.cell_seconds):
-                self.doubts.add(Doubt.BUSY)
-        elif problem == "waiting-time":
+                self.doubts.add(MachineDoubt.BUSY)
+        elif problem is Problem.WAITING_TIME:
             # Code that has hung once is likely to hang in every test.
             self._patience = self._job.limits.cell_seconds
             if self._watchdog.is_held_up:
-                self.doubts.add(Doubt.STALLED)
+                self.doubts.add(MachineDoubt.STALLED)
         return problem
 
-    def _lose(self, problem: str) -> Stopped:
-        self._has_died = self._noted(problem) == "crash"
+    def _lose(self, problem: Problem) -> Stopped:
+        self._has_died = self._noted(problem) is Problem.CRASH
         self.close()
         return Stopped(problem)

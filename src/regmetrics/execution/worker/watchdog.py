@@ -11,7 +11,8 @@ from pathlib import Path
 
 import psutil
 
-from regmetrics.execution.jobs import MEGABYTE, MOST_THREADS, Limits
+from regmetrics.execution.jobs import MEGABYTE, MOST_THREADS, JobLimits
+from regmetrics.execution.problems import Problem
 
 # What Python and its libraries take before a notebook adds anything.
 INTERPRETER = 256 * MEGABYTE
@@ -41,7 +42,7 @@ class Clock:
 class Watchdog:
     """Each look at the processes also moves the `clock` on."""
 
-    def __init__(self, pid: int, scratch: Path, limits: Limits, clock: Clock) -> None:
+    def __init__(self, pid: int, scratch: Path, limits: JobLimits, clock: Clock) -> None:
         self._pid, self._scratch, self._limits, self._clock = pid, scratch, limits, clock
         self._room = sum(self._file_sizes()) + limits.disk_mb * MEGABYTE
         self._used: float | None = None
@@ -54,14 +55,14 @@ class Watchdog:
             with suppress(OSError):
                 os.kill(self._pid, signal.SIGXCPU)
 
-    def exceeded(self) -> str:
-        """The name of a limit that has been passed, "crash", or nothing."""
+    def exceeded(self) -> Problem | None:
+        """A limit that has been passed, or the process's death."""
         group = self._group()
         # Its children can hold the channel open after it has died.
         if self._keep_time(group).get(self._pid) == psutil.STATUS_ZOMBIE:
-            return "crash"
+            return Problem.CRASH
         if len(group) > self._limits.processes:
-            return "processes"
+            return Problem.PROCESSES
         threads = memory = disk = 0
         for process in group:
             with suppress(psutil.Error, OSError):
@@ -71,14 +72,14 @@ class Watchdog:
                 memory += process.memory_info().rss if is_alone else process.memory_full_info().uss
                 disk += sum(_deleted_but_open(process.pid))
         if threads > MOST_THREADS:
-            return "processes"
+            return Problem.PROCESSES
         if memory > self._limits.memory_mb * MEGABYTE + INTERPRETER:
-            return "memory"
+            return Problem.MEMORY
         for size in self._file_sizes():
             disk += size
             if disk > self._room:
                 break
-        return "disk" if disk > self._room else ""
+        return Problem.DISK if disk > self._room else None
 
     def _keep_time(self, group: list[psutil.Process]) -> dict[int, str]:
         """Add the time since the last look to the clock, and return each process's state."""

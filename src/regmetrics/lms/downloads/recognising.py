@@ -7,7 +7,7 @@ from regmetrics.kit.language import N_
 from regmetrics.lms.downloads.archive import Archive, Sorted, System, Upload
 from regmetrics.lms.downloads.by_folder import sort_by_folder
 from regmetrics.lms.downloads.work_files import find_work
-from regmetrics.submissions.archives import Entry
+from regmetrics.submissions.archives import ArchiveEntry
 
 NOT_NAMED_SO = N_("Left out, as they are not named like the other files")
 ONLY_TEXT = N_("Handed in no file, only typed text or a link")
@@ -78,7 +78,7 @@ def _from_canvas(archive: Archive) -> Sorted | None:
     return _if_most_fit(Sorted(layout, list(uploads.values())), others)
 
 
-def _if_most_fit(found: Sorted, others: list[Entry]) -> Sorted | None:
+def _if_most_fit(found: Sorted, others: list[ArchiveEntry]) -> Sorted | None:
     """One student's choice of a file name must not decide how the whole download is read."""
     strays = [entry.path for entry in others if entry.is_named_as_work]
     fitting = sum(len(upload.files) or 1 for upload in found.uploads)

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from regmetrics.kit import cell_code
 from regmetrics.lms.downloads.archive import MAX_FILES, MAX_MB, Archive
 from regmetrics.submissions import archives
-from regmetrics.submissions.archives import MB, Entry, is_archive
+from regmetrics.submissions.archives import MB, ArchiveEntry, is_archive
 from regmetrics.submissions.identify import is_notebook
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
@@ -29,7 +29,7 @@ class Notebook:
 class Work:
     """A notebook, or an archive with the notebooks that can be seen in it."""
 
-    entry: Entry
+    entry: ArchiveEntry
     notebooks: list[Notebook]
 
     @property
@@ -37,7 +37,7 @@ class Work:
         return is_archive(self.entry.path)
 
 
-def find_work(archive: Archive, entries: Iterable[Entry], submission_mb: int) -> list[Work]:
+def find_work(archive: Archive, entries: Iterable[ArchiveEntry], submission_mb: int) -> list[Work]:
     work, room = [], float(MAX_MB)
     for entry in entries:
         if entry.is_hidden:
@@ -76,7 +76,7 @@ def _look_inside(name: str, content: bytes, most_mb: int) -> tuple[list[Notebook
     return notebooks, size
 
 
-def _notebook(entry: Entry, content: bytes) -> Notebook:
+def _notebook(entry: ArchiveEntry, content: bytes) -> Notebook:
     try:
         cells = read_cells(content)
     except Unreadable:

@@ -22,7 +22,7 @@ from regmetrics.marks.state_files import read_record
 from regmetrics.reports.formats import points
 from regmetrics.reports.round_outcome import Question, Remarks
 from regmetrics.sentences import Sentence
-from regmetrics.submissions.masters import Kind
+from regmetrics.submissions.masters import SlotKind
 
 SUMMARY = N_("Check this before importing {files} into {assignment}.")
 OLDER = N_("Older work would replace newer work")
@@ -148,7 +148,7 @@ def _sinking(
 ) -> dict[str, str]:
     """Each mark that would sink, as "80 → 20", if many would. Nothing of the trial is stored."""
     slots = [slot for master in assignment.masters for slot in master.slots]
-    margin = SINKS_BY * sum(slot.points for slot in slots if slot.kind is Kind.TEST)
+    margin = SINKS_BY * sum(slot.points for slot in slots if slot.kind is SlotKind.TEST)
 
     def falls(some: list[tuple[HandIn, float]]) -> dict[str, str]:
         found = {}

@@ -13,7 +13,7 @@ from regmetrics.lms.downloads.archive import Archive, Upload
 from regmetrics.lms.downloads.work_files import Work, find_work
 from regmetrics.lms.grades.sheet import GradeSheet
 from regmetrics.lms.import_log import AssignmentLog, ImportLog
-from regmetrics.submissions.archives import Entry
+from regmetrics.submissions.archives import ArchiveEntry
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
 # The work of this many students is enough to tell what a download of any size is.
@@ -74,7 +74,7 @@ def which_assignment(
 
 
 def work_of(folder: ClassFolder, archive: Archive, upload: Upload) -> list[Work]:
-    entries = [Entry(path.parts, info) for path, info in upload.files.items()]
+    entries = [ArchiveEntry(path.parts, info) for path, info in upload.files.items()]
     return find_work(archive, entries, folder.settings.submission_mb)
 
 

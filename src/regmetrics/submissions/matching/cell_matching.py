@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import replace
 
 from regmetrics.kit import cell_code
-from regmetrics.submissions.masters import Kind, Master, Slot, content_key
+from regmetrics.submissions.masters import Master, Slot, SlotKind, content_key
 from regmetrics.submissions.matching import student_edits
 from regmetrics.submissions.matching.matched_work import Match, Piece
 from regmetrics.submissions.matching.misplaced_answers import find_by_position, find_code
 from regmetrics.submissions.matching.saved_verdicts import said_right
 from regmetrics.submissions.notebook_reader import Cell
-from regmetrics.submissions.notes import remark
+from regmetrics.submissions.notes import Flagged, Noted, note
 
 
 def match_cells(master: Master, cells: list[Cell]) -> Match:
@@ -36,11 +36,13 @@ def match_cells(master: Master, cells: list[Cell]) -> Match:
     for search in (find_code, find_by_position):
         for slot in master.answer_slots:
             search(match, slot)
-    if any(slot.kind in (Kind.TEST, Kind.LOCKED) for slot in set(master.slots) - match.present):
-        match.remarks.append(remark("restored"))
+    if any(
+        slot.kind in (SlotKind.TEST, SlotKind.LOCKED) for slot in set(master.slots) - match.present
+    ):
+        match.notes.append(note(Noted.RESTORED))
     if _is_for_other_tasks(master, cells):
         # Its cells are bound to differ from the master's, which is then no news.
-        match.remarks = [remark("other-class")]
+        match.notes = [note(Flagged.OTHER_CLASS)]
     return match
 
 
@@ -64,13 +66,13 @@ def _without_a_label(match: Match, cell: Cell, previous: Slot | None) -> Slot | 
         start = master.slots.index(previous) if previous else -1
         slot = next((each for each in alike if master.slots.index(each) > start), alike[0])
     if slot and slot.grade_id and not cell.grade_id:
-        match.remarks.append(remark("unlabelled"))
+        match.notes.append(note(Noted.UNLABELLED))
     return slot
 
 
 def _by_what_it_answers(master: Master, cell: Cell, slot: Slot) -> Slot:
     """A copy of one answer's cell, rewritten to answer another, belongs to that other."""
-    if slot.kind is not Kind.ANSWER or not slot.is_code or slot.is_answered_by(cell.source):
+    if slot.kind is not SlotKind.ANSWER or not slot.is_code or slot.is_answered_by(cell.source):
         return slot
     others = [each for each in master.answer_slots if each.is_answered_by(cell.source)]
     return others[0] if len(others) == 1 else slot
@@ -78,7 +80,7 @@ def _by_what_it_answers(master: Master, cell: Cell, slot: Slot) -> Slot:
 
 def _take_own_work(match: Match, cell: Cell, slot: Slot | None, anchor: Slot | None) -> None:
     master = match.master
-    if slot and slot.kind is Kind.ANSWER:
+    if slot and slot.kind is SlotKind.ANSWER:
         source = student_edits.as_code(master, cell, slot) if slot.is_code else cell.source
         answer = replace(cell, source=source, cell_type=slot.cell.cell_type)
         if not student_edits.is_filled(master, answer, slot):
@@ -89,12 +91,12 @@ def _take_own_work(match: Match, cell: Cell, slot: Slot | None, anchor: Slot | N
         else:
             match.pieces.append(Piece(answer, anchor, slot))
             if cell.is_code != slot.is_code:
-                match.note("cell-type", slot)
-    elif slot and slot.kind is Kind.EDITABLE and slot.is_code:
+                match.note_repair(Noted.CELL_TYPE, slot)
+    elif slot and slot.kind is SlotKind.EDITABLE and slot.is_code:
         match.pieces.append(Piece(replace(cell, cell_type="code"), anchor, slot))
     elif slot is None or not student_edits.is_untouched(cell, slot):
         own = student_edits.additions(master, cell, slot)
         if own.source.strip() and not (own.is_code and student_edits.is_stub(master, own.source)):
             match.pieces.append(Piece(own, anchor))
-        if slot and slot.kind is not Kind.EDITABLE:
-            match.remarks.append(remark("restored"))
+        if slot and slot.kind is not SlotKind.EDITABLE:
+            match.notes.append(note(Noted.RESTORED))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from regmetrics.submissions.masters import Master, Slot
 from regmetrics.submissions.notebook_reader import Cell
-from regmetrics.submissions.notes import Remark, remark
+from regmetrics.submissions.notes import Note, Noted, note
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ class Match:
     present: set[Slot] = field(default_factory=set)
     left_blank: set[Slot] = field(default_factory=set)
     said_right: set[str] = field(default_factory=set)
-    remarks: list[Remark] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
     def answer(self, slot: Slot) -> list[Cell]:
         return [piece.cell for piece in self.pieces if piece.slot is slot]
@@ -43,5 +43,5 @@ class Match:
     def has_all_written(self) -> bool:
         return all(self.answer(slot) for slot in self.master.answer_slots if slot.is_graded)
 
-    def note(self, kind: str, slot: Slot) -> None:
-        self.remarks.append(remark(kind, title=slot.label))
+    def note_repair(self, kind: Noted, slot: Slot) -> None:
+        self.notes.append(note(kind, title=slot.label))

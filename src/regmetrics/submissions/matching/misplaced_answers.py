@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from regmetrics.kit import cell_code
-from regmetrics.submissions.masters import Kind, Slot
+from regmetrics.submissions.masters import Slot, SlotKind
 from regmetrics.submissions.matching.matched_work import Match, Piece
 from regmetrics.submissions.matching.student_edits import as_code
 from regmetrics.submissions.notebook_reader import Cell
+from regmetrics.submissions.notes import Noted
 
 _SENTENCE = re.compile(r"(?:\b[^\W\d_]{1,20}[,.;:]? ){3}")
 
@@ -32,7 +33,7 @@ def _take_retyped(match: Match, slot: Slot) -> None:
         is_second_half = source.startswith((" ", "\t")) and not slot.is_answered_by(source)
         if not in_code or is_second_half or cell_code.assigned_names(source) & unset:
             piece.cell, piece.slot = Cell(source), slot
-            match.note("cell-type", slot)
+            match.note_repair(Noted.CELL_TYPE, slot)
 
 
 def _take_attempts(match: Match, slot: Slot, is_code: bool) -> None:
@@ -51,7 +52,7 @@ def _take_attempts(match: Match, slot: Slot, is_code: bool) -> None:
             unset -= cell_code.assigned_names(source)
             left_from.append(piece.anchor)
             piece.cell, piece.slot = Cell(source), slot
-            match.note("elsewhere" if slot in match.present else "unlabelled", slot)
+            match.note_repair(Noted.ELSEWHERE if slot in match.present else Noted.UNLABELLED, slot)
         if follows:
             # What came after the answer moves with it.
             piece.anchor = slot
@@ -79,7 +80,7 @@ def find_by_position(match: Match, slot: Slot) -> None:
         # A program that holds the text may be needed by other answers too.
         is_kept = not slot.is_code and _is_program(piece.cell)
         match.pieces[position : position + 1] = [piece, answer] if is_kept else [answer]
-        match.note("elsewhere" if is_empty else "several-cells", slot)
+        match.note_repair(Noted.ELSEWHERE if is_empty else Noted.SEVERAL_CELLS, slot)
 
 
 def _could_be_the_text(match: Match, piece: Piece, slot: Slot) -> bool:
@@ -93,7 +94,7 @@ def _may_answer(match: Match, piece: Piece, slot: Slot) -> bool:
     if match.master.is_judged or slot not in match.present:
         return True
     ahead = piece.next_anchor
-    is_for_another = ahead is not None and ahead is not slot and ahead.kind is Kind.ANSWER
+    is_for_another = ahead is not None and ahead is not slot and ahead.kind is SlotKind.ANSWER
     return abs(_place(match, piece.anchor) - _place(match, slot)) <= 1 and not is_for_another
 
 

@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
 from regmetrics.kit import cell_code
-from regmetrics.submissions.masters import DISPLAY_TAG, Kind, Master, Slot
+from regmetrics.submissions.masters import DISPLAY_TAG, Master, Slot, SlotKind
 from regmetrics.submissions.notebook_reader import Cell
 
 # The keys 1 to 6 turn a cell into a Markdown heading.
@@ -78,7 +78,7 @@ def additions(master: Master, cell: Cell, slot: Slot | None) -> Cell:
         # Tests that run beside the student's code need the task's own values.
         reserved = cell_code.assigned_names(slot.cell.source)
         added = [part for part in added if not cell_code.assigned_names(part) & reserved]
-    elif added and slot.kind is Kind.LOCKED and DISPLAY_TAG not in slot.tags:
+    elif added and slot.kind is SlotKind.LOCKED and DISPLAY_TAG not in slot.tags:
         # The given lines below an added one may build on it.
         added = parts[parts.index(added[0]) :]
     return Cell("\n".join(added))
