@@ -85,7 +85,7 @@ def scores(rows, actual, predicted):
         "rmse": metrics.root_mean_squared_error(y, p),
         "r2": metrics.r2_score(y, p),
         "bias": (y - p).mean(),
-        "big": ((y - p).abs() > 200).sum(),
+        "big": ((y - p).abs() > 250).sum(),
     }
 
 
@@ -101,7 +101,7 @@ def test_the_projects_answers_follow_from_the_data():
     for model in ("linear", "always_mean", "tree"):
         assert f"{score[model]['rmse']:.1f}" in written
     for model in ("linear", "last_week"):
-        assert f"{score[model]['mae']:.1f}" in written and f" {score[model]['big']} " in written
+        assert f"{score[model]['mae']:.1f}" in written and f" in {score[model]['big']}" in written
     at_four, at_five_pm = (data.bikes().query(f"hour == {hour}") for hour in (4, 17))
     assert scores(at_four, "rentals", "linear")["mae"] > at_four["rentals"].mean()
     assert scores(at_five_pm, "rentals", "linear")["mae"] >= 100

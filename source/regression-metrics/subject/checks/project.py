@@ -77,7 +77,10 @@ EXERCISES = (
         reread=Section("03-rmse", N_("In scikit-learn")),
         data=partial(_rentals, "test"),
         asks=(_scores("test_rmse", RMSE, "test"),),
-        praise=N_("Does the RMSE put the models in the same order as the MAE?"),
+        praise=N_(
+            "Does the RMSE put the models in the same order as the MAE? Two close scores may swap "
+            "places on other days."
+        ),
         hints=(
             N_("Only the function changes from the list of MAEs."),
             N_("`root_mean_squared_error` is already imported."),
@@ -144,7 +147,11 @@ EXERCISES = (
             ),
         ),
         advice=own_data.OWN_TASK,
-        praise=N_("Which of MAE and RMSE gave better warning of these counts?"),
+        praise=N_(
+            "A small gap between two counts may be luck. Does the order of the models change with "
+            "a limit of 100, or of 250? Find out under another variable name, so that your answer "
+            "stays as it is."
+        ),
         hints=(
             N_("Start with one model: compare each of its absolute errors with your limit."),
             N_(

@@ -68,8 +68,12 @@ def summary_sheet() -> SummarySheet:
     }
     checks = [
         _("Pass the actual values first: (y_true, y_pred)."),
-        _("Measure on a test set that the model has never seen."),
+        _(
+            "Measure on a test set that the model has never seen. For a forecast, test on later "
+            "days."
+        ),
         _("Give the unit, and compare with a baseline."),
+        _("A small gap between two models may be luck: would it hold on other rows?"),
         _("If RMSE is far above MAE, look for a few large errors."),
         _("Plot the residuals: one number hides patterns."),
         _("If a score is almost perfect, look for a leak."),

@@ -109,7 +109,7 @@ TASKS = (
             "| MAE of the model | {mae} g |\n"
             "| Mean residual of the model | {bias} g |\n"
             "| MAE of always predicting their median | {baseline} g |\n\n"
-            "Which sentence do the figures support?"
+            "For these penguins only, which sentence do the figures support?"
         ),
         _mae_meaning,
         options=(
@@ -188,7 +188,7 @@ TASKS = (
             "|---|--:|--:|\n"
             "| A | {mae_a} | {rmse_a} |\n"
             "| B | {mae_b} | {rmse_b} |\n\n"
-            "What do the four figures tell you?"
+            "What do the four figures tell you about those hours?"
         ),
         _vetted("rmse-meaning"),
         options=(
@@ -258,8 +258,8 @@ TASKS = (
     Task(
         "project-cost",
         N_(
-            "Which of these models would give **that company** the smallest bill on days it has "
-            "not seen?"
+            "Which of these models is most likely to give **that company** the smallest bill on "
+            "days it has not seen?"
         ),
         options=("`linear`", "`last_week`", "`tree`", "`always_median`"),
     ),
