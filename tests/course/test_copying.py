@@ -7,12 +7,12 @@ from statistics import mean
 import pytest
 from support.commands import ASSIGNMENT, marks, run
 from support.course import text_in
-from support.handing_in import hand_in, new_class
+from support.handing_in import hand_in, new_class, sample_course
 from support.marks import read_csv
 
 from regmetrics.course.notebooks import to_bytes
 from regmetrics.course.template import COURSE_ROOT
-from regmetrics.demo.sample_work import sample_course, sample_notebooks
+from regmetrics.demo.sample_work import sample_notebooks
 from regmetrics.files import read_files
 
 AUTOMATIC = 88

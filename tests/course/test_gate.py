@@ -8,6 +8,7 @@ import re
 import shutil
 import tarfile
 from base64 import b64decode
+from dataclasses import replace
 from importlib.util import MAGIC_NUMBER
 from io import BytesIO
 from zipfile import ZipFile
@@ -18,7 +19,9 @@ import pytest
 from nbconvert import HTMLExporter, PythonExporter
 from support import other_course
 from support.commands import ASSIGNMENT, run
-from support.course import edit_cell, text_in
+from support.course import edit_cell, replace_in, text_in
+from support.handing_in import Notebook, hand_in
+from support.marks import read_csv
 from support.other_course import KERNEL, answer, hidden, labelled
 
 from regmetrics.authoring.selection import Selection, write_selection
@@ -26,6 +29,7 @@ from regmetrics.authoring.worked_solutions import write_solutions
 from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.handout.standalone import write_standalone
 from regmetrics.course.release.generation import release_files, release_masters
+from regmetrics.course.release.gradebook_cells import record_cells
 from regmetrics.course.release.repeated_masters import require_distinct_masters
 from regmetrics.course.release.writing import every_file, write_release
 from regmetrics.course.secrecy.gate import Gate
@@ -160,10 +164,24 @@ def test_a_master_saved_as_a_page_stops_the_handout(folder, place):
         handout_files(folder)
 
 
-def test_an_exams_master_among_the_homework_stops_it(folder):
-    shutil.copy(folder.root / "source/resit/01-mae.ipynb", folder.root / MASTER)
+@pytest.mark.parametrize("edit", ["none", "a word", "no notice"])
+def test_an_exams_master_among_the_homework_stops_it(folder, edit):
+    copy = shutil.copy(folder.root / "source/resit/01-mae.ipynb", folder.root / MASTER)
+    if edit != "none":
+        replace_in(copy, "Five rows" if edit == "a word" else "This is an exam.", "Good luck")
     with pytest.raises(UserError, match="holds part of an exam"):
         release(folder)
+
+
+def test_an_exam_made_by_copying_the_homework_holds_none_of_it_back(folder):
+    before = handout_files(folder)
+    final = shutil.copytree(folder.source(ASSIGNMENT), folder.source("final"))
+    replace_in(final / "subject/settings.toml", "exam = false", "exam = true")
+    with pytest.raises(UserError, match="holds part of an exam"):
+        handout_files(folder)
+    for master in final.glob("*.ipynb"):
+        replace_in(master, "minutes", "minutes at most")
+    assert handout_files(folder) == before
 
 
 def test_checks_that_only_an_exam_asks_stay_out_of_the_homework(folder):
@@ -285,6 +303,27 @@ def test_a_repeated_master_stops_each_command_before_any_change(folder, tmp_path
             command()
         assert name in str(refusal.value) and "01-mae.ipynb" in str(refusal.value)
     assert every_file(folder.root) == before
+
+
+@pytest.mark.filterwarnings("ignore:Object of type")  # nbgrader's add_submission gives it.
+def test_a_class_that_counted_a_copy_has_its_maximum_back_once_that_is_deleted(classroom):
+    folder = open_class(classroom)
+    hand_in(classroom, "ana", Notebook("01-mae"))
+    masters = release_masters(folder, ASSIGNMENT)
+    # As an earlier version recorded it, with a row of marks for the copy.
+    with folder.gradebook() as gradebook:
+        record_cells(gradebook, ASSIGNMENT, [*masters, replace(masters[0], name="01-mae-Copy1")])
+        gradebook.add_student("ana")
+        assert gradebook.add_submission(ASSIGNMENT, "ana").max_score == 116
+    copy = shutil.copy(classroom / MASTER, (classroom / MASTER).with_name("01-mae-Copy1.ipynb"))
+    with pytest.raises(UserError, match="repeat each other"):
+        handout_files(folder)
+    copy.unlink()
+    run("regmetrics", "grade", classroom)
+    [row] = read_csv(classroom / "grades.csv")
+    assert (row["total"], row["maximum"]) == ("16", "100")
+    with folder.gradebook() as gradebook:
+        assert gradebook.find_submission(ASSIGNMENT, "ana").max_score == 100
 
 
 def test_different_notebooks_may_reuse_their_ids(tmp_path):

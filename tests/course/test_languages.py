@@ -1,8 +1,8 @@
 from support.commands import gradebook, run
+from support.handing_in import sample_course
 
 from regmetrics.authoring.new_class import create_class
 from regmetrics.course.template import ASSIGNMENT, LANGUAGES
-from regmetrics.demo.sample_work import sample_course
 from regmetrics.files import write_files
 
 

@@ -10,10 +10,9 @@ from uuid import uuid4
 from support.commands import ASSIGNMENT
 
 from regmetrics.authoring.new_class import create_class
-from regmetrics.course.notebooks import to_bytes
-from regmetrics.course.release.generation import release_masters
+from regmetrics.course.release.generation import release_masters, released_notebooks
 from regmetrics.course.release.solutions import solution_files
-from regmetrics.demo.sample_work import sample_course
+from regmetrics.demo.sample_work import template_masters
 from regmetrics.migration.upgrade import open_class
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -42,11 +41,18 @@ def first_edition_class(root, language="en"):
 
 
 @cache
+def sample_course(language):
+    """The template's notebooks by file name: as released, and with their model answers."""
+    masters = template_masters(language)
+    return released_notebooks(masters), solution_files(masters)
+
+
+@cache
 def _first_edition(language):
     with TemporaryDirectory() as scratch:
         folder = open_class(first_edition_class(Path(scratch), language))
         masters = release_masters(folder, ASSIGNMENT)
-    return {f"{m.name}.ipynb": to_bytes(m.released) for m in masters}, solution_files(masters)
+    return released_notebooks(masters), solution_files(masters)
 
 
 class Notebook:

@@ -23,7 +23,7 @@ def add_assignment(
     due_utc = None if due is None else parse_due(due)
     if not _NAME.fullmatch(name) or name.casefold() in ("lessons", "regmetrics"):
         raise UserError(f"{name!r} cannot name an assignment; use a name such as week2.")
-    source = folder.path("source", ".", name)
+    source = folder.source(name)
     if source.exists() or name.casefold() in map(str.casefold, folder.assignments()):
         raise UserError(f"{folder.root} already has an assignment called {name}.")
     with folder.lock():

@@ -1,24 +1,33 @@
 """`regmetrics build`: prove a course, and regenerate what is derived from it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from regmetrics.authoring.prove import proved_assignments
+from traitlets.config import Config
+
 from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
-from regmetrics.course.release.generation import release_files
 from regmetrics.course.release.writing import write_release
+from regmetrics.course.steps import RELEASE_STEPS
 from regmetrics.course.template import ASSIGNMENT
 from regmetrics.errors import UserError
+from regmetrics.execution import confinement
 from regmetrics.files import differences, read_files
-from regmetrics.grading.assignment import record_assignment
+from regmetrics.grading.workers import start_workers
 from regmetrics.migration.upgrade import open_class
+
+if TYPE_CHECKING:
+    from regmetrics.grading.assignment import Assignment
 
 
 def build(root: Path, check: bool = False) -> None:
     """Build the repository or the class folder at `root`. With `check`, change nothing."""
     if (root / "source" / ASSIGNMENT).is_dir() and (root / "src" / "regmetrics").is_dir():
-        from regmetrics.authoring.repository import build_repository
+        from regmetrics.authoring.repository import build_repository, update_catalogues
 
-        changed = build_repository(root, check)
+        changed = update_catalogues(root, check)
+        config = Config({"GenerateAssignment": {"preprocessors": RELEASE_STEPS}})
+        [assignment] = _proved(ClassFolder(root, config))
+        changed += build_repository(root, assignment.states, check)
     elif (root / "source").is_dir() or (root / CONFIG_FILE).is_file():
         changed = build_class(open_class(root), check)
     else:
@@ -32,17 +41,29 @@ def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
     """Release every assignment, once all are proved, and name the files that changed."""
     folder.require_assignments()
     with folder.lock():
-        assignments = proved_assignments(folder)
+        assignments = _proved(folder)
+
+        from regmetrics.course.release.generation import release_files
+        from regmetrics.grading.assignment import record_assignment
 
         # The gate may refuse any of them, and then none must have changed.
         releases = [release_files(folder, each.name, each.states) for each in assignments]
         changed = []
         for each, files in zip(assignments, releases, strict=True):
             if check:
-                stale = differences(read_files(folder.path("release", ".", each.name)), files)
-                changed += [f"release/{each.name}/{name}" for name in stale]
-                continue
-            with folder.gradebook() as gradebook:
-                record_assignment(folder, gradebook, each)
-            changed += write_release(folder, each.name, files)
+                names = differences(read_files(folder.release(each.name)), files)
+            else:
+                with folder.gradebook() as gradebook:
+                    record_assignment(folder, gradebook, each)
+                names = write_release(folder, each.name, files)
+            changed += [f"release/{each.name}/{name}" for name in names]
     return changed
+
+
+def _proved(folder: ClassFolder) -> list["Assignment"]:
+    # Only the teacher's own code runs, so a system that cannot confine may build.
+    with start_workers(folder, unconfined=confinement.obstacle() is not None) as pool:
+        # nbgrader loads while the workers warm up.
+        from regmetrics.authoring.prove import proved_assignments
+
+        return proved_assignments(folder, pool)

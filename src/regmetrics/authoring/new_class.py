@@ -16,8 +16,7 @@ from regmetrics.course.release.generation import MasterStates, release_files, re
 from regmetrics.course.release.gradebook_cells import record_cells
 from regmetrics.course.release.writing import write_release
 from regmetrics.course.template import ASSIGNMENT, START_TEXT, require_language
-from regmetrics.course.translation.compiled import translator
-from regmetrics.course.translation.in_language import stubs
+from regmetrics.course.translation.in_language import stubs, translator
 from regmetrics.errors import UserError
 from regmetrics.files import write_files
 from regmetrics.migration.upgrade import open_class
@@ -48,9 +47,12 @@ def create_class(
     language: str = "en",
     due: str | None = None,
     selection: Selection = WHOLE_COURSE,
-    seed: str = PRACTICE_SEED,
+    seed: str | None = PRACTICE_SEED,
 ) -> ClassFolder:
-    """Make the class aside and move it in whole, so that a failure leaves nothing behind."""
+    """Make the class aside and move it in whole, so that a failure leaves nothing behind.
+
+    With no `seed`, it gets a random one.
+    """
     require_language(language)
     due_utc = None if due is None else parse_due(due)
     _require_unused(directory)
@@ -65,7 +67,7 @@ def create_class(
 
 @contextmanager
 def drafted_class(
-    language: str, selection: Selection = WHOLE_COURSE, seed: str = PRACTICE_SEED
+    language: str, selection: Selection = WHOLE_COURSE, seed: str | None = PRACTICE_SEED
 ) -> Iterator[tuple[ClassFolder, list[MasterStates]]]:
     """A released class with no gradebook, in a scratch folder, and its masters."""
     text_stub, code_stub = stubs(translator(language))

@@ -1,35 +1,29 @@
 """Proving an assignment before it is released: its model answers, its blanks and its mistakes."""
 
 import json
-from collections.abc import Iterator
 
 from regmetrics.authoring.selection import sections_to_reread
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import headings, load
 from regmetrics.course.release.exam import is_exam
 from regmetrics.errors import UserError
-from regmetrics.execution import confinement
 from regmetrics.execution.jobs import Job, JobStep, Role
 from regmetrics.execution.pool import Pool
 from regmetrics.grading.assignment import Assignment, is_python, read_assignment
 from regmetrics.grading.rules import limits_for
 from regmetrics.grading.trial_runs import TestResult, grade_blanks, grade_model_answers
-from regmetrics.grading.workers import start_workers
 from regmetrics.kit import cell_code
 
 
-def proved_assignments(folder: ClassFolder) -> list[Assignment]:
+def proved_assignments(folder: ClassFolder, pool: Pool) -> list[Assignment]:
     """Read every assignment. If the course has judged tests, each must mark as it should."""
-    # Only the teacher's own code runs, so a system that cannot confine may build.
-    with start_workers(folder, unconfined=confinement.obstacle() is not None) as pool:
-        assignments = [read_assignment(folder, name) for name in folder.assignments()]
-        # The masters of another nbgrader course need not pass their own tests.
-        if any(master.is_judged for each in assignments for master in each.masters):
-            for each in assignments:
-                if all(map(is_python, each.masters)):
-                    _prove(folder, each, pool)
-                for remark in _lost_sections(folder, each):
-                    print(remark)
+    assignments = [read_assignment(folder, name) for name in folder.assignments()]
+    # The masters of another nbgrader course need not pass their own tests.
+    if any(master.is_judged for each in assignments for master in each.masters):
+        for each in assignments:
+            if all(map(is_python, each.masters)):
+                _prove(folder, each, pool)
+            _note_lost_sections(folder, each)
     return assignments
 
 
@@ -48,8 +42,8 @@ def _prove(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
         _prove_checks(folder, assignment, pool)
 
 
-def _lost_sections(folder: ClassFolder, assignment: Assignment) -> Iterator[str]:
-    """A remark for each section that feedback says to reread and the lessons do not have."""
+def _note_lost_sections(folder: ClassFolder, assignment: Assignment) -> None:
+    """Name each section that feedback says to reread and the lessons do not have."""
     if not (assignment.subject and folder.lessons.is_dir()) or is_exam(assignment.subject):
         return
     path = assignment.subject / "translations" / f"{folder.settings.language}.json"
@@ -59,7 +53,7 @@ def _lost_sections(folder: ClassFolder, assignment: Assignment) -> Iterator[str]
         path = folder.lessons / f"{lesson}.ipynb"
         cells = load(path)["cells"] if path.is_file() else []
         if texts.get(heading, heading) not in headings("\n".join(cell["source"] for cell in cells)):
-            yield f"Note: the checks send students to “{heading}”, which is not in {path}."
+            print(f"Note: the checks send students to “{heading}”, which is not in {path}.")
 
 
 def _about(assignment: Assignment, result: TestResult, answer: str) -> str:

@@ -2,37 +2,32 @@
 
 from pathlib import Path
 
-from traitlets.config import Config
-
-from regmetrics.authoring.prove import proved_assignments
 from regmetrics.authoring.saved_outputs import with_outputs
-from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.navigation import linked_lessons, pages_in
-from regmetrics.course.notebooks import to_bytes
+from regmetrics.course.release.generation import MasterStates, released_notebooks
 from regmetrics.course.release.solutions import solution_files
-from regmetrics.course.steps import RELEASE_STEPS
 from regmetrics.course.template import ASSIGNMENT, LANGUAGES
 from regmetrics.course.translation.catalogues import outdated_files
 from regmetrics.files import differences, read_files, replace_files, write_files
 
 
-def build_repository(root: Path, check: bool) -> list[str]:
-    """Name the files that are out of date and, unless `check`, write them."""
+def update_catalogues(root: Path, check: bool) -> list[str]:
+    """Name the catalogues that are out of date and, unless `check`, write them."""
     catalogues = outdated_files(root, LANGUAGES[1:])
-    if not check:
-        write_files(root, catalogues)
-    config = Config({"GenerateAssignment": {"preprocessors": RELEASE_STEPS}})
-    [assignment] = proved_assignments(ClassFolder(root, config))
+    write_files(root, {} if check else catalogues)
+    return list(catalogues)
+
+
+def build_repository(root: Path, masters: list[MasterStates], check: bool) -> list[str]:
+    """Name the notebooks that are out of date and, unless `check`, write them."""
     solutions = f"solutions/{ASSIGNMENT}"
     # These notebooks find their subject in the package, so it is not copied beside them.
     folders = {
-        f"release/{ASSIGNMENT}": {
-            f"{m.name}.ipynb": to_bytes(m.released) for m in assignment.states
-        },
-        solutions: with_outputs(solution_files(assignment.states), read_files(root / solutions)),
+        f"release/{ASSIGNMENT}": released_notebooks(masters),
+        solutions: with_outputs(solution_files(masters), read_files(root / solutions)),
         "notebooks": with_outputs(_linked_lessons(root), read_files(root / "notebooks")),
     }
-    changed = list(catalogues)
+    changed = []
     for name, files in folders.items():
         folder = root / name
         names = differences(read_files(folder), files) if check else replace_files(folder, files)

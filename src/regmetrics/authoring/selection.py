@@ -11,8 +11,7 @@ from regmetrics.classroom.seeds import assignment_seed, with_seed
 from regmetrics.course.notebooks import NotebookDict, text_of, to_bytes
 from regmetrics.course.release.exam import remove_help
 from regmetrics.course.template import LESSONS, MASTERS
-from regmetrics.course.translation.compiled import translator
-from regmetrics.course.translation.in_language import notebook_files, translated
+from regmetrics.course.translation.in_language import notebook_files, translated, translator
 from regmetrics.errors import UserError
 from regmetrics.files import read_files, write_files
 from regmetrics.kit import cell_code, subject
@@ -34,7 +33,7 @@ WHOLE_COURSE = Selection()
 
 def write_selection(folder: ClassFolder, assignment: str, selection: Selection, seed: str) -> None:
     """Write the assignment's masters and subject, and those of its lessons that the class lacks."""
-    language, source = folder.settings.language, folder.path("source", ".", assignment)
+    language, source = folder.settings.language, folder.source(assignment)
     masters = {
         name: translated(MASTERS / name, language, translator(language))
         for name in _chosen(selection.only, sorted(path.name for path in MASTERS.glob("*.ipynb")))

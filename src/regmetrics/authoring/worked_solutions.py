@@ -35,7 +35,7 @@ def write_solutions(
             with sitting_as(name, folder.subject(assignment)):
                 for master in masters:
                     answer_for(name, master.solved)
-        source = folder.path("source", ".", assignment)
+        source = folder.source(assignment)
         worked = Gate(folder, assignment).let_through(solution_files(masters), source)
         files |= under(assignment, release_files(folder, assignment, masters) | worked)
     for path, content in files.items():

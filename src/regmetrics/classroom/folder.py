@@ -97,14 +97,20 @@ class ClassFolder:
         parts = {"nbgrader_step": directory, "student_id": student, "assignment_id": assignment}
         return Path(os.path.normpath(self.root / structure.format(**parts)))
 
+    def source(self, assignment: str) -> Path:
+        return self.path("source", ".", assignment)
+
+    def release(self, assignment: str) -> Path:
+        return self.path("release", ".", assignment)
+
     def subject(self, assignment: str) -> Path | None:
         """The assignment's folder of checks, data and plots, if it has one."""
-        path = self.path("source", ".", assignment) / subject.FOLDER
+        path = self.source(assignment) / subject.FOLDER
         return path if (path / "checks").is_dir() else None
 
     def assignments(self) -> list[str]:
         names = self._names("source", student=".", assignment=None)
-        return [name for name in names if any(self.path("source", ".", name).glob("*.ipynb"))]
+        return [name for name in names if any(self.source(name).glob("*.ipynb"))]
 
     def require_assignments(self, only: str | None = None) -> list[str]:
         """Every assignment, or `only` that one. Refuses a class with none, and an unknown name."""
@@ -120,7 +126,7 @@ class ClassFolder:
         return [name for name in self.assignments() if self.subject_settings(name).get("exam")]
 
     def subject_settings(self, assignment: str) -> dict[str, Any]:
-        place = self.path("source", ".", assignment) / subject.FOLDER
+        place = self.source(assignment) / subject.FOLDER
         try:
             return subject.settings_of(place)
         except (tomllib.TOMLDecodeError, UnicodeError) as error:

@@ -14,15 +14,11 @@ from regmetrics.files import write_if_changed
 PRACTICE_SEED = "practice"
 
 
-def random_seed() -> str:
-    return secrets.token_hex(16)
-
-
 def class_seed(folder: ClassFolder, seed: str | None = None) -> str:
     """The class's seed. A class that has none yet is given `seed`, or a random one."""
     path = folder.state / "seed"
     if not path.is_file():
-        write_if_changed(path, (seed or random_seed()).encode(errors="replace"))
+        write_if_changed(path, (seed or secrets.token_hex(16)).encode(errors="replace"))
     return path.read_text(encoding="utf-8")
 
 
@@ -33,4 +29,9 @@ def assignment_seed(seed: str, assignment: str) -> str:
 def with_seed(text: str, seed: str) -> str:
     """A subject's settings, or a master's cell, with this assignment's seed or its mark."""
     text = re.sub(r'(?m)^seed = "\w+"$', f'seed = "{seed}"', text)
-    return re.sub(r"(?m)^# tasks: \w+$", f"# tasks: {seed[:8]}", text)
+    return re.sub(r"(?m)^# tasks: \w+$", seed_mark(seed), text)
+
+
+def seed_mark(seed: str) -> str:
+    """The line by which a notebook says which assignment's tasks it has."""
+    return f"# tasks: {seed[:8]}"

@@ -16,6 +16,9 @@ Only = Annotated[
     str | None,
     typer.Option(metavar="NOTEBOOKS", help="Part of the course, such as 01-mae,03-rmse."),
 ]
+OneAssignment = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Only this one. Default: all but exams.")
+]
 Exam = Annotated[bool, typer.Option("--exam", help="Give students no lessons, hints or verdicts.")]
 
 
@@ -56,9 +59,8 @@ def new(
     """Make a class folder, released and ready to take submissions."""
     from regmetrics.authoring.new_class import create_class
     from regmetrics.authoring.selection import Selection
-    from regmetrics.classroom.seeds import random_seed
 
-    folder = create_class(directory, lang, due, Selection(only, exam), seed or random_seed())
+    folder = create_class(directory, lang, due, Selection(only, exam), seed)
     typer.echo(f'The class is ready in {folder.root}. Next: regmetrics handout "{directory}"')
 
 
@@ -83,9 +85,7 @@ def add(
 @app.command()
 def handout(
     directory: ClassDir,
-    assignment: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this one. Default: all but exams.")
-    ] = None,
+    assignment: OneAssignment = None,
     standalone: Annotated[
         bool, typer.Option("--standalone", help="Notebooks that each work alone, as in Colab.")
     ] = False,
@@ -109,9 +109,7 @@ def solutions(
     name: Annotated[
         str | None, typer.Option(metavar="'FULL NAME'", help="For this student's own tasks.")
     ] = None,
-    assignment: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this one. Default: all but exams.")
-    ] = None,
+    assignment: OneAssignment = None,
 ) -> None:
     """Write the worked notebooks, with no hidden tests."""
     from regmetrics.authoring.worked_solutions import write_solutions

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote
 
-from regmetrics.course.notebooks import NotebookDict, headings, load, text_of, to_bytes
+from regmetrics.course.notebooks import (
+    NotebookDict,
+    headings,
+    load,
+    notebooks_in,
+    text_of,
+    to_bytes,
+)
 from regmetrics.kit.language import _
 
 NEXT_TAG = "next"
@@ -34,7 +41,7 @@ def pages_in(folder: Path, place: str, is_lesson: bool) -> list[Chapter]:
     """The notebooks of a folder that students will have at `place`."""
     return [
         Chapter(PurePosixPath(place, path.name), _title(load(path)) or path.stem, is_lesson)
-        for path in sorted(folder.glob("[!.]*.ipynb"))
+        for path in notebooks_in(folder)
     ]
 
 

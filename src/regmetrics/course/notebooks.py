@@ -17,6 +17,10 @@ SET_UP_FUNCTION = "_unpack_regmetrics"
 _HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 
 
+def notebooks_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.ipynb"))
+
+
 def load(path: Path) -> NotebookDict:
     try:
         notebook: NotebookDict = json.loads(path.read_bytes())
@@ -38,6 +42,15 @@ def to_bytes(notebook: NotebookDict) -> bytes:
 
 def text_of(cell: NotebookDict) -> str:
     return "".join(cell["source"])
+
+
+def labels_of(cell: NotebookDict) -> dict[str, Any]:
+    """nbgrader's labels: `solution`, `grade`, `task`, `locked`, `points` and `grade_id`."""
+    return cell["metadata"].get("nbgrader", {})
+
+
+def is_graded(cell: NotebookDict) -> bool:
+    return any(map(labels_of(cell).get, ("solution", "grade", "task")))
 
 
 def without_set_up(source: str) -> str:

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from regmetrics.course.notebooks import NotebookDict, text_of
+from regmetrics.course.notebooks import NotebookDict, labels_of, text_of
 from regmetrics.errors import UserError
 from regmetrics.kit import cell_code, exercises, subject, workspace
 from regmetrics.kit.exercises.form_only import right_values
@@ -38,7 +38,7 @@ def answer_for(name: str, master: NotebookDict) -> None:
     """Rewrite the master's answers for this student. Call it within `sitting_as`."""
     values: dict[str, Any] = {}
     for cell in reversed(master["cells"]):
-        labels, source = cell["metadata"].get("nbgrader", {}), text_of(cell)
+        labels, source = labels_of(cell), text_of(cell)
         if cell["cell_type"] == "code" and labels.get("solution"):
             cell["source"] = _with_values(source, values | {cell_code.NAME_VARIABLE: name})
         elif labels.get("grade"):

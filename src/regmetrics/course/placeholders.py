@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import count, takewhile
 
-from regmetrics.course.notebooks import NotebookDict, headings, text_of
+from regmetrics.course.notebooks import NotebookDict, headings, labels_of, text_of
 from regmetrics.kit import cell_code
 from regmetrics.kit.language import ngettext
 
@@ -52,7 +52,7 @@ def _summary(cells: list[NotebookDict]) -> str:
     unchecked: dict[str, bool] = {}
     title = ""
     for cell in cells:
-        if cell["cell_type"] == "markdown" and not _labels(cell).get("solution"):
+        if cell["cell_type"] == "markdown" and not labels_of(cell).get("solution"):
             title = [title, *headings(text_of(cell))][-1]
         if _points([cell]) or _is_test(cell):
             ids = cell_code.exercise_ids(text_of(cell), "check") if _is_test(cell) else []
@@ -71,21 +71,17 @@ def _is_task(cell: NotebookDict) -> bool:
 
 
 def _is_test(cell: NotebookDict) -> bool:
-    return bool(_labels(cell).get("grade")) and not _labels(cell).get("solution")
+    return bool(labels_of(cell).get("grade")) and not labels_of(cell).get("solution")
 
 
 def _points(cells: list[NotebookDict]) -> float:
-    graded = [each for each in map(_labels, cells) if each.get("grade") or each.get("task")]
+    graded = [each for each in map(labels_of, cells) if each.get("grade") or each.get("task")]
     return round(sum(float(labels.get("points") or 0) for labels in graded), 6)
 
 
 def _in_words(points: float) -> str:
     plural = ngettext("{count} point", "{count} points", 1 if points == 1 else 2)
     return plural.format(count=f"{points:g}")
-
-
-def _labels(cell: NotebookDict) -> NotebookDict:
-    return cell["metadata"].get("nbgrader", {})
 
 
 def _quoted(text: str) -> str:

@@ -2,21 +2,22 @@
 
 from datetime import datetime, timedelta
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from regmetrics.demo.sample_students import ABSENT, SAMPLES
+from regmetrics.files import under, write_if_changed
 from regmetrics.lms.moodle.worksheet import HEADINGS
 from regmetrics.spreadsheets import write_csv
+from regmetrics.zip_writer import as_zip
 
 FIRST_NUMBER = 101
 COLUMNS = ["identifier", "name", "grade", "maximum", "handed_in", "comment"]
 
 
 def write_download(path: Path, language: str) -> Path:
-    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
-        for number, sample in enumerate(SAMPLES, FIRST_NUMBER):
-            for name, content in sample.files(language).items():
-                archive.writestr(f"{sample.name}_{number}_assignsubmission_file/{name}", content)
+    files: dict[str, bytes] = {}
+    for number, sample in enumerate(SAMPLES, FIRST_NUMBER):
+        files |= under(f"{sample.name}_{number}_assignsubmission_file", sample.files(language))
+    write_if_changed(path, as_zip(files, is_dated=True))
     return path
 
 

@@ -26,7 +26,6 @@ def run_demo(directory: Path | None, language: str) -> None:
     if obstacle := confinement.obstacle():
         print(f"The samples run unconfined, because {obstacle}.")
     downloads = folder.root / "sample-downloads"
-    downloads.mkdir()
     report = grade_and_report(
         folder,
         download=write_download(downloads / "submissions.zip", language),

@@ -1,20 +1,18 @@
 """The sample class. Nobody in it is real: each student shows something that teachers meet."""
 
-import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from zipfile import ZipFile
 
 from regmetrics.course.notebooks import to_bytes
-from regmetrics.course.translation.compiled import translator
+from regmetrics.course.translation.in_language import translator
 from regmetrics.course.translation.prose import translate_markdown
 from regmetrics.demo.sample_work import sample_notebooks
+from regmetrics.files import Files, under
 from regmetrics.kit.language import N_
+from regmetrics.zip_writer import as_zip
 
 WRITTEN = "project-recommendation"
-
-Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)
@@ -53,15 +51,12 @@ def _written_answers(language: str) -> dict[str, str]:
 
 
 def _zipped_and_renamed(files: Files) -> Files:
-    zipped = io.BytesIO()
-    with ZipFile(zipped, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(f"work/{name.replace('02-mse', 'Copy of 02-MSE (1)')}", content)
-    return {"work.zip": zipped.getvalue()}
+    renamed = {name.replace("02-mse", "Copy of 02-MSE (1)"): files[name] for name in files}
+    return {"work.zip": as_zip(under("work", renamed))}
 
 
 def _cut_short(files: Files) -> Files:
-    return files | {"04-r2.ipynb": files["04-r2.ipynb"][:2000]}
+    return {**files, "04-r2.ipynb": files["04-r2.ipynb"][:2000]}
 
 
 def _without_project(files: Files) -> Files:

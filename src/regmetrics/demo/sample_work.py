@@ -9,11 +9,10 @@ import numpy as np
 from nbformat import from_dict
 
 from regmetrics.authoring.new_class import drafted_class
-from regmetrics.course.notebooks import NotebookDict, text_of, to_bytes
+from regmetrics.course.notebooks import NotebookDict, text_of
 from regmetrics.course.own_answers import answer_for, as_typed, sitting_as
 from regmetrics.course.release.generation import MasterStates
 from regmetrics.course.release.solutions import solution_files
-from regmetrics.files import Files
 from regmetrics.kit import exercises
 from regmetrics.kit.exercises import Choice
 from regmetrics.kit.own_tasks import own_task
@@ -48,7 +47,7 @@ def sample_notebooks(
     notebooks, unused = {}, set(answers or {})
     with sitting_as(name, None):
         chosen = {**dict(_mistaken(mistakes)), **(answers or {})}
-        for master in _masters(language):
+        for master in template_masters(language):
             solved = {"cells": [dict(cell) for cell in master.solved.cells]}
             answer_for(name, solved)
             own = replace(master, solved=from_dict(solved))
@@ -64,15 +63,7 @@ def sample_notebooks(
 
 
 @cache
-def sample_course(language: str) -> tuple[Files, Files]:
-    """The template's notebooks by file name: as released, and with their model answers."""
-    masters = _masters(language)
-    released = {f"{master.name}.ipynb": to_bytes(master.released) for master in masters}
-    return released, solution_files(masters)
-
-
-@cache
-def _masters(language: str) -> list[MasterStates]:
+def template_masters(language: str) -> list[MasterStates]:
     with drafted_class(language) as (_folder, masters):
         return masters
 

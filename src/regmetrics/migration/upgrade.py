@@ -17,7 +17,7 @@ from traitlets.config import Config
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.classroom.stamp import FORMAT, stored_format, write_stamp
-from regmetrics.course.notebooks import load, to_bytes
+from regmetrics.course.notebooks import labels_of, load, to_bytes
 from regmetrics.course.placeholders import POINTS, placeholder_values
 from regmetrics.course.template import ASSIGNMENT, MASTERS
 from regmetrics.errors import UserError
@@ -34,7 +34,7 @@ def open_class(root: Path, config: Config | None = None) -> ClassFolder:
     """The class, in today's format. A plugin gives the `config` that nbgrader has read."""
     folder = ClassFolder.read(root) if config is None else ClassFolder(root, deepcopy(config))
     found, names = stored_format(folder.state), folder.assignments()
-    lacking = [name for name in names if _lacks_a_subject(folder.path("source", ".", name))]
+    lacking = [name for name in names if _lacks_a_subject(folder.source(name))]
     if found == FORMAT and not lacking:
         return folder
     with folder.lock():
@@ -46,7 +46,11 @@ def open_class(root: Path, config: Config | None = None) -> ClassFolder:
                 _update_assignment(folder, name, is_format_1=found == 1)
             write_stamp(folder.state)
         if was_as_built:
-            _release_again(folder)
+            from regmetrics.course.release.generation import release_files, release_masters
+            from regmetrics.course.release.writing import write_release
+
+            masters = release_masters(folder, ASSIGNMENT)
+            write_release(folder, ASSIGNMENT, release_files(folder, ASSIGNMENT, masters))
         (folder.state / "released").unlink(missing_ok=True)
     return folder
 
@@ -65,17 +69,17 @@ def _lacks_a_subject(source: Path) -> bool:
 
 def _add_subject(folder: ClassFolder, assignment: str) -> None:
     """Copy that of another assignment, or else that of the edition which the masters are from."""
-    source = folder.path("source", ".", assignment)
+    source = folder.source(assignment)
     if sibling := next(filter(None, map(folder.subject, folder.assignments())), None):
         files = read_files(sibling)
     elif any(POINTS.encode() in master.read_bytes() for master in source.glob("*.ipynb")):
         files = read_files(MASTERS / subject.FOLDER)
     else:
-        files = _with_public_imports(first_edition(subject.FOLDER))
+        files = public_subject(first_edition(subject.FOLDER))
         lessons = first_edition(f"{folder.settings.language}/lessons")
         missing = {name: lessons[name] for name in lessons if not (folder.lessons / name).exists()}
         write_files(folder.lessons, missing)
-    release = folder.path("release", ".", assignment)
+    release = folder.release(assignment)
     # The source comes last: its subject is the sign that all this is done.
     for place in filter(Path.is_dir, (release, source)):
         _write_folder(place / subject.FOLDER, files)
@@ -90,9 +94,9 @@ def _write_folder(place: Path, files: Files) -> None:
 
 
 def _update_assignment(folder: ClassFolder, assignment: str, is_format_1: bool) -> None:
-    source, release = (folder.path(step, ".", assignment) for step in ("source", "release"))
+    source, release = folder.source(assignment), folder.release(assignment)
     for place in (source / subject.FOLDER, release / subject.FOLDER):
-        write_files(place, _with_public_imports(read_files(place)))
+        write_files(place, public_subject(read_files(place)))
     for master in source.glob("*.ipynb"):
         if is_format_1:
             with speaking(folder.settings.language):
@@ -100,7 +104,7 @@ def _update_assignment(folder: ClassFolder, assignment: str, is_format_1: bool) 
         _rewrite(master, _IMPORTS_THE_CHECKS.sub(rb"subject.\1", master.read_bytes()))
 
 
-def _with_public_imports(files: Files) -> dict[str, bytes]:
+def public_subject(files: Files) -> dict[str, bytes]:
     """A subject's files, with the imports of today."""
     parts = {PurePosixPath(name.partition("/")[0]).stem for name in files}
     code = [name for name in files if name.endswith(".py")]
@@ -126,9 +130,7 @@ def _update_master(master: Path) -> None:
             cell["metadata"]["tags"] = ["own-figures"]
         if POINTS in cell["source"] or "{{ total }}" in cell["source"]:
             continue
-        if cell["cell_type"] != "markdown" or not cell["metadata"].get("nbgrader", {}).get(
-            "locked"
-        ):
+        if cell["cell_type"] != "markdown" or not labels_of(cell).get("locked"):
             continue
         values = placeholder_values(cells, place)
         for name in ("points",) if place else ("total", "automatic", "by_teacher"):
@@ -144,13 +146,5 @@ def _is_release_as_built(folder: ClassFolder) -> bool:
     """Whether format 1's stamp says that the teacher has touched neither source/ nor release/."""
     if not (stamp := folder.state / "released").is_file():
         return False
-    files = [read_files(folder.path(step, ".", ASSIGNMENT)) for step in ("source", "release")]
+    files = [read_files(folder.source(ASSIGNMENT)), read_files(folder.release(ASSIGNMENT))]
     return stamp.read_bytes() == hashlib.sha256(repr(files).encode()).digest()
-
-
-def _release_again(folder: ClassFolder) -> None:
-    from regmetrics.course.release.generation import release_files, release_masters
-    from regmetrics.course.release.writing import write_release
-
-    masters = release_masters(folder, ASSIGNMENT)
-    write_release(folder, ASSIGNMENT, release_files(folder, ASSIGNMENT, masters))

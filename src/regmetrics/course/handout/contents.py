@@ -32,7 +32,7 @@ def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[st
     pages, own_text = _pages(folder, names), folder.root / START_TEXT
     text = own_text.read_text(encoding="utf-8-sig") if own_text.is_file() else start_text(language)
     gate = Gate(folder)
-    if secret := gate.secret_in(text.encode()):
+    for secret in gate.refused({START_TEXT: text.encode()}).values():
         raise UserError(f"{own_text} holds {secret}, so students cannot be given it.")
     with speaking(language):
         if lessons := linked_lessons(folder.lessons, _without_exams(folder, pages)):
@@ -66,5 +66,5 @@ def _pages(folder: ClassFolder, assignments: list[str]) -> list[Chapter]:
     has_lessons = not set(assignments) <= set(folder.exams())
     pages = pages_in(folder.lessons, "lessons", is_lesson=True) if has_lessons else []
     for name in assignments:
-        pages += pages_in(folder.path("source", ".", name), name, is_lesson=False)
+        pages += pages_in(folder.source(name), name, is_lesson=False)
     return pages

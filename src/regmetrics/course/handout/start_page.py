@@ -11,7 +11,7 @@ from mistune import create_markdown
 from regmetrics.course.handout.jupyter import SETTINGS, lesson_tabs
 from regmetrics.course.navigation import Chapter
 from regmetrics.course.template import COURSE_ROOT, LAB_LOCALES, START_TEXT
-from regmetrics.course.translation.compiled import translator
+from regmetrics.course.translation.in_language import translator
 from regmetrics.course.translation.prose import translate_code, translate_markdown
 from regmetrics.files import under
 from regmetrics.kit.language import _

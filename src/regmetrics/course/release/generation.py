@@ -14,7 +14,7 @@ from nbgrader.preprocessors import ClearHiddenTests, SaveCells
 from traitlets.utils.importstring import import_item
 
 from regmetrics.classroom.folder import ClassFolder
-from regmetrics.course.notebooks import load
+from regmetrics.course.notebooks import load, notebooks_in
 from regmetrics.course.release.exam import exam_subject, is_exam
 from regmetrics.course.release.preprocessors import FollowTheCourse
 from regmetrics.course.release.repeated_masters import require_distinct_masters
@@ -48,7 +48,7 @@ def release_masters(folder: ClassFolder, assignment: str) -> list[MasterStates]:
     if FollowTheCourse not in classes:
         classes.insert(0, FollowTheCourse)
     steps = [each(config=folder.config, log=QUIET) for each in classes]
-    paths = sorted(folder.path("source", ".", assignment).glob("[!.]*.ipynb"))
+    paths = notebooks_in(folder.source(assignment))
     # nbgrader looks for a header or footer in the working folder.
     with chdir(folder.root):
         return [_release(path, assignment, steps, Regions(folder)) for path in paths]
@@ -56,9 +56,13 @@ def release_masters(folder: ClassFolder, assignment: str) -> list[MasterStates]:
 
 def data_files(folder: ClassFolder, assignment: str) -> dict[str, Path]:
     """The files that go with the masters, the subject's included, by relative path."""
-    source = folder.path("source", ".", assignment)
+    source = folder.source(assignment)
     found = filter(Path.is_file, walk(source, [*folder.coursedir.ignore, "*.ipynb", ".*"]))
     return {path.relative_to(source).as_posix(): path for path in found}
+
+
+def released_notebooks(masters: list[MasterStates]) -> dict[str, bytes]:
+    return {f"{each.name}.ipynb": f"{v4.writes(each.released)}\n".encode() for each in masters}
 
 
 def release_files(
@@ -66,14 +70,12 @@ def release_files(
 ) -> dict[str, bytes]:
     """The content of the assignment's folder in release/."""
     gate = Gate(folder, assignment)
-    notebooks = {f"{each.name}.ipynb": f"{v4.writes(each.released)}\n".encode() for each in masters}
     files = {name: path.read_bytes() for name, path in data_files(folder, assignment).items()}
     if (source := folder.subject(assignment)) and is_exam(source):
         parts = [name for name in files if name.startswith(f"{source.name}/")]
         whole = {name.partition("/")[2]: files.pop(name) for name in parts}
         files |= under(source.name, exam_subject(source, whole, gate))
-    origin = folder.path("source", ".", assignment)
-    return gate.let_through(notebooks | files, origin)
+    return gate.let_through(released_notebooks(masters) | files, folder.source(assignment))
 
 
 def _release(path: Path, assignment: str, steps: list[Any], regions: Regions) -> MasterStates:

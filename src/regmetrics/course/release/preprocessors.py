@@ -49,7 +49,7 @@ class FollowTheCourse(NbGraderPreprocessor):
 
 def _guard_release(folder: ClassFolder, assignment: str) -> None:
     require_distinct_masters(folder, assignment)
-    release = folder.path("release", ".", assignment)
+    release = folder.release(assignment)
     if (source := folder.subject(assignment)) and is_exam(source):
         files = exam_subject(source, read_files(source), Gate(folder, assignment))
         replace_files(release / subject.FOLDER, files)

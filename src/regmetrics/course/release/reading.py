@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.notebooks import is_graded, text_of
 from regmetrics.course.release.repeated_masters import require_distinct_masters
 from regmetrics.course.release.writing import is_as_written
 from regmetrics.course.secrecy.gate import Gate
@@ -14,7 +15,7 @@ from regmetrics.files import Files, differences, read_files
 def released_exercises(folder: ClassFolder, assignment: str) -> dict[str, bytes]:
     """The files to give to students, once they are known to be up to date and free of answers."""
     require_distinct_masters(folder, assignment)
-    release = folder.path("release", ".", assignment)
+    release = folder.release(assignment)
     files = read_files(release)
     if not is_as_written(folder, assignment):
         _require_up_to_date(folder, assignment, files)
@@ -25,7 +26,7 @@ def _require_up_to_date(folder: ClassFolder, assignment: str, files: Files) -> N
     # nbgrader is slow to import, and is needed only when something has changed.
     from regmetrics.course.release.generation import release_files, release_masters
 
-    source, release = (folder.path(step, ".", assignment) for step in ("source", "release"))
+    source, release = folder.source(assignment), folder.release(assignment)
     fresh = release_files(folder, assignment, release_masters(folder, assignment))
     for name in differences(files, fresh):
         if not _is_teachers_touch(release / name, source / name, fresh.get(name)):
@@ -48,6 +49,4 @@ def _is_teachers_touch(released: Path, master: Path, fresh: bytes | None) -> boo
 
 
 def _graded(notebook: bytes) -> list[str]:
-    cells = [(cell, cell["metadata"].get("nbgrader", {})) for cell in json.loads(notebook)["cells"]]
-    kinds = ["solution", "grade", "task"]
-    return ["".join(cell["source"]) for cell, flags in cells if any(map(flags.get, kinds))]
+    return [text_of(cell) for cell in json.loads(notebook)["cells"] if is_graded(cell)]

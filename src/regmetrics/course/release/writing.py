@@ -11,16 +11,16 @@ from regmetrics.files import Files, read_files, replace_files
 
 def write_release(folder: ClassFolder, assignment: str, files: Files) -> list[str]:
     """Make these files the assignment's release, and name those that changed."""
-    names = replace_files(folder.path("release", ".", assignment), files)
+    names = replace_files(folder.release(assignment), files)
     names += sweep_release(folder, assignment)
     _stamp(folder, assignment).parent.mkdir(parents=True, exist_ok=True)
     _stamp(folder, assignment).write_text(_digest(folder, assignment))
-    return [f"release/{assignment}/{name}" for name in names]
+    return names
 
 
 def sweep_release(folder: ClassFolder, assignment: str) -> list[str]:
     """Remove and name what the gate refuses. nbgrader's exchange gives out hidden files too."""
-    release = folder.path("release", ".", assignment)
+    release = folder.release(assignment)
     refused = Gate(folder, assignment).refused(every_file(release))
     for name in refused:
         (release / name).unlink()

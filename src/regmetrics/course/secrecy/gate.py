@@ -7,26 +7,27 @@ with the markers gone. It guards against slips: it reads no picture, PDF or lock
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from regmetrics.classroom.folder import ClassFolder
+from regmetrics.classroom.seeds import seed_mark
 from regmetrics.course.secrecy.master_text import MasterText, Regions, master_texts
 from regmetrics.course.secrecy.plain_text import lines_of, plain_text, squeezed, unpacked
 from regmetrics.errors import UserError
 from regmetrics.files import Files
 from regmetrics.kit import subject
 
-Lines = set[bytes]
-
-# What a file may hold. Each ends the sentence "It holds ...".
-MASTER = "a master"
-HIDDEN_TEST = "a hidden test or a mark scheme"
-SOLUTION = "a solution"
+# What a file may hold. Each ends the sentence "It holds ...", and the first that fits is named.
+SECRETS = MASTER, HIDDEN_TEST, SOLUTION, CHECKS, EXAM = (
+    "a master",
+    "a hidden test or a mark scheme",
+    "a solution",
+    "a copy of the subject's checks",
+    "part of an exam",
+)
 HIDDEN_INPUT = "data that only hidden tests name"
-CHECKS = "a copy of the subject's checks"
-EXAM = "part of an exam"
 
 # Shorter lines, comments and imports turn up anywhere.
 _SHORTEST_LINE = 8
@@ -43,8 +44,10 @@ class Gate:
 
     def __init__(self, folder: ClassFolder, assignment: str | None = None) -> None:
         self._folder, self._assignment, self._regions = folder, assignment, Regions(folder)
-        self._masters = {name: list(master_texts(folder, name)) for name in folder.assignments()}
-        self._exams = folder.exams()
+        self._sources = {name: folder.source(name) for name in folder.assignments()}
+        self._masters = [each for name in self._sources for each in master_texts(folder, name)]
+        self._exams = set(folder.exams())
+        self._other_exams = self._exams - {assignment}
 
     def let_through(self, files: Files, origin: Path) -> dict[str, bytes]:
         """The files that students may have; the teacher is told of the rest, as being in `origin`.
@@ -65,172 +68,119 @@ class Gate:
         A name matters only for what the assignment is meant to give: its notebooks, which in the
         solutions have their answers, and, unless it is an exam, its checks.
         """
-        masters = {each.path.name: each for each in self._masters.get(self._assignment or "", [])}
+        own = {m.path.name: m for m in self._masters if m.assignment == self._assignment}
         gives_checks = self._assignment not in (None, *self._exams)
         found = {}
         for name, content in files.items():
-            if name in masters:
-                secret = self._marked_or_hidden(plain_text(content))
-                secret = secret or (EXAM if self._is_from_an_exam(masters[name]) else None)
+            held = set(self._secrets_in(content))
+            if name in own:
+                held -= {MASTER, CHECKS}
+                held |= {EXAM} if gives_checks and self._is_an_exams(own[name]) else set()
             elif gives_checks and _CHECK_FILE.fullmatch(name):
-                secret = self._marked_or_hidden(content) or self._only_for_exams(name, files)
-            elif self._is_hidden_input(name, content):
-                secret = HIDDEN_INPUT
-            else:
-                secret = self.secret_in(content)
-            if secret:
-                found[name] = secret
+                held -= {MASTER, CHECKS, EXAM}
+                held |= {EXAM} if self._only_exams_use(name, files) else set()
+            elif content in self._hidden_inputs and not self._is_named_openly(name):
+                found[name] = HIDDEN_INPUT
+            if held:
+                found.setdefault(name, min(held, key=SECRETS.index))
         return found
-
-    def secret_in(self, content: bytes) -> str | None:
-        """What a file holds that no student may have, whatever it is called."""
-        return next(filter(None, map(self._secret_in_one, unpacked(content))), None)
 
     def has_hidden_test(self, page: bytes) -> bool:
         """For a page that may rightly show answers, as feedback does."""
-        return self._marked_or_hidden(plain_text(page)) == HIDDEN_TEST
+        return HIDDEN_TEST in self._secrets_in(page)
 
     def is_quoted_in(self, sentence: str) -> bool:
         """Whether a sentence quotes an assertion or a row of inputs from a hidden test."""
         text = squeezed(sentence.encode(errors="replace"))
-        return any(line in text for line in self._quotable)
+        found = (line for test in self._hidden_tests for line in test if line in text)
+        return any(line.startswith((b"assert", b"([", b"[[")) for line in found)
 
-    def _secret_in_one(self, content: bytes) -> str | None:
-        text = plain_text(content)
-        lines = lines_of(text)
-        # Releasing a master gives its cells checksums.
-        if b'"grade_id"' in text and _ANSWER_CELL.search(text) and b'"checksum"' not in text:
-            return MASTER
-        for answers, tests, given in self._parts_of_masters:
+    def _secrets_in(self, content: bytes) -> Iterator[str]:
+        for member in unpacked(content):
+            text = plain_text(member)
+            # Releasing a master gives its cells checksums.
+            if b'"grade_id"' in text and _ANSWER_CELL.search(text) and b'"checksum"' not in text:
+                yield MASTER
+            if self._regions.hidden_tests.is_in(text) or self._regions.mark_scheme.is_in(text):
+                yield HIDDEN_TEST
+            if self._regions.solution.is_in(text):
+                yield SOLUTION
+            is_check = _COMPILED_PYTHON.match(member) or _DECLARES_EXERCISES.search(text)
+            if is_check and b"regmetrics.kit" in text:
+                yield CHECKS
+            lines = lines_of(text)
+            for secret, *parts in self._fingerprints:
+                if all(2 * len(part & lines) > len(part) for part in parts):
+                    yield secret
+
+    @cached_property
+    def _fingerprints(self) -> list[tuple[str, *tuple[set[bytes], ...]]]:
+        """Each secret with some sets of lines. A file that has most of every set holds it."""
+        found: list[tuple[str, *tuple[set[bytes], ...]]] = []
+        shown = _telling(each.shown for each in self._masters)
+        known = _telling(m.shown for m in self._masters if m.assignment not in self._other_exams)
+        for master in self._masters:
             # Answers alone are no copy: a lesson, or next week's helper module, may repeat them.
-            if _has_most(lines, answers) and (_has_most(lines, tests) or _has_most(lines, given)):
-                return MASTER
-        if secret := self._marked_or_hidden(text, lines):
-            return secret
-        is_unread_check = _COMPILED_PYTHON.match(content) or _DECLARES_EXERCISES.search(text)
-        if is_unread_check and b"regmetrics.kit" in text:
-            return CHECKS
-        if any(_has_most(lines, each) for each in self._checks):
-            return CHECKS
-        return EXAM if any(_has_most(lines, each) for each in self._exam_questions) else None
-
-    def _marked_or_hidden(self, text: bytes, lines: Lines | None = None) -> str | None:
-        if self._regions.hidden_tests.is_in(text) or self._regions.mark_scheme.is_in(text):
-            return HIDDEN_TEST
-        lines = lines or lines_of(text)
+            answers, given = _telling([master.answers]) - shown, _telling([master.given])
+            found += [(MASTER, answers, given), (MASTER, answers, _telling([master.tests]))]
+            if len(questions := given - known) > 3:
+                found.append((EXAM, questions))
         for test in self._hidden_tests:
             # The lines that only set a test up may be in any helper module.
-            assertions = {line for line in test if line.startswith(b"assert")}
-            if _has_most(lines, assertions or test):
-                return HIDDEN_TEST
-        return SOLUTION if self._regions.solution.is_in(text) else None
+            found.append((HIDDEN_TEST, {each for each in test if each[:6] == b"assert"} or test))
+        for source in self._sources.values():
+            for path in filter(Path.is_file, source.glob(f"{subject.FOLDER}/**/*.*")):
+                if _CHECK_FILE.fullmatch(path.relative_to(source).as_posix()):
+                    found.append((CHECKS, _telling([path.read_text("utf-8", "replace")])))
+        # `add --exam` makes a near-copy of the homework. Only its tasks' mark tells them apart.
+        seeds = {name: self._folder.subject_settings(name).get("seed") for name in self._sources}
+        open_seeds = [None, *(seeds[name] for name in seeds.keys() - self._other_exams)]
+        marks = [seed_mark(str(seed)) for seed in seeds.values() if seed not in open_seeds]
+        return found + [(EXAM, lines_of(mark.encode())) for mark in marks]
 
-    def _is_from_an_exam(self, master: MasterText) -> bool:
-        """An exam may rightly be much like the homework, so only the very same cells count."""
-        exams = [] if self._assignment in self._exams else self._exams
-        others = (each for name in exams for each in self._masters[name])
-        return any((each.given, each.answers) == (master.given, master.answers) for each in others)
+    @cached_property
+    def _hidden_tests(self) -> list[set[bytes]]:
+        known = _telling(text for each in self._masters for text in (each.shown, each.answers))
+        return [_telling([cell]) - known for each in self._masters for cell in each.hidden]
 
-    def _only_for_exams(self, name: str, files: Files) -> str | None:
+    def _is_an_exams(self, master: MasterText) -> bool:
+        """A teacher's own exam has no mark, and may rightly be much like the homework."""
+        exams = (each for each in self._masters if each.assignment in self._exams)
+        return any((each.given, each.answers) == (master.given, master.answers) for each in exams)
+
+    def _only_exams_use(self, name: str, files: Files) -> bool:
         """Every subject starts with all the checks, even those that only an exam goes on to ask."""
         ids = re.findall(r'\bid=("[^"]+")', files[name].decode(errors="replace"))
-        asking = {
-            assignment
-            for assignment, masters in self._masters.items()
-            if any(each in test for master in masters for test in master.tests for each in ids)
-        }
-        if not asking or not asking <= set(self._exams):
-            return None
+        asking = {m.assignment for m in self._masters if any(each in m.tests for each in ids)}
         stem = re.escape(PurePosixPath(name).stem.encode())
         imported = re.compile(rb"(?m)^\s*(from|import) .*\b%b\b" % stem)
         others = (files[other] for other in files if other != name and other.endswith(".py"))
-        return None if any(map(imported.search, others)) else EXAM
-
-    def _is_hidden_input(self, name: str, content: bytes) -> bool:
-        return content in self._hidden_inputs and not self._is_named_openly(name)
-
-    def _is_named_openly(self, name: str) -> bool:
-        """A task may name only a file's folder, or leave its ending out."""
-        parts = PurePosixPath(name.casefold()).with_suffix("").parts
-        return any(re.search(rf"\b{re.escape(part)}\b", self._open_text) for part in parts)
-
-    @cached_property
-    def _all_masters(self) -> list[MasterText]:
-        return [master for masters in self._masters.values() for master in masters]
-
-    @cached_property
-    def _shown(self) -> Lines:
-        return _telling(cell for each in self._all_masters for cell in each.given + each.tests)
-
-    @cached_property
-    def _hidden_tests(self) -> list[Lines]:
-        known = self._shown | _telling(cell for each in self._all_masters for cell in each.answers)
-        return [_telling([cell]) - known for each in self._all_masters for cell in each.hidden]
-
-    @cached_property
-    def _quotable(self) -> Lines:
-        lines = set[bytes]().union(*self._hidden_tests)
-        return {line for line in lines if line.startswith((b"assert", b"([", b"[["))}
-
-    @cached_property
-    def _parts_of_masters(self) -> list[tuple[Lines, Lines, Lines]]:
-        return [
-            (_telling(each.answers) - self._shown, _telling(each.tests), _telling(each.given))
-            for each in self._all_masters
-        ]
-
-    @cached_property
-    def _exam_questions(self) -> list[Lines]:
-        """Of each master of the other exams, the lines that students have from nowhere else."""
-        closed = [name for name in self._exams if name != self._assignment]
-        others = [each for name in self._masters.keys() - closed for each in self._masters[name]]
-        known = _telling(cell for each in others for cell in each.given + each.tests)
-        own = [_telling(each.given) - known for name in closed for each in self._masters[name]]
-        return [lines for lines in own if len(lines) > 3]
-
-    @cached_property
-    def _checks(self) -> list[Lines]:
-        contents = {
-            path.read_bytes()
-            for source in map(self._source, self._masters)
-            for path in source.glob(f"{subject.FOLDER}/**/*.*")
-            if _CHECK_FILE.fullmatch(path.relative_to(source).as_posix()) and path.is_file()
-        }
-        return [_telling([content.decode(errors="replace")]) for content in contents]
+        return bool(asking) and asking <= self._exams and not any(map(imported.search, others))
 
     @cached_property
     def _hidden_inputs(self) -> set[bytes]:
-        """The files that hidden tests open or import."""
+        """The content of the files that hidden tests open or import."""
         found = set()
-        for assignment, masters in self._masters.items():
-            source = self._source(assignment)
-            tests = "\n".join(cell for master in masters for cell in master.hidden)
+        for master in self._masters:
+            tests = "\n".join(master.hidden)
             names = re.findall(r"""["'](?:\./)?([\w /-]+\.[\w.]{1,9})["']""", tests)
             names += [f"{each}.py" for each in re.findall(r"(?m)^\s*(?:from|import) (\w+)", tests)]
-            paths = [source / name for name in names if len(name) < 100 and name[0] != "/"]
+            paths = [master.path.parent / n for n in names if len(n) < 100 and n[0] != "/"]
             found |= {path.read_bytes() for path in paths if path.is_file()}
         return found - {b""}
 
-    @cached_property
-    def _open_text(self) -> str:
-        """All that may send a student to a file: tasks, answers, tests and helper modules."""
-        texts = [
-            cell for each in self._all_masters for cell in each.given + each.tests + each.answers
-        ]
-        modules = [path for name in self._masters for path in self._source(name).glob("*.py")]
-        contents = {path.read_bytes() for path in modules if path.is_file()} - self._hidden_inputs
-        texts += [each.decode(errors="replace") for each in contents if not self.secret_in(each)]
-        return "\n".join(texts).casefold()
-
-    def _source(self, assignment: str) -> Path:
-        return self._folder.path("source", ".", assignment)
+    def _is_named_openly(self, name: str) -> bool:
+        """By a task, an answer, a visible test or a helper module, if only by folder or stem."""
+        texts = [f"{each.shown}\n{each.answers}" for each in self._masters]
+        for path in (path for source in self._sources.values() for path in source.glob("*.py")):
+            code = path.read_bytes() if path.is_file() else b""
+            if code not in self._hidden_inputs and not any(self._secrets_in(code)):
+                texts.append(code.decode(errors="replace"))
+        parts = "|".join(map(re.escape, PurePosixPath(name.casefold()).with_suffix("").parts))
+        return bool(re.search(rf"\b({parts})\b", "\n".join(texts).casefold()))
 
 
-def _telling(cells: Iterable[str]) -> Lines:
-    """The lines by which a copy of these cells can be told."""
-    lines = lines_of(_COMMONPLACE.sub("", "\n".join(cells)).encode(errors="replace"))
+def _telling(texts: Iterable[str]) -> set[bytes]:
+    """The lines by which a copy of these texts can be told."""
+    lines = lines_of(_COMMONPLACE.sub("", "\n".join(texts)).encode(errors="replace"))
     return {line for line in lines if len(line) >= _SHORTEST_LINE}
-
-
-def _has_most(lines: Lines, secret: Lines) -> bool:
-    return 2 * len(secret & lines) > len(secret)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
-from regmetrics.course.notebooks import load
+from regmetrics.course.notebooks import is_graded, labels_of, load, notebooks_in
 from regmetrics.errors import UserError
 
 
@@ -32,13 +32,11 @@ class Region:
 
     def is_in(self, text: bytes) -> bool:
         """Whether both markers open a line. A sentence that mentions them is no region."""
-        return all(
-            any(
-                marker in text and re.search(rb"(?m)^[^\w\n]*" + re.escape(marker), text)
-                for marker in map(str.encode, markers)
-            )
-            for markers in (self.begins, self.ends)
-        )
+        for markers in (self.begins, self.ends):
+            found = [re.escape(each) for each in map(str.encode, markers) if each in text]
+            if not any(re.search(rb"(?m)^[^\w\n]*" + marker, text) for marker in found):
+                return False
+        return True
 
 
 class Regions:
@@ -46,12 +44,10 @@ class Regions:
 
     def __init__(self, folder: ClassFolder) -> None:
         def region(step: str, setting: str, usual: str) -> Region:
-            begins, ends = (
-                (f"{side.upper()} {usual}", own.get(f"{side}_{setting}_delimeter"))
-                for own in [folder.config[step]]
-                for side in ("begin", "end")
-            )
-            return Region(tuple(filter(None, begins)), tuple(filter(None, ends)))
+            own = folder.config[step]
+            begin = own.get(f"begin_{setting}_delimeter") or f"BEGIN {usual}"
+            end = own.get(f"end_{setting}_delimeter") or f"END {usual}"
+            return Region((f"BEGIN {usual}", begin), (f"END {usual}", end))
 
         self.solution = region("ClearSolutions", "solution", "SOLUTION")
         self.hidden_tests = region("ClearHiddenTests", "test", "HIDDEN TESTS")
@@ -60,36 +56,43 @@ class Regions:
 
 @dataclass
 class MasterText:
-    """Each list has an item a cell. `tests` is their visible part, and `given` all else shown."""
+    """`hidden` has an item a region. `tests` is their visible part, and `given` all else shown."""
 
+    assignment: str
     path: Path
     graded_ids: set[str] = field(default_factory=set)
     hidden: list[str] = field(default_factory=list)
-    answers: list[str] = field(default_factory=list)
-    tests: list[str] = field(default_factory=list)
-    given: list[str] = field(default_factory=list)
+    answers: str = ""
+    tests: str = ""
+    given: str = ""
+
+    @property
+    def shown(self) -> str:
+        return self.given + self.tests
 
 
 def master_texts(folder: ClassFolder, assignment: str) -> Iterator[MasterText]:
     regions = Regions(folder)
-    for path in sorted(folder.path("source", ".", assignment).glob("[!.]*.ipynb")):
+    for path in notebooks_in(folder.source(assignment)):
         # Whatever needs a damaged master will name it.
         with suppress(UserError, OSError):
-            yield _read(path, regions)
+            yield _filled(MasterText(assignment, path), regions)
 
 
-def _read(path: Path, regions: Regions) -> MasterText:
-    master = MasterText(path)
-    for cell in load(path)["cells"]:
-        labels = cell["metadata"].get("nbgrader", {})
-        if any(map(labels.get, ("solution", "grade", "task"))):
-            master.graded_ids.add(labels.get("grade_id"))
+def _filled(master: MasterText, regions: Regions) -> MasterText:
+    for cell in load(master.path)["cells"]:
+        labels = labels_of(cell)
+        if is_graded(cell):
+            master.graded_ids.add(labels.get("grade_id", ""))
         shown, hidden = regions.hidden_tests.split(cell["source"])
         shown, scheme = regions.mark_scheme.split(shown)
         shown, answer = regions.solution.split(shown)
         if labels.get("solution") and not answer:
             shown, answer = "", shown
         master.hidden += filter(None, [hidden, scheme])
-        master.answers.append(answer)
-        (master.tests if labels.get("grade") else master.given).append(shown)
+        master.answers += f"{answer}\n"
+        if labels.get("grade"):
+            master.tests += f"{shown}\n"
+        else:
+            master.given += f"{shown}\n"
     return master

@@ -5,6 +5,7 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 
+from regmetrics.course.notebooks import notebooks_in
 from regmetrics.course.template import ASSIGNMENT, START_TEXT
 from regmetrics.course.translation.in_language import stubs, translated
 from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
@@ -57,6 +58,6 @@ def _notebooks(root: Path) -> Catalog:
     for path in (root / "src" / "regmetrics" / "demo").glob("*.md"):
         translate_markdown(path.read_text(encoding="utf-8"), recorder(path))
     for folder in (root / "notebooks", root / "source" / ASSIGNMENT):
-        for path in sorted(folder.glob("*.ipynb")):
+        for path in notebooks_in(folder):
             translated(path, "en", recorder(path))
     return template

@@ -1,13 +1,20 @@
 """The template's notebooks in a language, with their links as they are in a student's folder."""
 
+import gettext
 from functools import cache
 from pathlib import Path
 
 from regmetrics.course.navigation import NEXT_TAG
-from regmetrics.course.notebooks import NotebookDict, load, text_of, to_bytes
+from regmetrics.course.notebooks import (
+    NotebookDict,
+    labels_of,
+    load,
+    notebooks_in,
+    text_of,
+    to_bytes,
+)
 from regmetrics.course.placeholders import fill_in
-from regmetrics.course.template import ASSIGNMENT, LANGUAGES, MASTERS
-from regmetrics.course.translation.compiled import translator
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES, MASTERS
 from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
 from regmetrics.kit.language import speaking
 
@@ -18,11 +25,22 @@ CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 _LINKS = {f"../release/{ASSIGNMENT}/": f"../{ASSIGNMENT}/", "../../notebooks/": "../lessons/"}
 
 
+@cache
+def translator(language: str) -> Translate:
+    """English, and any text that has no translation yet, comes back as it is."""
+    # This catalogue holds a model answer, so it is not in the kit.
+    path = COURSE_ROOT / "translations" / language / "notebooks.mo"
+    if not path.is_file():
+        return gettext.NullTranslations().gettext
+    with path.open("rb") as file:
+        return gettext.GNUTranslations(file).gettext
+
+
 def notebook_files(folder: Path, language: str) -> dict[str, bytes]:
     """The content of each notebook in LESSONS or MASTERS, by file name."""
     return {
         path.name: to_bytes(translated(path, language, translator(language)))
-        for path in sorted(folder.glob("*.ipynb"))
+        for path in notebooks_in(folder)
     }
 
 
@@ -54,7 +72,7 @@ def _versions() -> dict[str, set[str]]:
     for language in LANGUAGES:
         translate, found = translator(language), texts.setdefault(language, [])
         found += stubs(translate)
-        for path in sorted(MASTERS.glob("*.ipynb")):
+        for path in notebooks_in(MASTERS):
             notebook = load(path)
             prose = [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
             for cell in prose:
@@ -71,7 +89,7 @@ def _source(cell: NotebookDict, language: str, translate: Translate) -> str:
         for in_repository, for_students in _LINKS.items():
             source = source.replace(in_repository, for_students)
         return translate_markdown(source, translate)
-    if cell["metadata"].get("nbgrader", {}).get("solution") and "BEGIN SOLUTION" not in source:
+    if labels_of(cell).get("solution") and "BEGIN SOLUTION" not in source:
         return source  # With no marked region, the whole cell is the solution.
     source = source.replace('kit.use_language("en")', f'kit.use_language("{language}")')
     return translate_code(source, translate)
