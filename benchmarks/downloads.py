@@ -8,13 +8,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sample_class import submission
 
 from regmetrics.authoring.new_class import create_class
-from regmetrics.lms.importing.steps import import_files
+from regmetrics.lms.importing.apply import import_files
 
 SHAPES = {
     "Moodle": "Sample {number}_{number}_assignsubmission_file/{file}",
     "Canvas": "sample_{number}_9{number}_{file}",
     "folders": "Sheet/Hand-ins/s{number}/{file}",
-    "heap": "Copy {number} of {file}",
+    "loose": "Copy {number} of {file}",
 }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from bs4 import UnicodeDammit
 
@@ -34,6 +35,7 @@ class Row:
 class Table:
     """`columns` maps the key of each column that was found to its place in a row."""
 
+    file: str
     header: list[str]
     columns: dict[str, int]
     rows: list[Row]
@@ -42,11 +44,14 @@ class Table:
         """A cell without the space around it, or "" if the table has no such column."""
         return row.cells[self.columns[key]].strip() if key in self.columns else ""
 
-    def require_width(self, row: Row, file: str) -> None:
+    def require_width(self, row: Row) -> None:
         """A decimal comma without quotes moves every later cell one column on."""
         if any(cell.strip() for cell in row.cells[len(self.header) :]):
             cause = N_("Line {line} of {file} has more cells than the header; download it again.")
-            raise UserError(Sentence(cause, line=row.line, file=file))
+            raise self.refusal(cause, line=row.line)
+
+    def refusal(self, template: str, **values: Any) -> UserError:
+        return UserError(Sentence(template, file=self.file, **values))
 
 
 def read_table(path: Path, headings: Mapping[str, Iterable[str]]) -> Table:
@@ -60,11 +65,11 @@ def read_table(path: Path, headings: Mapping[str, Iterable[str]]) -> Table:
     text = _read_text(path)
 
     def fit(delimiter: str) -> tuple[int, int]:
-        start = _table(list(islice(_rows(text, delimiter), HEADER_WITHIN_ROWS)), keys)
+        start = _table(path.name, list(islice(_rows(text, delimiter), HEADER_WITHIN_ROWS)), keys)
         return len(start.columns), sum(len(row.cells) > 1 for row in start.rows)
 
     try:
-        return _table(list(_rows(text, max(DELIMITERS, key=fit))), keys)
+        return _table(path.name, list(_rows(text, max(DELIMITERS, key=fit))), keys)
     except csv.Error as error:
         cause = N_("{file} cannot be read as CSV: {cause}.")
         raise UserError(Sentence(cause, file=path.name, cause=str(error))) from error
@@ -101,16 +106,16 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
     return (Row(reader.line_num, cells) for cells in reader if "".join(cells).strip())
 
 
-def _table(rows: list[Row], keys: dict[str, str]) -> Table:
+def _table(file: str, rows: list[Row], keys: dict[str, str]) -> Table:
     found = [_columns(row, keys) for row in rows[:HEADER_WITHIN_ROWS]]
     columns = max(found, key=len, default={})
     if not columns:
-        return Table([], {}, rows)
+        return Table(file, [], {}, rows)
     header, *body = rows[found.index(columns) :]
     padded = [
         Row(row.line, row.cells + [""] * (len(header.cells) - len(row.cells))) for row in body
     ]
-    return Table(header.cells, columns, padded)
+    return Table(file, header.cells, columns, padded)
 
 
 def _columns(row: Row, keys: dict[str, str]) -> dict[str, int]:

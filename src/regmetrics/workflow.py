@@ -20,7 +20,7 @@ from regmetrics.nbgrader_compat import import_without_extensions
 from regmetrics.sentences import Sentence
 
 if TYPE_CHECKING:
-    from regmetrics.lms.importing.steps import Plan
+    from regmetrics.lms.importing.plan import ImportPlan
     from regmetrics.marks.results import AssignmentResults
     from regmetrics.reports.round_outcome import Question, Reading, Round
 
@@ -58,19 +58,19 @@ def run_round(
             from regmetrics.grading.pipeline import open_grader
             from regmetrics.lms.export import discard_uploads
             from regmetrics.lms.import_log import ImportLog
+            from regmetrics.lms.importing.apply import import_files
             from regmetrics.lms.importing.risks import question_about
-            from regmetrics.lms.importing.steps import import_files
             from regmetrics.lms.importing.undo import begin_undo, finish_undo, forget_undone
             from regmetrics.reports.pages import compile_templates
 
-            def check(plan: Plan) -> None:
-                question = question_about(plan, folder, pool, grader.assignment)
+            def check(plan: ImportPlan) -> None:
+                question = question_about(plan, grader)
                 if question and not agree(question):
                     raise UserError("Nothing was changed. To import it all the same, add --yes.")
 
             # The workers are still warming up, and at the end only one core would be in use.
             compile_templates()
-            if auto_only and not (download or worksheet or ImportLog.load(folder).latest):
+            if auto_only and not (download or worksheet or ImportLog(folder).latest):
                 raise UserError(Sentence(NOTHING_TO_FILL))
             with open_grader(folder, pool) as grader:
                 if undo is not None:
@@ -125,16 +125,16 @@ def _publish(
     from regmetrics.reports.report import write_report
     from regmetrics.reports.round_outcome import Round
 
-    record, uploads, shown = ImportLog.load(folder), [], []
+    log, uploads, shown = ImportLog(folder), [], []
     for results in assignments:
         write_feedback(folder, results)
-        if results.name == record.latest:
-            uploads = write_uploads(folder, record, results, auto_only)
-        shown.append(with_absent(record, results))
+        if results.name == log.latest:
+            uploads = write_uploads(folder, log, results, auto_only)
+        shown.append(with_absent(log, results))
     strays = folder.strays()
     return Round(
         reading=reading,
-        uploads_for=record.latest or "",
+        uploads_for=log.latest or "",
         graded=graded,
         assignments=shown,
         remarks={STRAYS: strays} if strays else {},

@@ -1,20 +1,28 @@
 """Bringing made-up downloads into an empty class, and sending made-up marks back."""
 
 import json
+from contextlib import closing
 from dataclasses import replace
 
 from support.marks import automatic, results, submission, written
 from support.moodle import download, worksheet
 
+from regmetrics.lms.downloads.archive import Archive
 from regmetrics.lms.export import write_uploads
 from regmetrics.lms.import_log import ImportLog
-from regmetrics.lms.importing.steps import import_files
+from regmetrics.lms.importing.apply import import_files
+from regmetrics.lms.systems import read_download
 from regmetrics.reports.feedback import write_feedback
 
 
 def bring(folder, entries, sheet=None, name="all.zip", assignment=None):
     zipped = entries and download(folder.root.parent / name, entries)
     return import_files(folder, zipped, sheet, assignment)
+
+
+def uploads_in(path):
+    with closing(Archive(path, submission_mb=1)) as archive:
+        return read_download(archive).uploads
 
 
 def submitted(folder):
@@ -32,7 +40,7 @@ def names(folder):
 
 def send(folder, marks, auto_only=False, due=None):
     """`marks` maps the number of an upload to its exercises; any other has full marks."""
-    record = ImportLog.load(folder)
+    record = ImportLog(folder)
     graded = [
         submission(one.student, *marks.get(one.number, [automatic(), written(2)]), name=one.name)
         for one in record.uploads.values()

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from regmetrics.commands import ClassDir
+from regmetrics.errors import UserError
 
 app = typer.Typer()
 Unconfined = Annotated[
@@ -93,14 +94,18 @@ def due(
     from regmetrics.classroom.deadlines import parse_due
     from regmetrics.lms.export import discard_uploads_of
     from regmetrics.lms.import_log import ImportLog
-    from regmetrics.lms.importing.which_assignment import named_assignment
     from regmetrics.marks.due_dates import set_due_date
     from regmetrics.migration.upgrade import open_class
 
     moment = None if date.strip().casefold() == "none" else parse_due(date)
     folder = open_class(directory)
-    assignment = named_assignment(folder, assignment)
-    sheet = ImportLog.load(folder).sheet(assignment)
+    assignment, *others = folder.require_assignments(assignment)
+    if others:
+        names = ", ".join([assignment, *others])
+        raise UserError(
+            f"{folder.root} has several assignments; give --assignment one of: {names}."
+        )
+    sheet = ImportLog(folder).sheet(assignment)
     listed = [one.name for one in sheet.participants] if sheet else []
     for line in set_due_date(folder, assignment, moment, student, listed):
         typer.echo(line)

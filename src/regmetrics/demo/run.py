@@ -49,7 +49,7 @@ def _fresh_folder() -> Path:
 
 
 def _students(folder: ClassFolder) -> dict[str, str]:
-    return {upload.name: upload.student for upload in ImportLog.load(folder).uploads.values()}
+    return {upload.name: upload.student for upload in ImportLog(folder).uploads.values()}
 
 
 def _mark_as_a_teacher(folder: ClassFolder) -> None:

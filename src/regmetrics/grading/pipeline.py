@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import count
+from pathlib import Path
 
 from nbgrader.api import Gradebook
 from sqlalchemy.exc import DatabaseError
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.execution.jobs import Job
+from regmetrics.execution.jobs import Job, NotebookRun
 from regmetrics.execution.pool import Pool
 from regmetrics.grading.assignment import (
     Assignment,
@@ -23,7 +24,7 @@ from regmetrics.grading.assignment import (
 )
 from regmetrics.grading.autograded import write_autograded
 from regmetrics.grading.doubtful_marks import note_doubtful_marks
-from regmetrics.grading.hand_in import HandIn, prepare, read_submission
+from regmetrics.grading.hand_in import HandIn, prepare, read_submission, read_work
 from regmetrics.grading.rules import rules_digest
 from regmetrics.grading.scoring import score_hand_in
 from regmetrics.grading.self_check import Shortfall, check_masters
@@ -31,7 +32,7 @@ from regmetrics.kit.language import N_, use_language
 from regmetrics.marks.gradebook import Ledger
 from regmetrics.marks.outline import Outline, read_outline, write_outline
 from regmetrics.marks.read_results import graded_assignments, read_results
-from regmetrics.marks.results import AssignmentResults
+from regmetrics.marks.results import AssignmentResults, Record
 from regmetrics.marks.state_files import read_record
 from regmetrics.marks.store import MarkStore
 from regmetrics.sentences import Sentence
@@ -79,6 +80,7 @@ class Grader:
         self._opened: dict[str, _Opened] = {}
         self._is_python = cache(partial(is_all_python, folder))
         self.assignment = cache(partial(read_assignment, folder))
+        self._tried: dict[tuple[str, str], dict[str, NotebookRun]] = {}
         self.warnings: list[str] = []
 
     def grade(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> int:
@@ -123,9 +125,10 @@ class Grader:
                     on_done()
                 else:
                     hand_in = prepare(self._folder, assignment, student, reader)
-                    yield hand_in, hand_in.jobs
+                    yield hand_in, {} if (name, student) in self._tried else hand_in.jobs
 
-        for hand_in, runs in self._pool.run(changed()):
+        for hand_in, new_runs in self._pool.run(changed()):
+            runs = self._tried.pop((name, hand_in.student), new_runs)
             record = score_hand_in(assignment, hand_in, runs)
             earlier = read_record(self._folder, name, hand_in.student)
             note_doubtful_marks(
@@ -138,6 +141,18 @@ class Grader:
             graded += 1
             on_done()
         return graded
+
+    def try_out(self, name: str, work: dict[str, Path]) -> dict[str, Record]:
+        """Score each student's folder of work, and store nothing.
+
+        Their next grading reuses the last runs, so that work must by then be in submitted/.
+        """
+        folder, assignment, records = self._folder, self.assignment(name), {}
+        hand_ins = (prepare(folder, assignment, who, read_work(folder, work[who])) for who in work)
+        for hand_in, runs in self._pool.run((each, each.jobs) for each in hand_ins):
+            self._tried[name, hand_in.student] = runs
+            records[hand_in.student] = score_hand_in(assignment, hand_in, runs)
+        return records
 
     def results(self) -> list[AssignmentResults]:
         # Marks stand in the gradebook even when the work has left submitted/.

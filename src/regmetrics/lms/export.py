@@ -9,13 +9,12 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import unless_open_elsewhere
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.canvas.upload import GRADEBOOK, not_absent, write_for_canvas
-from regmetrics.lms.downloads.archive import System
-from regmetrics.lms.grades.matching import match
+from regmetrics.lms.grades.outgoing import Outgoing
+from regmetrics.lms.grades.sheet import match
 from regmetrics.lms.grades.teachers_edits import note_grades
-from regmetrics.lms.import_log import AssignmentLog, ImportLog
+from regmetrics.lms.import_log import ImportLog
 from regmetrics.lms.importing.student_ids import new_id
-from regmetrics.lms.moodle.upload import FEEDBACK, WORKSHEET, write_for_moodle
+from regmetrics.lms.systems import SYSTEMS
 from regmetrics.marks.results import AssignmentResults
 from regmetrics.reports.round_outcome import Uploads
 from regmetrics.sentences import Sentence
@@ -27,31 +26,31 @@ PARTLY_AUTOMATIC = N_(
     "({count})."
 )
 
-_WRITERS = {System.MOODLE: write_for_moodle, System.CANVAS: write_for_canvas}
-
 
 def write_uploads(
-    folder: ClassFolder, record: ImportLog, results: AssignmentResults, auto_only: bool
+    folder: ClassFolder, log: ImportLog, results: AssignmentResults, auto_only: bool
 ) -> list[Uploads]:
     """Call it after the feedback is written."""
-    graded, sheet = {one.student: one for one in results.submissions}, record.sheet(results.name)
-    of_graded = [upload for upload in record.uploads.values() if upload.student in graded]
-    if sheet and not record.log.grades:
-        note_grades(record, sheet, record.uploads)  # Format 1 kept the sheet alone.
+    name, graded = results.name, {one.student for one in results.submissions}
+    entries, sheet = log.of(name), log.sheet(name)
+    if sheet and not entries.grades:
+        note_grades(entries, name, sheet, sheet, entries.uploads)  # Format 1 kept the sheet alone.
     marked = sum(one.has_written_mark for one in results.submissions)
     if marked and not any(one.waiting for one in results.submissions):
         auto_only = False  # The marking is done, so every mark is final.
     contents = FINAL if not auto_only else PARTLY_AUTOMATIC if marked else AUTOMATIC
     written = []
-    for system, write in _WRITERS.items():
-        if uploads := [upload for upload in of_graded if upload.system is system]:
-            its_sheet = sheet if sheet and sheet.system is system else None
-            written.append(
-                write(folder, record.log, uploads, its_sheet, results, graded, auto_only)
-            )
+    for key, system in SYSTEMS.items():
+        uploads = [
+            up for up in entries.uploads.values() if up.system == key and up.student in graded
+        ]
+        if uploads:
+            its_sheet = sheet if sheet and sheet.system == key else None
+            outgoing = Outgoing(folder, entries, uploads, its_sheet, results, auto_only)
+            written.append(system.write_uploads(outgoing))
             written[-1].contents = Sentence(contents, assignment=results.name, count=marked)
             written[-1].is_automatic_only = auto_only
-    record.save()
+    log.save()
     discard_uploads(folder, but={file.path for each in written for file in each.files})
     return written
 
@@ -65,23 +64,25 @@ def discard_uploads(folder: ClassFolder, but: Container[Path] = ()) -> None:
 
 
 def discard_uploads_of(folder: ClassFolder, assignment: str) -> None:
-    if upload_files(folder) and ImportLog.load(folder).latest == assignment:
+    if upload_files(folder) and ImportLog(folder).latest == assignment:
         discard_uploads(folder)
 
 
 def upload_files(folder: ClassFolder) -> list[Path]:
     """What is there to upload now, in the order to upload it."""
-    paths = (folder.root / name for name in (FEEDBACK, WORKSHEET, GRADEBOOK))
+    paths = (folder.root / name for system in SYSTEMS.values() for name in system.upload_files)
     return [path for path in paths if path.is_file()]
 
 
-def with_absent(record: ImportLog, results: AssignmentResults) -> AssignmentResults:
+def with_absent(log: ImportLog, results: AssignmentResults) -> AssignmentResults:
     """Adds those whom the system lists with no work, and the class's gradebook does not know."""
-    if not (sheet := record.sheet(results.name)):
+    if not (sheet := log.sheet(results.name)):
         return results
-    uploads = record.assignments.get(results.name, AssignmentLog()).uploads.values()
+    uploads = log.of(results.name).uploads.values()
     pairs, present = match(sheet, uploads), {one.student: one.name for one in results.submissions}
-    with_work = {one.key for one, _upload in pairs} | not_absent(sheet, uploads)
+    with_work = {one.key for one, _upload in pairs} | SYSTEMS[sheet.system].not_absent(
+        sheet, uploads
+    )
     known = results.absent | present
     # Each student that the gradebook has, and no row accounts for, is one of those listed by name.
     matched = {upload.student for _one, upload in pairs}

@@ -14,6 +14,7 @@ from typing import TypeVar
 from regmetrics.kit import cell_code
 from regmetrics.kit.names import name_key
 from regmetrics.marks.results import Status, Submission
+from regmetrics.submissions.person_names import share_a_word
 
 Author = TypeVar("Author", bound=Hashable)
 Phrases = frozenset[tuple[str, ...]]
@@ -83,7 +84,7 @@ def unrelated_names(submissions: list[Submission]) -> list[tuple[str, str]]:
         one.student: notebook.typed_name
         for one in named
         for notebook in one.notebooks
-        if name_key(notebook.typed_name) and not _share_a_word(notebook.typed_name, one.name)
+        if name_key(notebook.typed_name) and not share_a_word(notebook.typed_name, one.name)
     }
     # When most differ, the school's names are those of groups, or are usernames.
     return [] if len(found) > max(2, len(named) / 2) else list(found.items())
@@ -123,11 +124,3 @@ def _assigned_numbers(source: str) -> Iterator[tuple[str, tuple[float, ...]]]:
                     yield name, tuple(round(item + 0.0, 1) for item in items)
                 except (ValueError, TypeError, OverflowError, RecursionError):
                     continue
-
-
-def _share_a_word(typed: str, given: str) -> bool:
-    """Canvas runs a name's words together, so a word may be anywhere in the other name."""
-    words = [[name_key(word) for word in re.split(r"[\s,._-]+", name)] for name in (typed, given)]
-    return bool(set(words[0]) & set(words[1]) - {""}) or any(
-        len(word) > 2 and word in "".join(words[1]) for word in words[0]
-    )

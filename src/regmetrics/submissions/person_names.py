@@ -36,6 +36,14 @@ def may_be_one_name(ours: frozenset[str], theirs: frozenset[str]) -> bool:
     return not (one and other) or SequenceMatcher(None, one, other).ratio() > SLIP_OF_THE_KEYS
 
 
+def share_a_word(name: str, other: str) -> bool:
+    """Canvas runs a name's words together, so a word may be anywhere in the `other` name."""
+    ours, whole = words(name), name_key(other)
+    if whole in orders(name) or set(ours) & set(words(other)):
+        return True
+    return any(len(word) > 2 and word in whole for word in ours)
+
+
 def is_anonymous(name: str) -> bool:
     return all(word in ANONYMOUS or word.isdigit() for word in words(name))
 

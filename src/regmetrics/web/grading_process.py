@@ -68,7 +68,7 @@ def marks_digests(folder: "ClassFolder", graded: "list[AssignmentResults]") -> d
     from regmetrics.lms.import_log import ImportLog
     from regmetrics.marks.state_files import read_bytes
 
-    record, digests = ImportLog.load(folder), {}
+    record, digests = ImportLog(folder), {}
     for each in graded:
         log, sheet = record.assignments.get(each.name), read_bytes(record.sheet_copy(each.name))
         made_from = each.submissions, each.scale, log and log.uploads, sheet

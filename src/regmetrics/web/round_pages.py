@@ -29,7 +29,7 @@ Graded = dict[str, tuple[AssignmentResults, dict[str, str]]]
 class ResultsPage(Page):
     def results(self) -> Graded:
         """Each graded assignment's results, and the id of each student's submission."""
-        record = ImportLog.load(self.folder)
+        record = ImportLog(self.folder)
         with self.gradebook() as gradebook:
             names = graded_assignments(self.folder, gradebook)
             stores = [open_marks(self.folder, gradebook, name) for name in names]

@@ -3,12 +3,9 @@
 import re
 from dataclasses import replace
 
-from regmetrics.errors import UserError
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.downloads.archive import System
 from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
-from regmetrics.sentences import Sentence
 from regmetrics.spreadsheets import Row, Table
 
 # Canvas translates none of these.
@@ -26,20 +23,20 @@ _TEST_STUDENT, _TEST_LOGIN = "Test Student", re.compile(r"[0-9a-f]{40}")
 _TITLE_AND_ID = re.compile(r"(?s)(.*\S)\s*\([0-9]+\)")
 
 
-def read_gradebook(table: Table, file: str, assignment: str) -> GradeSheet:
+def read_gradebook(table: Table, assignment: str) -> GradeSheet:
     """The one column that is `assignment`'s becomes the table's "grade"."""
-    column = _column(table, file, assignment)
+    column = _column(table, assignment)
     table = replace(table, columns=table.columns | {"grade": column})
     points = [row for row in table.rows if name_key(POINTS_POSSIBLE) in map(name_key, row.cells)]
     if not (maximum := points and read_number(table.value(points[0], "grade"))):
         cause = N_("{file} gives no Points Possible for {column}; in Canvas, grade it in points.")
-        raise UserError(Sentence(cause, file=file, column=table.header[column]))
+        raise table.refusal(cause, column=table.header[column])
     rows = [row for row in table.rows if _id(table, row)]
-    participants = [_participant(table, row, maximum, file) for row in rows]
-    return GradeSheet(System.CANVAS, table, participants)
+    participants = [_participant(table, row, maximum) for row in rows]
+    return GradeSheet("canvas", table, participants)
 
 
-def _column(table: Table, file: str, assignment: str) -> int:
+def _column(table: Table, assignment: str) -> int:
     titles = {
         place: found[1]
         for place, heading in enumerate(table.header)
@@ -51,7 +48,7 @@ def _column(table: Table, file: str, assignment: str) -> int:
             "{file} has no one column for {assignment}; in a spreadsheet, delete the columns of "
             "the other assignments and save it as CSV."
         )
-        raise UserError(Sentence(cause, file=file, assignment=assignment))
+        raise table.refusal(cause, assignment=assignment)
     return places[0]
 
 
@@ -60,10 +57,10 @@ def _id(table: Table, row: Row) -> str:
     return found[1] if found else ""
 
 
-def _participant(table: Table, row: Row, maximum: float, file: str) -> Participant:
-    table.require_width(row, file)
+def _participant(table: Table, row: Row, maximum: float) -> Participant:
+    table.require_width(row)
     last, _comma, first = table.value(row, "student").partition(",")
     name = f"{first or table.value(row, 'first')} {last or table.value(row, 'last')}".strip()
     number, grade = _id(table, row), table.value(row, "grade")
     is_test = name == _TEST_STUDENT or bool(_TEST_LOGIN.fullmatch(table.value(row, "login")))
-    return Participant(System.CANVAS, number, name, grade, maximum, row, is_test_student=is_test)
+    return Participant("canvas", number, name, grade, maximum, row, is_test_student=is_test)

@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from regmetrics.kit import cell_code
+from regmetrics.kit.language import N_
 from regmetrics.lms.downloads.archive import MAX_FILES, MAX_MB, Archive
+from regmetrics.lms.downloads.uploads import StudentUpload
 from regmetrics.submissions import archives
 from regmetrics.submissions.archives import MB, ArchiveEntry, is_archive
 from regmetrics.submissions.identify import is_notebook
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
+NO_WORK = N_("{file} holds no notebook, so there is nothing to grade.")
+
 
 @dataclass(frozen=True)
-class Notebook:
+class NotebookClues:
     """Copies of one exercise have the same `exercise`, whatever they are called.
 
     `tasks_mark` tells which assignment of which class it was released for, if it says.
@@ -26,41 +30,53 @@ class Notebook:
 
 
 @dataclass(frozen=True)
-class Work:
+class WorkFile:
     """A notebook, or an archive with the notebooks that can be seen in it."""
 
     entry: ArchiveEntry
-    notebooks: list[Notebook]
+    notebooks: list[NotebookClues]
 
     @property
     def is_archive(self) -> bool:
         return is_archive(self.entry.path)
 
 
-def find_work(archive: Archive, entries: Iterable[ArchiveEntry], submission_mb: int) -> list[Work]:
+def find_work(archive: Archive, entries: Iterable[ArchiveEntry]) -> list[WorkFile]:
     work, room = [], float(MAX_MB)
     for entry in entries:
         if entry.is_hidden:
             continue
         content = b""
-        if entry.info.file_size <= submission_mb * MB:
+        if entry.info.file_size <= archive.submission_mb * MB:
             with archive.open(entry.info) as packed:
                 # A notebook whose name has lost its ending still starts with a brace.
                 start = packed.read(8)
                 if entry.is_named_as_work or b"{" in start:
                     content = start + packed.read(entry.info.file_size)
         if is_archive(entry.path):
-            notebooks, size = _look_inside(entry.path, content, submission_mb)
+            notebooks, size = _look_inside(entry.path, content, archive.submission_mb)
             if (room := room - size) < 0:
                 raise archive.past_the_limit()
             if notebooks is not None:
-                work.append(Work(entry, notebooks))
+                work.append(WorkFile(entry, notebooks))
         elif is_notebook(PurePosixPath(entry.path), content):
-            work.append(Work(entry, [_notebook(entry, content)]))
+            work.append(WorkFile(entry, [_notebook(entry, content)]))
     return work
 
 
-def _look_inside(name: str, content: bytes, most_mb: int) -> tuple[list[Notebook] | None, float]:
+def work_of(archive: Archive, upload: StudentUpload) -> list[WorkFile]:
+    return find_work(
+        archive, [ArchiveEntry(path.parts, info) for path, info in upload.files.items()]
+    )
+
+
+def tasks_marks_in(archive: Archive, upload: StudentUpload) -> set[str]:
+    return {each.tasks_mark for file in work_of(archive, upload) for each in file.notebooks} - {""}
+
+
+def _look_inside(
+    name: str, content: bytes, most_mb: int
+) -> tuple[list[NotebookClues] | None, float]:
     """The notebooks in a student's archive, or None if it is plainly data, and their size."""
     notebooks, size = [], 0.0
     # The grader tells the student what is wrong with an archive that cannot be read.
@@ -76,7 +92,7 @@ def _look_inside(name: str, content: bytes, most_mb: int) -> tuple[list[Notebook
     return notebooks, size
 
 
-def _notebook(entry: ArchiveEntry, content: bytes) -> Notebook:
+def _notebook(entry: ArchiveEntry, content: bytes) -> NotebookClues:
     try:
         cells = read_cells(content)
     except Unreadable:
@@ -85,4 +101,4 @@ def _notebook(entry: ArchiveEntry, content: bytes) -> Notebook:
     names = (cell_code.typed_name(cell.source).strip() for cell in cells if cell.is_code)
     marks = (cell_code.tasks_mark(cell.source) for cell in cells)
     name, mark = (next(filter(None, found), "") for found in (names, marks))
-    return Notebook(frozenset(labels) or entry.parts[-1], name, mark)
+    return NotebookClues(frozenset(labels) or entry.parts[-1], name, mark)

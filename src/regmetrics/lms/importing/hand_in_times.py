@@ -1,98 +1,92 @@
 """Keeping what the school's system says of when each student handed in, and how late."""
 
-from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Mapping
+from typing import Any
 
 from nbgrader import api
 from sqlalchemy import select, update
 
 from regmetrics.classroom.deadlines import Deadlines, Reported
-from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
-from regmetrics.files import write_if_changed
-from regmetrics.lms.downloads.archive import System
-from regmetrics.lms.grades.matching import match
-from regmetrics.lms.grades.sheet import GradeSheet, Participant
-from regmetrics.lms.import_log import Imported, ImportLog
-from regmetrics.reports.formats import nbgrader_time
+from regmetrics.kit.names import name_key
+from regmetrics.lms.grades.sheet import match
+from regmetrics.lms.importing.plan import ImportPlan
+from regmetrics.lms.systems import SYSTEMS
+
+_ASSIGNMENTS, _SUBMISSIONS = api.Assignment.__table__, api.SubmittedAssignment.__table__
 
 
-def record_times(
-    folder: ClassFolder,
-    record: ImportLog,
-    sheet: GradeSheet | None,
-    is_new_sheet: bool,
-    in_download: Container[str],
-    changed: Container[str],
-) -> None:
-    """A row's time is kept only for the work that it is about, which may be older or newer."""
-    members = defaultdict(list)
-    for one, upload in match(sheet, record.uploads.values()):
-        if not one.status.held and not upload.too_large:
-            members[upload.key].append(one)
-    deadlines = Deadlines.load(folder, record.latest)
-    is_first_word = not deadlines.reported
-    undated, unextended = [], []
-    for key, upload in record.uploads.items():
-        # A group is as late as its least late member.
-        row = min(members[key], key=lambda one: one.status.seconds_late or 0, default=None)
-        if upload.system is System.CANVAS:
-            word = None if upload.is_late else Reported(0)
-        elif row and _is_about(row, upload, is_new_sheet, key in in_download, key in changed):
-            word = _date_work(folder, record.latest, upload, row)
-        elif key in changed:
-            word, upload.handed_in = None, None
+def claim_extensions(plan: ImportPlan, deadlines: Deadlines) -> dict[str, str]:
+    """An extension given by name, before its student had an id, goes to the one of that name.
+
+    Returns those names, by id.
+    """
+    uploads, claimed = plan.log.uploads.values(), {}
+    ids = {*plan.folder.students(plan.assignment), *(upload.student for upload in uploads)}
+    for name in deadlines.extensions.keys() - ids:
+        named = [upload.student for upload in uploads if name_key(upload.name) == name_key(name)]
+        if len(named) == 1:
+            deadlines.extensions.setdefault(named[0], deadlines.extensions.pop(name))
+            claimed[named[0]] = name
+    return claimed
+
+
+def date_uploads(plan: ImportPlan, deadlines: Deadlines) -> list[str]:
+    """Enter times in the plan's log and lateness in `deadlines`. Returns the keys of those dated.
+
+    A row's time is kept only for the work that it is about, which may be older or newer.
+    """
+    pairs = match(plan.sheet, plan.log.uploads.values())
+    # A group is as late as its least late member, who comes last here.
+    pairs = sorted(pairs, key=lambda pair: pair[0].seconds_late or 0)[::-1]
+    rows = {upload.key: one for one, upload in pairs if not (one.held or upload.too_large)}
+    in_download, dated = {upload.key for upload in plan.download.uploads}, []
+    for key, upload in plan.log.uploads.items():
+        row, reported = rows.get(key), None
+        if row and row.has_newer_work(upload):
+            is_about_it = key in in_download
+        else:
+            is_about_it = bool(plan.given) or (key in plan.staged and not upload.handed_in)
+        if upload.system in SYSTEMS and SYSTEMS[upload.system].download_marks_late:
+            reported = None if upload.is_late else Reported(0)
+        elif row and is_about_it:
+            upload.handed_in = row.handed_in
+            dated.append(key)
+            if (seconds := row.seconds_late) is not None:
+                reported = Reported(seconds, row.handed_in, None if seconds else row.extension)
+        elif key in plan.staged:
+            upload.handed_in = None
         else:
             continue
-        if key in changed and not upload.handed_in:
-            undated.append(upload.student)
-        if _replace_word(deadlines, upload.student, word):
-            unextended.append(upload.student)
-    with folder.gradebook() as gradebook:
-        assignments, table = api.Assignment.__table__, api.SubmittedAssignment.__table__
-        query = select(assignments).where(assignments.c.name == record.latest)
-        if assignment := gradebook.db.execute(query).first():
-            for column, students in (("timestamp", undated), ("extension", unextended)):
-                theirs = (table.c.assignment_id == assignment.id) & table.c.student_id.in_(students)
-                gradebook.db.execute(update(table).where(theirs).values({column: None}))
-            gradebook.db.commit()
-            if is_first_word:
-                deadlines.due_when_reported = assignment.duedate
-    deadlines.save(folder, record.latest)
+        _replace_report(deadlines, upload.student, reported)
+    return dated
 
 
-def has_newer_work(row: Participant, upload: Imported) -> bool:
-    return bool(row.handed_in and upload.handed_in and row.handed_in > upload.handed_in)
-
-
-def _is_about(
-    row: Participant, upload: Imported, is_new_sheet: bool, is_in_download: bool, is_changed: bool
-) -> bool:
-    if is_new_sheet:
-        return is_in_download or not has_newer_work(row, upload)
-    return is_in_download and (has_newer_work(row, upload) or (is_changed and not upload.handed_in))
-
-
-def _date_work(
-    folder: ClassFolder, assignment: str, upload: Imported, row: Participant
-) -> Reported | None:
-    upload.handed_in = row.handed_in
-    directory = folder.path("submitted", upload.student, assignment)
-    if row.handed_in and directory.is_dir():
-        write_if_changed(directory / TIMESTAMP, nbgrader_time(row.handed_in).encode())
-    if (seconds := row.status.seconds_late) is None:
-        return None
-    return Reported(seconds, row.handed_in, None if seconds else row.status.extension)
-
-
-def _replace_word(deadlines: Deadlines, student: str, word: Reported | None) -> bool:
-    """Also follows the system's extension, and says whether that has just been withdrawn."""
+def _replace_report(deadlines: Deadlines, student: str, reported: Reported | None) -> None:
+    """The system's extension comes and goes with its report. The teacher's own stays."""
     earlier = deadlines.reported.pop(student, None)
-    granted = deadlines.extensions.get(student)
-    was_theirs = bool(granted and earlier and earlier.extension == granted)
-    if was_theirs:
-        del deadlines.extensions[student]
-    if word:
-        deadlines.reported[student] = word
-        if word.extension:
-            deadlines.extensions.setdefault(student, word.extension)
-    return was_theirs and student not in deadlines.extensions
+    if earlier and earlier.extension == deadlines.extensions.get(student):
+        deadlines.extensions.pop(student, None)
+    if reported:
+        deadlines.reported[student] = reported
+        if reported.extension:
+            deadlines.extensions.setdefault(student, reported.extension)
+
+
+def submission_rows(gradebook: api.Gradebook, assignment: str) -> dict[str, Any]:
+    """By student. nbgrader's own objects would add up every score as they load."""
+    query = select(_SUBMISSIONS).join(_ASSIGNMENTS).where(_ASSIGNMENTS.c.name == assignment)
+    return {row.student_id: row for row in gradebook.db.execute(query)}
+
+
+def set_column(
+    gradebook: api.Gradebook, assignment: str, column: str, values: Mapping[str, object]
+) -> None:
+    """Change the "timestamp" or "extension" of these students' submissions, if they have one."""
+    for student, row in submission_rows(gradebook, assignment).items():
+        if student in values:
+            change = update(_SUBMISSIONS).filter_by(id=row.id).values({column: values[student]})
+            gradebook.db.execute(change)
+
+
+def due_date(gradebook: api.Gradebook, assignment: str) -> Any:
+    return gradebook.db.scalar(select(_ASSIGNMENTS.c.duedate).filter_by(name=assignment))

@@ -1,47 +1,41 @@
 """The id of each upload's student, which stays the same from one assignment to the next."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container
 from itertools import chain, count
 
 from regmetrics.kit.names import name_key
-from regmetrics.lms.downloads.archive import System, Upload
-from regmetrics.lms.grades.matching import is_of_group, match
-from regmetrics.lms.grades.sheet import GradeSheet, Participant
-from regmetrics.lms.import_log import Imported, ImportLog
+from regmetrics.lms.downloads.uploads import OTHER, StudentUpload
+from regmetrics.lms.grades.sheet import GradeSheet, Participant, match
+from regmetrics.lms.import_log import ImportLog
+from regmetrics.lms.systems import numbers_each_assignment
 from regmetrics.submissions.person_names import is_anonymous, words
 
 Clues = dict[str, str]
 """What identifies a student, the surest first: "id", "email" and "name". Empty if unknown."""
 
 
-def student_ids(
-    record: ImportLog, uploads: list[Upload], sheet: GradeSheet | None
-) -> dict[str, str]:
-    """By the upload's key, in the latest assignment.
+def give_student_ids(log: ImportLog, sheet: GradeSheet | None) -> None:
+    """To the uploads of the latest assignment that have none.
 
     Moodle numbers a student afresh in each assignment, so an earlier one is found by email
     address, or else by a name that nobody else is known to have.
     """
-    here = _clues((record.uploads | {one.key: one for one in uploads}).values(), sheet)
-    namesakes, with_email = _namesakes(here, sheet), set()
+    here, namesakes = _clues(log.uploads, sheet)
     known: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for name in record.assignments.keys() - {record.latest}:
-        earlier, its_sheet = record.assignments[name].uploads, record.sheet(name)
-        there = _clues(earlier.values(), its_sheet)
-        namesakes |= _namesakes(there, its_sheet)
+    with_email = set()
+    for name in log.assignments.keys() - {log.latest}:
+        earlier = log.of(name).uploads
+        there, its_namesakes = _clues(earlier, log.sheet(name))
+        namesakes |= its_namesakes
+        with_email |= {earlier[key].student for key in there if there[key]["email"]}
         for key, clues in there.items():
-            for kind, value in clues.items():
-                known[kind, value].add(earlier[key].student)
-            if clues["email"]:
-                with_email.add(earlier[key].student)
+            for clue in clues.items():
+                known[clue].add(earlier[key].student)
 
-    ids = {key: one.student for key, one in record.uploads.items()}
-    taken_here = set(ids.values())
-    taken = {one.student for log in record.assignments.values() for one in log.uploads.values()}
-    for upload in uploads:
-        if upload.key in ids:
-            continue
+    taken_here = {one.student for one in log.uploads.values()}
+    taken = {one.student for each in log.assignments.values() for one in each.uploads.values()}
+    for upload in (one for one in log.uploads.values() if not one.student):
         clues = here[upload.key]
         by_id, by_email, by_name = (known[clue] if clue[1] else set() for clue in clues.items())
         if clues["name"] in namesakes:
@@ -49,37 +43,34 @@ def student_ids(
         elif clues["email"]:
             by_name = by_name - with_email  # Another address is another person.
         found = (by_id or by_email or by_name) - taken_here
-        ids[upload.key] = student = min(found) if len(found) == 1 else new_id(upload, taken)
-        taken.add(student)
-        taken_here.add(student)
-    return ids
+        upload.student = min(found) if len(found) == 1 else new_id(upload, taken)
+        taken.add(upload.student)
+        taken_here.add(upload.student)
 
 
-def _clues(uploads: Iterable[Upload | Imported], sheet: GradeSheet | None) -> dict[str, Clues]:
-    uploads = list(uploads)
-    rows = {up.key: one for one, up in match(sheet, uploads) if not is_of_group(one, up)}
+def _clues(
+    uploads: dict[str, StudentUpload], sheet: GradeSheet | None
+) -> tuple[dict[str, Clues], set[str]]:
+    """Each upload's clues by its key, and the names that several people have."""
+    rows = {up.key: one for one, up in match(sheet, uploads.values()) if not one.is_in_group(up)}
     found = {}
-    for upload in uploads:
-        row = rows.get(upload.key)
+    for key, upload in uploads.items():
+        row = rows.get(key)
         name = (row and row.name) or upload.name
-        found[upload.key] = {
+        found[key] = {
             # A number of Moodle's may be a group's in one assignment and a student's in another.
-            "id": upload.key + (name_key(name) if upload.system is System.MOODLE else ""),
+            "id": key + (name_key(name) if numbers_each_assignment(upload.system) else ""),
             "email": row.email if row else "",
             "name": "" if is_anonymous(name) else name_key(name),
         }
-    return found
-
-
-def _namesakes(uploads: dict[str, Clues], sheet: GradeSheet | None) -> set[str]:
-    handing_in = Counter(clues["name"] for clues in uploads.values())
+    handing_in = Counter(clues["name"] for clues in found.values())
     listed = Counter(name_key(one.name) for one in (sheet.participants if sheet else []))
-    return {name for name, times in (handing_in | listed).items() if times > 1}
+    return found, {name for name, times in (handing_in | listed).items() if times > 1}
 
 
-def new_id(whose: Upload | Participant, taken: set[str]) -> str:
+def new_id(whose: StudentUpload | Participant, taken: Container[str]) -> str:
     """The system's number keeps namesakes apart."""
     name = "-".join(filter(str.isascii, words(whose.name)))[:60] or "participant"
-    if whose.system is not System.OTHER and whose.number.isdigit():
+    if whose.system != OTHER and whose.number.isdigit():
         name += f"-{whose.number}"
     return next(one for one in chain([name], (f"{name}-{n}" for n in count(2))) if one not in taken)

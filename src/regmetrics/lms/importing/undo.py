@@ -7,15 +7,13 @@ short, and takes back an import that was.
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from nbgrader import api
-from sqlalchemy import select, update
 
 from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
@@ -23,30 +21,37 @@ from regmetrics.errors import UserError
 from regmetrics.files import move_folder, remove_folder, write_if_changed
 from regmetrics.kit.language import N_
 from regmetrics.lms.export import discard_uploads
-from regmetrics.lms.import_log import AssignmentLog, GradeHistory, ImportLog
+from regmetrics.lms.grades.history import AssignmentLog
+from regmetrics.lms.import_log import ImportLog
+from regmetrics.lms.importing.hand_in_times import set_column, submission_rows
+from regmetrics.lms.importing.plan import ImportPlan
 from regmetrics.marks import state_files
 from regmetrics.reports.round_outcome import Reading
 from regmetrics.sentences import Sentence
 
 UNDONE = N_("The import of {files} into {assignment} is undone.")
-_STUDENTS, _SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
+_NOTE = "last-import.json"
+
+ExtensionChanges = dict[str, tuple[datetime | None, datetime | None]]
+"""Each extension that an import gives, moves or withdraws, as it was before and after."""
 
 
 class LastImport(msgspec.Struct):
-    """The class as it was before the import of `files`. Paths are from the class's folder.
-
-    `kept` says where each changed student's earlier work went, and is empty for one who had none.
-    `contents` has the small files that an import rewrites, with None for one that was not there.
-    """
+    """The class as it was before the import of `files`, by student. Paths are from its folder."""
 
     id: str
     assignment: str
     files: str
     kept: dict[str, str]
-    contents: dict[str, bytes | None]
+    """Where each changed student's earlier work went, or "" if they had none."""
+    contents: dict[str, bytes]
+    """The small files that an import rewrites, by path. Empty for one that was not there."""
     latest: str
     log: AssignmentLog
     deadlines: Deadlines
+    extensions: ExtensionChanges
+    claimed: dict[str, str]
+    """The name under which an extension waited until the import gave its student an id."""
     names: dict[str, str | None]
     times: dict[str, tuple[datetime | None, timedelta | None]]
     is_whole: bool = False
@@ -54,44 +59,38 @@ class LastImport(msgspec.Struct):
 
     @classmethod
     def load(cls, folder: ClassFolder) -> "LastImport | None":
-        return state_files.decode(state_files.read_bytes(_path(folder)), cls)
+        return state_files.decode(state_files.read_bytes(folder.state / _NOTE), cls)
 
     def save(self, folder: ClassFolder, is_whole: bool) -> None:
         self.is_whole = is_whole
-        write_if_changed(_path(folder), state_files.encode(self))
+        write_if_changed(folder.state / _NOTE, state_files.encode(self))
 
 
 @contextmanager
 def undoable(
-    folder: ClassFolder,
-    assignment: str,
-    files: str,
-    students: Iterable[str],
-    kept: Mapping[str, Path],
+    plan: ImportPlan, kept: dict[str, Path], extensions: ExtensionChanges, claimed: dict[str, str]
 ) -> Iterator[None]:
-    """Around an import that changes the work of `students`, and moves what they had to `kept`."""
-    record = ImportLog.load(folder)
-    log = record.assignments.get(assignment, AssignmentLog())
-    rewritten = [record.sheet_copy(assignment)]
-    for upload in log.uploads.values():
-        rewritten.append(folder.path("submitted", upload.student, assignment) / TIMESTAMP)
+    """Around an import, which moves the earlier work of some uploads to `kept`."""
+    folder, name, stored = plan.folder, plan.assignment, ImportLog(plan.folder)
+    places = (folder.path("submitted", one.student, name) for one in plan.before.values())
+    rewritten = [stored.sheet_copy(name), *(place / TIMESTAMP for place in places)]
+    moved = {key: os.path.relpath(path, folder.root) for key, path in kept.items()}
     with folder.gradebook() as gradebook:
-        names = {row.id: row.first_name for row in gradebook.db.execute(select(_STUDENTS))}
-        rows = _submissions(gradebook, assignment)
+        names = {student.id: student.first_name for student in gradebook.students}
+        rows = submission_rows(gradebook, name)
     last = LastImport(
         id=secrets.token_hex(8),
-        assignment=assignment,
-        files=files,
-        kept={who: _relative(folder, kept[who]) if who in kept else "" for who in students},
-        contents={
-            _relative(folder, path): path.read_bytes() if path.is_file() else None
-            for path in rewritten
-        },
-        latest=record.latest,
-        log=log,
-        deadlines=Deadlines.load(folder, assignment),
+        assignment=name,
+        files=plan.files,
+        kept={plan.log.uploads[key].student: moved.get(key, "") for key in plan.staged},
+        contents={os.path.relpath(p, folder.root): state_files.read_bytes(p) for p in rewritten},
+        latest=stored.latest,
+        log=stored.of(name),
+        deadlines=Deadlines.load(folder, name),
+        extensions=extensions,
+        claimed=claimed,
         names=names,
-        times={row.student_id: (row.timestamp, row.extension) for row in rows},
+        times={student: (row.timestamp, row.extension) for student, row in rows.items()},
     )
     discard_uploads(folder)
     last.save(folder, is_whole=False)
@@ -120,16 +119,24 @@ def finish_undo(folder: ClassFolder) -> Reading | None:
     if not (last := LastImport.load(folder)) or last.is_whole:
         return None
     _put_back_work(folder, last)
-    _put_back_gradebook(folder, last)
-    _put_back_record(folder, last)
-    _put_back_deadlines(folder, last)
+    with folder.gradebook() as gradebook:
+        _put_back_students(folder, gradebook, last)
+        _put_back_times(folder, gradebook, last)
+    # Grades written since may have been uploaded, and must not then pass for the teacher's own.
+    log = ImportLog(folder)
+    for key, since in log.of(last.assignment).grades.items():
+        history = last.log.history(key)
+        history.offered += [grade for grade in since.offered if grade not in history.offered]
+        history.is_in_a_file |= since.is_in_a_file
+    log.latest, log.assignments[last.assignment] = last.latest, last.log
+    log.save()
     return Reading(Sentence(UNDONE, files=last.files, assignment=last.assignment))
 
 
 def forget_undone(folder: ClassFolder) -> None:
     """Call it once every output has followed."""
     if (last := LastImport.load(folder)) and not last.is_whole:
-        _path(folder).unlink()
+        (folder.state / _NOTE).unlink()
 
 
 def _put_back_work(folder: ClassFolder, last: LastImport) -> None:
@@ -143,76 +150,43 @@ def _put_back_work(folder: ClassFolder, last: LastImport) -> None:
             move_folder(directory, aside)
         if place:
             move_folder(folder.root / place, directory)
-        else:
-            _remove_if_empty(directory.parent)
     for name, content in last.contents.items():
-        if content is None:
-            (folder.root / name).unlink(missing_ok=True)
-        else:
+        if content:
             write_if_changed(folder.root / name, content)
+        else:
+            (folder.root / name).unlink(missing_ok=True)
 
 
-def _put_back_gradebook(folder: ClassFolder, last: LastImport) -> None:
-    name = last.assignment
+def _put_back_students(folder: ClassFolder, gradebook: api.Gradebook, last: LastImport) -> None:
+    newcomers = {who for who, place in last.kept.items() if not place and who not in last.times}
+    for who in newcomers:
+        # Their marks by hand stay in the history, should the same answers come again.
+        with suppress(api.MissingEntry):
+            gradebook.remove_submission(last.assignment, who)
+        state_files.record_path(folder, last.assignment, who).unlink(missing_ok=True)
+        for step in ("submitted", "autograded", "feedback"):
+            remove_folder(directory := folder.path(step, who, last.assignment))
+            with suppress(OSError):
+                directory.parent.rmdir()
     imported = {*last.kept, *(upload.student for upload in last.log.uploads.values())}
-    newcomers = [who for who, place in last.kept.items() if not place and who not in last.times]
-    with folder.gradebook() as gradebook:
-        for student in newcomers:
-            # Their marks by hand stay in the history, should the same answers come again.
-            with suppress(api.MissingEntry):
-                gradebook.remove_submission(name, student)
-            with suppress(api.MissingEntry):
-                if student not in last.names and not gradebook.find_student(student).submissions:
-                    gradebook.remove_student(student)
-            state_files.record_path(folder, name, student).unlink(missing_ok=True)
-            for step in ("autograded", "feedback"):
-                remove_folder(output := folder.path(step, student, name))
-                _remove_if_empty(output.parent)
-        for student in imported & last.names.keys():
-            change = update(_STUDENTS).filter_by(id=student)
-            gradebook.db.execute(change.values(first_name=last.names[student]))
-        for row in _submissions(gradebook, name):
-            if row.student_id in imported and row.student_id in last.times:
-                timestamp, extension = last.times[row.student_id]
-                change = update(_SUBMISSIONS).filter_by(id=row.id)
-                gradebook.db.execute(change.values(timestamp=timestamp, extension=extension))
-        gradebook.db.commit()
+    for student in (one for one in gradebook.students if one.id in imported):
+        if student.id in last.names:
+            student.first_name = last.names[student.id]
+        elif student.id in newcomers and not student.submissions:
+            gradebook.remove_student(student.id)
+    timestamps = {who: last.times[who][0] for who in imported & last.times.keys()}
+    set_column(gradebook, last.assignment, "timestamp", timestamps)
 
 
-def _put_back_record(folder: ClassFolder, last: LastImport) -> None:
-    """Grades written since may have been uploaded, and must not then pass for the teacher's own."""
-    record = ImportLog.load(folder)
-    for key, since in record.assignments.get(last.assignment, AssignmentLog()).grades.items():
-        history = last.log.grades.setdefault(key, GradeHistory())
-        history.offered += [grade for grade in since.offered if grade not in history.offered]
-        history.is_in_a_file |= since.is_in_a_file
-    record.latest, record.assignments[last.assignment] = last.latest, last.log
-    record.save()
-
-
-def _put_back_deadlines(folder: ClassFolder, last: LastImport) -> None:
-    """An extension that the teacher has given since is no part of the import."""
-    now = Deadlines.load(folder, last.assignment)
-    for student, granted in now.extensions.items():
-        if not (student in now.reported and now.reported[student].extension == granted):
-            last.deadlines.extensions[student] = granted
+def _put_back_times(folder: ClassFolder, gradebook: api.Gradebook, last: LastImport) -> None:
+    """An extension that the teacher has given or removed since is no part of the import."""
+    extensions, in_gradebook = Deadlines.load(folder, last.assignment).extensions, {}
+    for who, (before, after) in last.extensions.items():
+        if extensions.get(who) == after:
+            extensions.pop(who, None)
+            extensions |= {who: before} if before else {}
+            in_gradebook[who] = last.times[who][1] if who in last.times else None
+    last.deadlines.extensions = {last.claimed.get(who, who): day for who, day in extensions.items()}
+    set_column(gradebook, last.assignment, "extension", in_gradebook)
+    gradebook.db.commit()
     last.deadlines.save(folder, last.assignment)
-
-
-def _submissions(gradebook: api.Gradebook, assignment: str) -> list[Any]:
-    assignments = api.Assignment.__table__
-    query = select(_SUBMISSIONS).join(assignments).where(assignments.c.name == assignment)
-    return list(gradebook.db.execute(query))
-
-
-def _remove_if_empty(directory: Path) -> None:
-    with suppress(OSError):
-        directory.rmdir()
-
-
-def _relative(folder: ClassFolder, path: Path) -> str:
-    return os.path.relpath(path, folder.root)
-
-
-def _path(folder: ClassFolder) -> Path:
-    return folder.state / "last-import.json"

@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from math import ceil
+from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
-from regmetrics.errors import UserError
 from regmetrics.kit.cell_code import tasks_mark
 from regmetrics.kit.language import N_
-from regmetrics.lms.downloads.archive import Archive, Upload
-from regmetrics.lms.downloads.work_files import Work, find_work
+from regmetrics.lms.downloads.archive import Archive
+from regmetrics.lms.downloads.uploads import Download, StudentUpload
+from regmetrics.lms.downloads.work_files import tasks_marks_in
 from regmetrics.lms.grades.sheet import GradeSheet
-from regmetrics.lms.import_log import AssignmentLog, ImportLog
-from regmetrics.submissions.archives import ArchiveEntry
+from regmetrics.lms.import_log import ImportLog
+from regmetrics.lms.systems import read_sheet, recognise_sheet
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
 # The work of this many students is enough to tell what a download of any size is.
@@ -22,60 +23,44 @@ SAMPLE = 20
 PLAINLY = 0.75
 
 
-def named_assignment(folder: ClassFolder, name: str | None) -> str:
-    """The one that a command names, which it need not do where there is only one."""
-    if len(names := folder.require_assignments(name)) > 1:
-        raise UserError(
-            f"{folder.root} has several assignments; give --assignment one of: {', '.join(names)}."
-        )
-    return names[0]
-
-
 def which_assignment(
     folder: ClassFolder,
-    record: ImportLog,
+    log: ImportLog,
     asked: str | None,
     archive: Archive | None,
-    uploads: list[Upload],
-    worksheet: GradeSheet | None,
+    download: Download,
+    worksheet: Path | None,
 ) -> str:
-    """`worksheet` is Moodle's, whose participant numbers are those of one assignment alone."""
-    names = folder.assignments()
+    """By the sheet's numbers, else the name `asked` or the zip's own, else by the notebooks."""
+    possible = names = folder.assignments()
     if len(names) == 1:
         return names[0]
     asked = asked or (archive.path.stem if archive and archive.path.stem in names else None)
-    possible = []
-    for name in names:
-        earlier = record.sheet(name) if worksheet else None
-        if worksheet and earlier and _share(worksheet, earlier, "key"):
-            if asked in (None, name):
-                return name
-            possible.append(name)
+    if worksheet and recognise_sheet(worksheet)[0].numbers_each_assignment:
+        given = read_sheet(worksheet, "")
+        earlier = {name: sheet for name in names if (sheet := log.sheet(name))}
+        same = [name for name in earlier if _share(given, earlier[name], "key")]
+        if same and asked in (None, *same):
+            return asked or same[0]
         # The same people under other numbers are in another of Moodle's assignments.
-        elif not (worksheet and earlier and _share(worksheet, earlier, "name")):
-            possible.append(name)
+        others = {name for name in earlier if _share(given, earlier[name], "name")} - set(same)
+        possible = [name for name in names if name not in others]
     if not archive:
-        return asked or record.latest
-    held = list(_notebooks_held(folder, archive, uploads))
+        return asked or log.latest
+    held = list(_notebooks_held(folder, archive, download.uploads))
     if asked:
         _require_its_notebooks(asked, possible, archive, held)
         return asked
-    fitting = _best_for_most(possible, held)
-    if len(fitting) == 1:
-        return fitting[0]
-    repeated = [name for name in fitting if _is_repeated(uploads, record.assignments.get(name))]
-    if len(repeated) == 1:
-        return repeated[0]
+    votes = Counter(name for each in held for name in each if each[name] == max(each.values()))
+    fitting = [name for name in possible if 2 * votes[name] >= len(held)]
+    repeated = [name for name in fitting if _is_repeated(download.uploads, log.of(name).uploads)]
+    if len(best := repeated or fitting) == 1:
+        return best[0]
     raise archive.refusal(
         N_("Nothing in {file} tells which assignment it is for; choose one of: {names}."),
         in_terminal="Name it with --assignment.",
         names=", ".join(fitting or possible or names),
     )
-
-
-def work_of(folder: ClassFolder, archive: Archive, upload: Upload) -> list[Work]:
-    entries = [ArchiveEntry(path.parts, info) for path, info in upload.files.items()]
-    return find_work(archive, entries, folder.settings.submission_mb)
 
 
 def _share(one: GradeSheet, other: GradeSheet, field: str) -> bool:
@@ -84,7 +69,7 @@ def _share(one: GradeSheet, other: GradeSheet, field: str) -> bool:
 
 
 def _notebooks_held(
-    folder: ClassFolder, archive: Archive, uploads: list[Upload]
+    folder: ClassFolder, archive: Archive, uploads: list[StudentUpload]
 ) -> Iterator[dict[str, int]]:
     """For a sample of students, the assignments that they have work of, and how many of its names.
 
@@ -96,9 +81,7 @@ def _notebooks_held(
         stems[name] = [path.stem for path in folder.path("source", ".", name).glob("*.ipynb")]
         marks[name] = tasks_marks(folder, name)
     for upload in uploads[:: ceil(len(uploads) / SAMPLE)]:
-        work = work_of(folder, archive, upload)
-        found = {notebook.tasks_mark for file in work for notebook in file.notebooks}
-        held = {}
+        found, held = tasks_marks_in(archive, upload), {}
         for name in stems:
             count = sum(any(stem in path.name for path in upload.files) for stem in stems[name])
             if marks[name] & found if marks[name] else count:
@@ -128,12 +111,7 @@ def _require_its_notebooks(
         raise archive.refusal(cause, other=other, assignment=name)
 
 
-def _best_for_most(names: list[str], held: list[dict[str, int]]) -> list[str]:
-    votes = Counter(name for each in held for name in each if each[name] == max(each.values()))
-    return [name for name in names if 2 * votes[name] >= len(held)]
-
-
-def _is_repeated(uploads: list[Upload], log: AssignmentLog | None) -> bool:
-    """Whether most of the download is work that this assignment already has."""
-    earlier = {(key, one.fingerprint) for key, one in log.uploads.items()} if log else set()
-    return 2 * sum((one.key, one.fingerprint) in earlier for one in uploads) > len(uploads)
+def _is_repeated(uploads: list[StudentUpload], earlier: dict[str, StudentUpload]) -> bool:
+    """Whether most of the download is work that an assignment already has."""
+    had = {(key, one.fingerprint) for key, one in earlier.items()}
+    return 2 * sum((one.key, one.fingerprint) in had for one in uploads) > len(uploads)

@@ -1,14 +1,12 @@
 """Moodle's grading worksheet, in English, Spanish or Catalan."""
 
 import re
+from functools import partial
 
-from regmetrics.errors import UserError
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
-from regmetrics.lms.downloads.archive import System
 from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
-from regmetrics.lms.moodle.status import read_status, read_time
-from regmetrics.sentences import Sentence
+from regmetrics.lms.moodle import status
 from regmetrics.spreadsheets import Row, Table
 
 HEADINGS = {
@@ -45,19 +43,20 @@ HEADINGS = {
 }
 
 
-def read_worksheet(table: Table, file: str) -> GradeSheet:
+def read_worksheet(table: Table, assignment: str) -> GradeSheet:
     if "scale" in table.columns and "maximum" not in table.columns:
-        cause = N_("{file} grades on a scale; in Moodle, set the grade type to points.")
-        raise UserError(Sentence(cause, file=file))
+        raise table.refusal(
+            N_("{file} grades on a scale; in Moodle, set the grade type to points.")
+        )
     if not {"grade", "maximum"} <= table.columns.keys():
         cause = N_(
             "{file} lacks the column Grade or Maximum grade, as when the assignment uses a "
             "scale or a rubric; in Moodle, set the grade type to points."
         )
-        raise UserError(Sentence(cause, file=file))
+        raise table.refusal(cause)
     # A spreadsheet's totals and remarks have no participant's number.
     rows = [row for row in table.rows if _number(table, row)]
-    return GradeSheet(System.MOODLE, table, [_participant(table, row, file) for row in rows])
+    return GradeSheet("moodle", table, [_participant(table, row) for row in rows])
 
 
 def _number(table: Table, row: Row) -> str:
@@ -65,19 +64,17 @@ def _number(table: Table, row: Row) -> str:
     return str(int(found[1])) if found else ""
 
 
-def _participant(table: Table, row: Row, file: str) -> Participant:
-    def cell(key: str) -> str:
-        return table.value(row, key)
-
-    table.require_width(row, file)
+def _participant(table: Table, row: Row) -> Participant:
+    cell = partial(table.value, row)
+    table.require_width(row)
     if not (maximum := read_number(cell("maximum"))):
         cause = N_(
             "Line {line} of {file} gives “{text}” as the maximum; use the worksheet as Moodle "
             "downloads it, from an assignment graded in points."
         )
-        raise UserError(Sentence(cause, line=row.line, file=file, text=cell("maximum")))
+        raise table.refusal(cause, line=row.line, text=cell("maximum"))
     return Participant(
-        system=System.MOODLE,
+        system="moodle",
         number=_number(table, row),
         name=cell("name"),
         grade=cell("grade"),
@@ -86,8 +83,11 @@ def _participant(table: Table, row: Row, file: str) -> Participant:
         email=cell("email").casefold(),
         group=cell("group"),
         comment=cell("comment"),
-        status=read_status(cell("status")),
-        handed_in=read_time(cell("handed_in")),
-        graded_at=read_time(cell("graded_at")),
+        held=status.why_held(cell("status")),
+        seconds_late=status.seconds_late(cell("status")),
+        extension=status.read_time(cell("status")),
+        is_resubmitted=status.is_resubmitted(cell("status")),
+        handed_in=status.read_time(cell("handed_in")),
+        graded_at=status.read_time(cell("graded_at")),
         is_locked=name_key(cell("changeable")) == "no",
     )

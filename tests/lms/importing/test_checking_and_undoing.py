@@ -14,8 +14,7 @@ from support.rounds import PEOPLE, WRITTEN, sheet, small_class, work, zipped
 
 from regmetrics.errors import UserError
 from regmetrics.files import naming_full_disk, read_files, write_if_changed
-from regmetrics.lms.importing import risks, undo
-from regmetrics.lms.importing import steps as importing
+from regmetrics.lms.importing import apply, risks, undo
 from regmetrics.migration.upgrade import open_class
 from regmetrics.workflow import run_round
 
@@ -148,10 +147,10 @@ def test_a_resubmission_goes_in_unasked_and_undoing_it_leaves_all_as_before(fold
 @pytest.mark.parametrize(
     ("module", "step", "calls"),
     [
-        (importing, "move_folder", 1),
-        (importing, "note_grades", 0),
+        (apply, "move_folder", 1),
+        (apply, "note_grades", 0),
         (undo, "move_folder", 1),
-        (undo, "_put_back_record", 0),
+        (undo, "set_column", 1),
     ],
 )
 def test_the_next_round_mends_an_import_or_an_undoing_that_was_cut_short(

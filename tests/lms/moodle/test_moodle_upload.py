@@ -3,19 +3,21 @@ from datetime import UTC, datetime
 from zipfile import ZipFile
 
 import pytest
+from support.commands import ASSIGNMENT as COURSE
 from support.downloads import bring, fetch, go_round, marked, send, submitted
 from support.handing_in import stored_class
-from support.marks import automatic, file_times, read_csv, submission, written
+from support.marks import automatic, file_times, read_csv, results, submission, written
 from support.moodle import SUBMITTED, Site, row, worksheet
 
 from regmetrics.errors import UserError
-from regmetrics.lms.grades import teachers_edits as edits
-from regmetrics.lms.grades.mark_to_send import Mark
+from regmetrics.lms.export import write_uploads
+from regmetrics.lms.grades import outgoing
 from regmetrics.lms.import_log import ImportLog
-from regmetrics.lms.importing.steps import import_files
+from regmetrics.lms.importing.apply import import_files
 from regmetrics.lms.moodle import upload
 from regmetrics.lms.moodle.status import DRAFT, REOPENED
 from regmetrics.migration.upgrade import open_class
+from regmetrics.reports.feedback import write_feedback
 
 pytestmark = pytest.mark.quick
 
@@ -68,16 +70,19 @@ def test_only_the_rows_with_a_mark_are_sent(folder, language, delimiter, encodin
 def test_a_waiting_answer_holds_the_grade_back_unless_auto_only(folder):
     fetch(folder, {"Ana_1": "x"}, [row(1, "Ana")])
     marks = {"1": [automatic(3), written()]}
-    assert send(folder, marks).remarks == {edits.WAITING: ["Ana"]}
+    assert send(folder, marks).remarks == {outgoing.WAITING: ["Ana"]}
     assert sent(folder) == {}
     send(folder, marks, auto_only=True)
     assert sent(folder) == {1: "5.00"}
 
 
-def test_automatic_marks_alone_keep_a_written_mark_and_a_late_penalty():
-    late = submission("ana", automatic(6), written(2))
+def test_automatic_marks_alone_keep_a_written_mark_and_a_late_penalty(folder):
+    fetch(folder, {"Ana_1": "x"}, [row(1, "Ana")])
+    late = submission("ana-1", automatic(6), written(2))
     object.__setattr__(late.notebooks[0], "late_penalty", 4)
-    assert Mark.of(late, auto_only=True) == Mark(4, 8, is_waiting=False)
+    write_feedback(folder, results(late))
+    write_uploads(folder, ImportLog(folder), results(late), auto_only=True)
+    assert sent(folder) == {1: "5.00"}
 
 
 def test_extra_credit_stops_at_the_maximum_and_halves_round_up(folder):
@@ -126,13 +131,13 @@ def test_a_zero_for_no_work_gives_way_to_a_later_hand_in(folder, seconds_a_step,
     site.hand_in(1, "first")
     if is_download_first:
         fetch(folder, site.work(), None)
-    assert go_round(folder, site, {}).remarks == {edits.REPLACED: ["Ana (0.00 → 8.00)"]}
+    assert go_round(folder, site, {}).remarks == {outgoing.REPLACED: ["Ana (0.00 → 8.00)"]}
 
 
 @pytest.mark.parametrize("grade", ["n/a", "７.５", "-1", "7 or 8"])
 def test_a_grade_that_is_no_number_is_kept_and_listed(folder, grade):
     fetch(folder, {"Ana_1": "x"}, [row(1, "Ana", grade=grade)])
-    assert send(folder, {}).remarks == {edits.NO_NUMBER: [f"Ana ({grade} ≠ 10.00)"]}
+    assert send(folder, {}).remarks == {outgoing.NO_NUMBER: [f"Ana ({grade} ≠ 10.00)"]}
     assert sent(folder) == {}
 
 
@@ -150,25 +155,25 @@ def test_a_grade_changed_in_moodle_is_kept_until_the_work_changes(folder, site):
     for score in (3, 1):
         uploads = go_round(folder, site, {"1": marked(score), "2": marked(score)})
         assert site.gradebook() == ["7.50", f"{score + 2}.00", ""]
-        assert uploads.remarks == {edits.KEPT: [f"Ana (7.50 ≠ {score + 2}.00)"]}
+        assert uploads.remarks == {outgoing.KEPT: [f"Ana (7.50 ≠ {score + 2}.00)"]}
     site.hand_in(1, "second")
     uploads = go_round(folder, site, {"1": marked(2), "2": marked(1)})
     assert sent(folder) == {1: "4.00"}
-    assert uploads.remarks == {edits.REPLACED: ["Ana (7.50 → 4.00)"]}
+    assert uploads.remarks == {outgoing.REPLACED: ["Ana (7.50 → 4.00)"]}
 
 
 def test_a_grade_given_to_the_new_work_or_cleared_in_moodle_is_kept(folder, site):
     site.hand_in(1, "second")
     site.edit(1, grade="1.00")
     site.edit(2, grade="")
-    assert len(go_round(folder, site, {}).remarks[edits.KEPT]) == 2
+    assert len(go_round(folder, site, {}).remarks[outgoing.KEPT]) == 2
     assert sent(folder) == {}
 
 
 def test_an_earlier_grade_of_ours_that_the_teacher_put_back_is_the_teachers(folder, site):
     go_round(folder, site, {"1": marked(1), "2": marked(4)})
     site.edit(1, grade="5.00")
-    assert list(go_round(folder, site, {"1": marked(1), "2": marked(4)}).remarks) == [edits.KEPT]
+    assert list(go_round(folder, site, {"1": marked(1), "2": marked(4)}).remarks) == [outgoing.KEPT]
     assert site.gradebook()[0] == "5.00"
 
 
@@ -177,7 +182,7 @@ def test_a_grade_cleared_with_a_comment_stays_cleared_as_the_others_show_that_ou
 ):
     site.edit(2, grade="", comment="See me")
     for _round in range(2):
-        assert go_round(folder, site, {}).remarks == {edits.KEPT: ["Pau (– ≠ 8.00)"]}
+        assert go_round(folder, site, {}).remarks == {outgoing.KEPT: ["Pau (– ≠ 8.00)"]}
 
 
 def test_a_comment_before_the_upload_is_no_cleared_grade_and_stays_as_written(folder, site):
@@ -219,7 +224,7 @@ def test_a_class_that_sent_comments_carries_on(folder, is_format_1, points):
 
 def test_a_withdrawn_mark_is_not_sent_again(folder, site):
     uploads = go_round(folder, site, {"1": [automatic(3), written()], "2": marked(4)})
-    assert sent(folder) == {} and uploads.remarks == {edits.WITHDRAWN: ["Ana"]}
+    assert sent(folder) == {} and uploads.remarks == {outgoing.WITHDRAWN: ["Ana"]}
 
 
 def test_a_new_worksheet_alone_holds_back_those_who_have_handed_in_again(folder, site):
@@ -227,7 +232,7 @@ def test_a_new_worksheet_alone_holds_back_those_who_have_handed_in_again(folder,
     site.hand_in(1, "second")
     site.hand_in(3, "first")
     fetch(folder, {}, site.rows())
-    assert send(folder, {}).remarks == {edits.NEWER_WORK: ["Ana"], upload.NO_WORK: ["Noa"]}
+    assert send(folder, {}).remarks == {outgoing.NEWER_WORK: ["Ana"], upload.NO_WORK: ["Noa"]}
     assert (list(sent(folder)), feedback(folder)) == ([2], ["Pau_2"])
     assert submitted(folder)["ana-1/week1/timestamp.txt"] == stamp
     fetch(folder, site.work(), None)
@@ -237,7 +242,7 @@ def test_a_new_worksheet_alone_holds_back_those_who_have_handed_in_again(folder,
 def test_no_mark_is_sent_for_work_replaced_by_some_past_the_size_limit(folder, site):
     folder.settings.submission_mb = 1
     site.hand_in(1, "x" * (2**20 + 1))
-    assert go_round(folder, site, {}).remarks == {edits.NEWER_WORK: ["Ana"]}
+    assert go_round(folder, site, {}).remarks == {outgoing.NEWER_WORK: ["Ana"]}
     assert (list(sent(folder)), feedback(folder)) == ([2], ["Pau_2"])
 
 
@@ -251,7 +256,7 @@ def test_drafts_reopened_attempts_and_locked_grades_are_held_back_and_listed(fol
         row(4, "Noa", time=MONDAY, status=SUBMITTED),
     ]
     fetch(folder, work, rows)
-    assert send(folder, {}).remarks == {DRAFT: ["Ana"], REOPENED: ["Pau"], edits.LOCKED: ["Eva"]}
+    assert send(folder, {}).remarks == {DRAFT: ["Ana"], REOPENED: ["Pau"], outgoing.LOCKED: ["Eva"]}
     assert (list(sent(folder)), feedback(folder)) == ([4], ["Eva_3", "Noa_4"])
     assert "ana-1" not in folder.students("week1")
 
@@ -301,12 +306,13 @@ def test_a_file_open_in_a_spreadsheet_gets_one_sentence(folder, site, monkeypatc
         send(folder, {"1": marked(3), "2": marked(4)})
 
 
-def test_a_record_of_format_1_keeps_its_students_and_their_work(tmp_path):
+@pytest.mark.parametrize("stored_format", [1, 2])
+def test_a_stored_import_log_keeps_its_students_and_their_work(tmp_path, stored_format):
     parts = [".regmetrics", "source", "submitted", "sample-downloads", "nbgrader_config.py"]
-    folder = open_class(stored_class(1, tmp_path, parts=[*parts, "gradebook.db"]))
-    before = {key: one.student for key, one in ImportLog.load(folder).uploads.items()}
-    assert before["101"] == "alba-sample-101" and len(before) == 9
+    folder = open_class(stored_class(stored_format, tmp_path, parts=[*parts, "gradebook.db"]))
+    before = {key: one.student for key, one in ImportLog(folder).of(COURSE).uploads.items()}
+    assert before["101"] == "alba-sample-101" and len(before) >= 9
     work = {path: time for path, time in file_times(tmp_path).items() if path.suffix == ".ipynb"}
-    import_files(folder, tmp_path / "sample-downloads/submissions.zip")
-    assert {key: one.student for key, one in ImportLog.load(folder).uploads.items()} == before
+    import_files(folder, tmp_path / "sample-downloads/submissions.zip", assignment=COURSE)
+    assert {key: one.student for key, one in ImportLog(folder).uploads.items()} == before
     assert work.items() <= file_times(tmp_path).items()

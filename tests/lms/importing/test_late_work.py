@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from regmetrics.cli import app
 from regmetrics.errors import UserError
-from regmetrics.lms.importing.steps import import_files
+from regmetrics.lms.importing.apply import import_files
 from regmetrics.marks.lateness import settle_lateness
 from regmetrics.migration.upgrade import open_class
 

@@ -153,7 +153,7 @@ def test_the_files_to_upload_are_only_those_of_the_latest_assignment(folder):
     assert upload_files(folder) == [folder.root / "canvas/grades.csv"]
 
 
-def test_canvass_gradebook_gives_the_name_by_which_a_heap_finds_its_student(folder):
+def test_canvass_gradebook_gives_the_name_by_which_a_loose_notebook_finds_its_student(folder):
     sheet = folder.root.parent / "grades.csv"
     sheet.write_text('Student,ID,Section,Sums (5)\nPoints Possible,,,8\n"Gil, Ana",11,,')
     bring(folder, {"gilana_11_901_sums.ipynb": notebook()}, sheet, assignment="first")
