@@ -1,7 +1,13 @@
 """Made-up results, for the tests of what displays or exports them."""
 
 import csv
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from traitlets.config import Config
+
+from regmetrics.classroom.folder import ClassFolder
 from regmetrics.marks.results import (
     AssignmentResults,
     ExerciseResult,
@@ -19,7 +25,17 @@ def empty_class(root, assignments=None):
         (root / "source" / assignment).mkdir(parents=True)
         (root / "source" / assignment / f"{notebook}.ipynb").touch()
     (root / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "sample"')
+    (root / "gradebook.db").write_bytes(_empty_gradebook())
     return open_class(root)
+
+
+@cache
+def _empty_gradebook():
+    """Making its tables takes longer than most tests do."""
+    with TemporaryDirectory() as scratch:
+        config = Config({"CourseDirectory": {"course_id": "sample"}})
+        ClassFolder(Path(scratch), config).gradebook().close()
+        return Path(scratch, "gradebook.db").read_bytes()
 
 
 def automatic(score=6, **details):

@@ -1,13 +1,18 @@
 """Any run of hand-ins, marks, edits in Moodle and rounds keeps the rules in the manual."""
 
+import shutil
 from dataclasses import dataclass
 from itertools import count
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 from support.downloads import fetch, send
 from support.marks import automatic, empty_class, written
 from support.moodle import Site
@@ -28,6 +33,11 @@ class Expected:
 
 
 class AnyHistory(RuleBasedStateMachine):
+    def __init__(self, root):
+        super().__init__()
+        shutil.rmtree(root, ignore_errors=True)
+        self.root = root
+
     @initialize(
         pass_mark=st.sampled_from([0, 0, 6, 9]),
         language=st.sampled_from(["en", "ca"]),
@@ -35,8 +45,7 @@ class AnyHistory(RuleBasedStateMachine):
     )
     def start(self, **site):
         use_language("en")
-        self.scratch = TemporaryDirectory()
-        self.folder = empty_class(Path(self.scratch.name, "class"))
+        self.folder = empty_class(self.root)
         self.site, self.serial = Site("Ana", "Pau", **site), count(1)
         self.expected = {number: Expected() for number in self.site.students}
         self.hand_in(1)
@@ -44,7 +53,6 @@ class AnyHistory(RuleBasedStateMachine):
 
     def teardown(self):
         self.round()
-        self.scratch.cleanup()
 
     @rule(who=STUDENTS)
     def hand_in(self, who):
@@ -116,7 +124,6 @@ class AnyHistory(RuleBasedStateMachine):
             expected.by_hand = attempt.grade
 
 
-TestAnyHistory = AnyHistory.TestCase
-TestAnyHistory.settings = settings(
-    max_examples=80, stateful_step_count=20, derandomize=True, deadline=None
-)
+def test_any_history(tmp_path):
+    limits = settings(max_examples=80, stateful_step_count=20, derandomize=True, deadline=None)
+    run_state_machine_as_test(lambda: AnyHistory(tmp_path / "class"), settings=limits)

@@ -4,16 +4,24 @@ import errno
 import os
 import shutil
 import subprocess
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
-from support.commands import ASSIGNMENT, command, gradebook, run
+from support.commands import ASSIGNMENT, command, gradebook, marks, run
 from support.handing_in import Notebook
-from support.marks import read_csv
+from support.marks import empty_class, read_csv
+from support.moodle import row, worksheet
 from support.rounds import PEOPLE, WRITTEN, sheet, small_class, work, zipped
+from typer.testing import CliRunner
 
+from regmetrics import workflow
+from regmetrics.classroom.deadlines import Deadlines
+from regmetrics.cli import app
 from regmetrics.errors import UserError
+from regmetrics.execution.pool import Pool
 from regmetrics.files import naming_full_disk, read_files, write_if_changed
+from regmetrics.grading.workers import start_workers
 from regmetrics.lms.importing import apply, risks, undo
 from regmetrics.migration.upgrade import open_class
 from regmetrics.workflow import run_round
@@ -22,7 +30,16 @@ FIRST_DAYS = {101: 2, 102: 2}
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
+def one_pool(tmp_path_factory):
+    """Every round in this process shares its workers, which take seconds to start."""
+    empty = empty_class(tmp_path_factory.mktemp("pool"))
+    with start_workers(empty) as pool, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(workflow, "start_workers", lambda *_: nullcontext(pool))
+        yield
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, one_pool):
     """Ana and Pau have handed in, and Ana's written answer has its mark. Zoe is absent."""
     scratch = tmp_path_factory.mktemp("graded")
     folder = open_class(small_class(scratch / "class"))
@@ -46,6 +63,12 @@ def folder(graded, tmp_path):
     return open_class(shutil.copytree(graded, tmp_path / "class"))
 
 
+def cli(*arguments):
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0
+    return done.output
+
+
 def everything(folder):
     files = read_files(folder.root) | read_files(folder.state)
     return {name: content for name, content in files.items() if name != "lock"}
@@ -55,14 +78,14 @@ def outputs(folder):
     """What a teacher can see: all the files but the database, and nbgrader's view of that."""
     with gradebook(folder.root) as book:
         people = {one.id: one.first_name for one in book.students}
-        marks = {
+        scores = {
             one.student_id: (one.score, one.timestamp, one.extension)
             for one in book.find_assignment(ASSIGNMENT).submissions
         }
     files = read_files(folder.root)
     # A notebook's outputs name the scratch folder that it ran in.
     names = [name for name in files if not name.startswith(("gradebook", "autograded"))]
-    return {name: files[name] for name in names}, set(files), people, marks
+    return {name: files[name] for name in names}, set(files), people, scores
 
 
 def asked(folder, **files):
@@ -103,6 +126,51 @@ def test_a_risky_download_changes_nothing_unasked(folder, tmp_path, notebooks, d
     assert "next.zip" in question.summary
 
 
+def test_marks_that_fall_are_seen_wherever_they_are_in_the_class(folder, tmp_path):
+    def everybody(day, last_two):
+        notebooks = {number: work(f"Day {day}.") for number in range(101, 105)}
+        notebooks |= {number: last_two() for number in (105, 106)}
+        return zipped(tmp_path / "all.zip", notebooks, day)
+
+    run_round(folder, download=everybody(3, work))
+    assert len(asked(folder, download=everybody(4, wrong)).risks[risks.SINKING]) == 2
+
+
+def test_the_check_and_the_grading_run_each_notebook_once(folder, tmp_path, monkeypatch):
+    real, ran = Pool.run, []
+
+    def counting(pool, batches):
+        for owner, runs in real(pool, batches):
+            ran.extend(runs)
+            yield owner, runs
+
+    monkeypatch.setattr(Pool, "run", counting)
+    before = marks(folder.root)["ana-gil-101"]["01-mae", "mae-test"]
+    run_round(folder, **second_round(tmp_path))
+    assert sorted(ran) == ["01-mae", "01-mae", "05-project", "05-project"]
+    assert before > marks(folder.root)["ana-gil-101"]["01-mae", "mae-test"] == 0
+
+
+def test_an_undo_takes_back_only_the_extensions_that_the_import_gave(folder, tmp_path):
+    def extend(student, date):
+        cli("due", folder.root, date, "--student", student)
+
+    def extensions():
+        return set(Deadlines.load(folder, ASSIGNMENT).extensions)
+
+    extend("Ana Gil", "2027-03-09")
+    extend("Zoe Roig", "2027-03-09")
+    status = "Submitted for grading - Extension granted until: 9 March 2027, 9:00 AM"
+    rows = [row(n, name, time="3 March 2027, 9:00 AM", status=status) for n, name in PEOPLE.items()]
+    files = second_round(tmp_path) | {"worksheet": worksheet(tmp_path / "more.csv", rows)}
+    run_round(folder, **files)
+    assert extensions() == {"ana-gil-101", "pau-mas-102", "zoe-roig-103"}
+    extend("Ana Gil", "none")
+    run_round(folder, undo="")
+    assert extensions() == {"Zoe Roig"}
+    assert [extension for _score, _time, extension in outputs(folder)[3].values()] == [None, None]
+
+
 def test_an_older_or_shorter_worksheet_changes_nothing_unasked(folder, tmp_path):
     older = asked(folder, worksheet=sheet(tmp_path / "older.csv", {101: 1}))
     assert older.risks == {risks.OLDER_SHEET: ["Ana Gil", "Pau Mas"]}
@@ -138,7 +206,7 @@ def test_a_resubmission_goes_in_unasked_and_undoing_it_leaves_all_as_before(fold
     with pytest.raises(UserError, match="another import since"):
         run_round(folder, undo="what an old tab shows")
 
-    assert "second.zip, second.csv" in run("regmetrics", "undo", folder.root).stdout
+    assert "second.zip, second.csv" in cli("undo", folder.root)
     assert outputs(folder) == before
     with pytest.raises(UserError, match="no import to undo"):
         run_round(folder, undo="")
@@ -173,10 +241,10 @@ def test_the_next_round_mends_an_import_or_an_undoing_that_was_cut_short(
 
 
 def test_undoing_the_first_import_leaves_no_student_and_nothing_to_upload(folder):
-    assert "no graded work" in run("regmetrics", "undo", folder.root).stdout
-    files, _names, people, marks = outputs(folder)
+    assert "no graded work" in cli("undo", folder.root)
+    files, _names, people, scores = outputs(folder)
     assert not [name for name in files if name.startswith(("submitted", "feedback", "moodle"))]
-    assert (people, marks, read_csv(folder.root / "grades.csv")) == ({}, {}, [])
+    assert (people, scores, read_csv(folder.root / "grades.csv")) == ({}, {}, [])
 
 
 def test_the_terminal_lists_the_risks_and_takes_a_flag_or_an_answer(folder, tmp_path):
@@ -194,7 +262,7 @@ def test_the_terminal_lists_the_risks_and_takes_a_flag_or_an_answer(folder, tmp_
     assert not list(folder.root.glob("submitted/ana*/*/05-project.ipynb"))
 
     zipped(tmp_path / "less.zip", {101: work()})
-    assert f"For {ASSIGNMENT}: final marks." in run(*grade, "--yes").stdout
+    assert f"For {ASSIGNMENT}: final marks." in cli(*grade[1:], "--yes")
     assert list(folder.root.glob("submitted/ana*/*/05-project.ipynb"))
 
 
@@ -207,7 +275,7 @@ def test_automatic_marks_alone_keep_a_written_mark_and_the_absent_have_a_row(fol
     zoe = read_csv(folder.root / "grades.csv")[-1]
     assert (zoe["student"], zoe["total"], zoe["attention"]) == ("zoe-roig-103", "0", "absent")
 
-    run("regmetrics", "due", folder.root, "2027-03-01")
+    cli("due", folder.root, "2027-03-01")
     assert not (folder.root / "moodle/grades.csv").exists()
 
 

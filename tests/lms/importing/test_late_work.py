@@ -118,7 +118,7 @@ def test_the_penalty_follows_a_mark_by_hand_and_nbgraders_own_extension(root):
     assert late(root, "pau") == (23 * HOUR + 1, 0.5)
 
 
-def test_moodles_word_wins_over_the_clock_and_follows_its_extensions(root):
+def test_moodles_lateness_wins_over_the_clock_and_follows_its_extensions(root):
     assert moodle_says(root, "Graded") == (0, 0)
     assert moodle_says(root, "2 hours late") == (2 * HOUR, 1)
     extension = "Extension granted until: Sunday, 10 January 2027, 11:59 PM"
@@ -127,7 +127,7 @@ def test_moodles_word_wins_over_the_clock_and_follows_its_extensions(root):
     assert moodle_says(root, "2 hours late", "Friday, 4 December 2026, 9:00 AM") == (2 * HOUR, 1)
 
 
-def test_time_given_here_after_moodles_word_can_only_forgive(root):
+def test_time_given_here_after_moodles_worksheet_can_only_forgive(root):
     moodle_says(root, "2 hours late")
     due(root, "2026-12-01")
     assert late(root, "joan-1") == (2 * HOUR, 1)
@@ -142,7 +142,7 @@ def test_time_given_here_after_moodles_word_can_only_forgive(root):
 def test_an_extension_waits_for_a_student_who_is_only_in_the_worksheet(root):
     time = "Sunday, 3 January 2027, 9:00 AM"
     sheet = worksheet(root / "sheet.csv", [row(1, "Joan"), row(2, "Iu Roig", time=time)])
-    run("regmetrics", "grade", root, "--worksheet", sheet)
+    import_files(open_class(root), worksheet=sheet)
     due(root, "2027-01-09", "--student", "iu roig")
     work = (root / "submitted/ana/week1/sums.ipynb").read_text()
     names = ["Joan_1_assignsubmission_file", "Iu Roig_2_assignsubmission_file"]

@@ -311,7 +311,7 @@ def test_a_stored_import_log_keeps_its_students_and_their_work(tmp_path, stored_
     parts = [".regmetrics", "source", "submitted", "sample-downloads", "nbgrader_config.py"]
     folder = open_class(stored_class(stored_format, tmp_path, parts=[*parts, "gradebook.db"]))
     before = {key: one.student for key, one in ImportLog(folder).of(COURSE).uploads.items()}
-    assert before["101"] == "alba-sample-101" and len(before) >= 9
+    assert before["101"] == "alba-sample-101" and len(before) == {1: 9, 2: 4}[stored_format]
     work = {path: time for path, time in file_times(tmp_path).items() if path.suffix == ".ipynb"}
     import_files(folder, tmp_path / "sample-downloads/submissions.zip", assignment=COURSE)
     assert {key: one.student for key, one in ImportLog(folder).uploads.items()} == before
