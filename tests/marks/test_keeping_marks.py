@@ -52,7 +52,7 @@ class Class:
         self.store.store("ana", None, record)
 
     def version(self):
-        return shown_mark(self.store.sheets("ana")[0].cell(WHY), WHY).version
+        return shown_mark(self.store.sheets("ana")[0].history.cell(WHY), WHY).version
 
     def mark(self, score="", version=None, criteria=NO_CRITERIA, **typed):
         typed = TypedMark(version or self.version(), score, criteria=criteria, **typed)
@@ -125,6 +125,8 @@ LOOP = "for x in xs:\n    total += x\n    print(total)"
     ("is_code", "first", "second", "is_kept"),
     [
         (False, "Use the MAE,as 4.5 is low.", "Use  the\u00a0MAE, as\r\n\n4.5 is low .", True),
+        pytest.param(False, "Long words. " * 2000, "Long  words.\n" * 2000, True, id="long"),
+        pytest.param(False, "Long. " * 2000 + "Yes", "Long. " * 2000 + "No", False, id="its-end"),
         (False, "It is 12", "It is 1 2", False),
         (False, "It is 1,5", "It is 1, 5", False),
         (False, f"```\n{LOOP}\n```", f"``` \n{LOOP} \n\n```", True),
@@ -163,7 +165,7 @@ def test_an_old_backup_gets_the_later_marks_and_says_so(sample):
     sample.grade("B")
     sample.mark("3")
     sample.replace_gradebook(backup)
-    assert (sample.result().score, sample.result().notices[0]) == (3, "restored")
+    assert (sample.result().score, sample.result().mark_notes[0]) == (3, "restored")
     sample.grade("A")
     assert sample.result().score == 1
 
@@ -185,7 +187,7 @@ def test_a_mark_older_than_any_record_belongs_to_what_autograded_showed(
         (folder / "sums.ipynb").write_text(v4.writes(v4.new_notebook(cells=[cell])))
     sample.grade("A")
     assert sample.in_gradebook()[0] == score
-    assert ("unconfirmed" in sample.result().notices) == is_noted
+    assert ("unconfirmed" in sample.result().mark_notes) == is_noted
     assert bool(sample.result().notebooks[0].exercises[0].earlier_mark) == (score is None)
 
 

@@ -94,7 +94,7 @@ def test_what_needs_attention():
     assert [topic.students for topic in topics] == [
         *(["broken"], ["again"], ["again"], ["late"], ["one", "two"], ["model"], ["away"])
     ]
-    assert topics[3].items[0].text == "2 minutes late"
+    assert topics[3].notes[0].text == "2 minutes late"
     assert attention.topics(results(submission("ana"), submission("pau"))) == []
 
 
@@ -192,7 +192,7 @@ def test_each_group_of_alike_answers_is_an_item_of_its_own():
         written_tasks={"sums/why": WrittenTask("Say why.", essay("model"))},
     )
     [alike] = attention.topics(marks)
-    assert [(item.students, item.text) for item in alike.items] == [
+    assert [(item.students, item.text) for item in alike.notes] == [
         (["ana", "eva"], "Say why"),
         (["ona", "pau"], "Say why"),
         (["teo"], "Say why: like the model answer"),

@@ -10,7 +10,6 @@ from itertools import count
 from pathlib import Path
 
 from nbgrader.api import Gradebook
-from sqlalchemy.exc import DatabaseError
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
@@ -29,7 +28,7 @@ from regmetrics.grading.rules import rules_digest
 from regmetrics.grading.scoring import score_hand_in
 from regmetrics.grading.self_check import Shortfall, check_masters
 from regmetrics.kit.language import N_, use_language
-from regmetrics.marks.gradebook import Ledger
+from regmetrics.marks.gradebook import Ledger, open_gradebook
 from regmetrics.marks.outline import Outline, read_outline, write_outline
 from regmetrics.marks.read_results import graded_assignments, read_results
 from regmetrics.marks.results import AssignmentResults, Record
@@ -50,12 +49,8 @@ _NOT_FINAL = "not final"
 def open_grader(folder: ClassFolder, pool: Pool) -> Iterator["Grader"]:
     """A grader for the class. Hold the class's lock while using it."""
     use_language(folder.settings.language)
-    try:
-        with folder.gradebook() as gradebook:
-            yield Grader(folder, gradebook, pool)
-    except DatabaseError as error:
-        cause = str(error.orig).rstrip(".")
-        raise UserError(f"The gradebook of {folder.root} cannot be used: {cause}.") from error
+    with open_gradebook(folder) as gradebook:
+        yield Grader(folder, gradebook, pool)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,6 @@ class ConfinedExporter(NotebookExporter):
                     grader.grade_students(assignment, [student])
                     with folder.gradebook() as gradebook:
                         settle_lateness(folder, gradebook.db, assignment, student)
-                        gradebook.db.commit()
             except UserError as error:
                 raise NbGraderException(str(error)) from None
             self._graded.add((assignment, student))

@@ -41,7 +41,6 @@ def set_due_date(
             lines = [f"For {student}, {assignment} {_is_due(due or entry.duedate)}."]
         gradebook.db.flush()
         lateness = settle_lateness(folder, gradebook.db, assignment, student)
-        gradebook.db.commit()
     if deadlines.reported and student is None:
         lines.append("Work that the school's system has as on time stays on time.")
     if lateness:

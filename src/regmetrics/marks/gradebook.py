@@ -10,6 +10,12 @@ from typing import Any
 
 from nbgrader import api
 from sqlalchemy import Column, LargeBinary, MetaData, String, Table, insert, select, update
+from sqlalchemy.exc import DatabaseError
+
+from regmetrics.classroom.folder import ClassFolder
+from regmetrics.errors import UserError
+from regmetrics.kit.language import N_
+from regmetrics.sentences import Sentence
 
 Key = tuple[str, str]
 
@@ -21,6 +27,16 @@ _HISTORIES = Table(
     Column("student", String(128), primary_key=True),
     Column("history", LargeBinary(2**24), nullable=False),
 )
+
+
+@contextmanager
+def open_gradebook(folder: ClassFolder) -> Iterator[api.Gradebook]:
+    try:
+        with folder.gradebook() as gradebook:
+            yield gradebook
+    except DatabaseError as error:
+        problem = N_("The gradebook cannot be used: {cause}.")
+        raise UserError(Sentence(problem, cause=str(error.orig).rstrip("."))) from error
 
 
 def full_name(student: Any) -> str:

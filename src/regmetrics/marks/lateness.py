@@ -50,7 +50,7 @@ def settle_lateness(
     """The lateness of one student's submission or of all, by student.
 
     Extensions and penalties are worked out afresh from the marks in the gradebook and written to
-    it, for the caller to commit. Nothing is written where nothing has changed.
+    it. Nothing is written where nothing has changed.
     """
     assignments, submissions = api.Assignment.__table__, api.SubmittedAssignment.__table__
     query = select(submissions, assignments.c.duedate).join(assignments)
@@ -72,6 +72,7 @@ def settle_lateness(
         if penalty != notebook.late_submission_penalty:
             change = {"id": notebook.id, "late_submission_penalty": penalty}
             db.execute(update(api.SubmittedNotebook), [change])
+    db.commit()
     return {students[key]: lateness for key, lateness in settled.items()}
 
 

@@ -1,6 +1,6 @@
 """Reading a class's results: marks and comments from the gradebook, the rest from the records."""
 
-from datetime import UTC, datetime
+from datetime import UTC
 
 from nbgrader import api
 
@@ -16,6 +16,7 @@ from regmetrics.marks.results import (
     AssignmentResults,
     ExerciseRecord,
     ExerciseResult,
+    MarkNote,
     NotebookRecord,
     NotebookResult,
     Status,
@@ -50,7 +51,6 @@ def read_results(store: MarkStore, student: str | None = None) -> AssignmentResu
     folder, ledger, outline = store.folder, store.ledger, store.outline
     sheets = store.sheets(student)
     lateness = settle_lateness(folder, ledger.db, outline.name, student)
-    ledger.db.commit()
     excluded = folder.coursedir.student_id_exclude.split(",")
     submissions = [
         _submission(store, sheet, lateness[sheet.student])
@@ -66,7 +66,7 @@ def read_results(store: MarkStore, student: str | None = None) -> AssignmentResu
         for question in outline.questions
         if question.stubs and not (question.is_automatic or question.is_code)
     }
-    due, scale = _utc(ledger.due), folder.settings.scale
+    due, scale = ledger.due and ledger.due.replace(tzinfo=UTC), folder.settings.scale
     may_be_resit = is_exam(folder.subject(outline.name)) and len(folder.assignments()) > 1
     return AssignmentResults(
         outline.name, submissions, due, absent, outline.model_name, scale, written, may_be_resit
@@ -74,19 +74,15 @@ def read_results(store: MarkStore, student: str | None = None) -> AssignmentResu
 
 
 def exercise_result(sheet: MarkSheet, question: Question) -> ExerciseResult:
-    cell, grade = sheet.cell(question), sheet.grade(question)
+    cell, grade = sheet.history.cell(question), sheet.grade(question)
     auto_score, mark = grade["auto_score"] if grade else None, cell.written
     kept_text = [Answer(cell.text, question.is_code)] if cell.text else []
     record = sheet.exercise(question) or ExerciseRecord(auto_score, bool(kept_text), kept_text)
     base = auto_score if mark.score is None else mark.score
     score = 0 if base is None else base + (mark.extra_credit or 0)
-    if base is None:
-        status = Status.WAITING
-    elif score >= question.points and (score or not record.diagnosis.message):
-        status = Status.RIGHT
-    elif score > 0:
-        status = Status.PARTIAL
-    else:
+    status = Status.of(None if base is None else score, question.points)
+    # A test that is worth no points has only its message to show that it failed.
+    if status is Status.WRONG or (base is not None and not score and record.diagnosis.message):
         status = Status.WRONG if record.is_attempted else Status.UNANSWERED
     is_capped = mark.score != cell.mark.score
     is_itemised = all(criterion.points is not None for criterion in cell.mark.criteria)
@@ -126,15 +122,12 @@ def _submission(store: MarkStore, sheet: MarkSheet, lateness: Lateness) -> Submi
         record.notes if record else [],
         lateness.handed_in_at,
         lateness.seconds,
-        sheet.history.notices + ([] if is_there else ["removed"]),
+        sheet.history.notes + ([] if is_there else [MarkNote.REMOVED]),
         lateness.due,
+        sheet.id,
     )
 
 
 def _with_rubric(question: Question) -> str:
     levels = [level.text for criterion in question.rubric for level in criterion.levels]
     return "\n".join([question.task, *levels])
-
-
-def _utc(moment: datetime | None) -> datetime | None:
-    return moment and moment.replace(tzinfo=UTC)

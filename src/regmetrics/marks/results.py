@@ -17,6 +17,20 @@ class Status(StrEnum):
     UNANSWERED = "unanswered"
     WAITING = "waiting"
 
+    @classmethod
+    def of(cls, score: float | None, points: float) -> "Status":
+        if score is None:
+            return cls.WAITING
+        return cls.RIGHT if score >= points else cls.PARTIAL if score > 0 else cls.WRONG
+
+
+class MarkNote(StrEnum):
+    """A note for the teacher alone, about how a student's marks were kept."""
+
+    REMOVED = "removed"
+    RESTORED = "restored"
+    UNCONFIRMED = "unconfirmed"
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -151,8 +165,8 @@ class NotebookResult:
 class Submission:
     """One student's work on one assignment: every notebook of it, handed in or not.
 
-    The student reads the `notes`. `notices` are for the teacher: words of reports/attention.py.
-    `seconds_late` is None where nobody knows, and `due` is this student's own.
+    `seconds_late` is None where nobody knows, and `due` is this student's own. `id` is the
+    gradebook's, which a page's address can have without telling whose work it is.
     """
 
     student: str
@@ -161,8 +175,9 @@ class Submission:
     notes: list[Note] = field(default_factory=list)
     handed_in_at: datetime | None = None
     seconds_late: float | None = None
-    notices: list[str] = field(default_factory=list)
+    mark_notes: list[MarkNote] = field(default_factory=list)
     due: datetime | None = None
+    id: str = ""
 
     @property
     def score(self) -> float:

@@ -1,4 +1,4 @@
-"""What grading keeps in .regmetrics/, as JSON with a format number. Damaged counts as missing."""
+"""What grading keeps in .regmetrics/, as JSON. Damaged counts as missing."""
 
 from pathlib import Path
 from typing import Any, TypeVar
@@ -6,29 +6,25 @@ from typing import Any, TypeVar
 import msgspec
 
 from regmetrics.classroom.folder import ClassFolder
-from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.marks.results import HandMark, Record
 
-FORMAT = 2
 Kept = TypeVar("Kept")
 
 
 class _Envelope(msgspec.Struct):
-    format: int
-    content: msgspec.Raw = msgspec.Raw(b"null")
+    """It tells today's files from those of format 1, which had none."""
+
+    content: msgspec.Raw
 
 
 def encode(content: object) -> bytes:
-    return msgspec.json.encode({"format": FORMAT, "content": content})
+    return msgspec.json.encode({"content": content})
 
 
 def decode(data: bytes, kind: type[Kept]) -> Kept | None:
     try:
-        envelope = msgspec.json.decode(data, type=_Envelope)
-        if envelope.format > FORMAT:
-            raise UserError("This class was graded by a newer regmetrics; upgrade to open it.")
-        return msgspec.json.decode(envelope.content, type=kind)
+        return msgspec.json.decode(msgspec.json.decode(data, type=_Envelope).content, type=kind)
     except (msgspec.DecodeError, UnicodeError):
         return None
 

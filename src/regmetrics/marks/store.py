@@ -1,7 +1,4 @@
-"""Reading and writing an assignment's marks, so that those given by hand stay with their answers.
-
-Each student's history is in the gradebook and has a copy in .regmetrics/, so either can be lost.
-"""
+"""Reading and writing an assignment's marks, so that those by hand stay with their answers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,11 +13,11 @@ from nbgrader import api
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
-from regmetrics.marks.by_hand.history import CellHistory, Details, History, answer_key
+from regmetrics.marks.answers import read_autograded
+from regmetrics.marks.by_hand.history import CellHistory, History, SubmissionDetails, answer_key
 from regmetrics.marks.by_hand.sheet import MarkSheet, Row
-from regmetrics.marks.gradebook import Ledger, full_name
+from regmetrics.marks.gradebook import Key, Ledger, full_name
 from regmetrics.marks.outline import Outline, Question, read_outline
-from regmetrics.marks.read_autograded import read_autograded
 from regmetrics.marks.results import Record
 from regmetrics.marks.state_files import (
     decode,
@@ -45,12 +42,17 @@ def keep_marks_by_hand(folder: ClassFolder, gradebook: api.Gradebook, assignment
 
 
 class MarkStore:
-    """Safe beside another process's, so that a teacher can mark while the class is graded."""
+    """Safe beside another process's, so that a teacher can mark while the class is graded.
+
+    It `has_new_marks` once it has saved a mark by hand, or found one that Formgrader gave.
+    """
 
     def __init__(self, folder: ClassFolder, ledger: Ledger, outline: Outline) -> None:
         self.folder, self.ledger, self.outline = folder, ledger, outline
+        self.has_new_marks = False
         self._copies = folder.state / "marks" / outline.name
         self._stored: dict[str, bytes] = {}
+        self._stored_rows: dict[str, Row] = {}
 
     def recover(self) -> None:
         """Before grading: bring back what the gradebook has lost, and bind what is new in it."""
@@ -89,6 +91,7 @@ class MarkStore:
             yield sheet
             sheet.fill_rows(self.outline.questions)
             self._write([sheet])
+        self.has_new_marks = True
         self._copy([sheet])
 
     def store(self, student: str, handed_in_at: datetime | None, record: Record) -> None:
@@ -117,21 +120,22 @@ class MarkStore:
             newer = copy if copy and copy.revision > (history.revision if history else 0) else None
             person = students[student]
             sheet = MarkSheet(
+                submission.id,
                 student,
                 full_name(person),
-                _rows(grades.get(submission.id, {}), _GRADE_COLUMNS),
-                _rows(comments.get(submission.id, {}), _COMMENT_COLUMNS),
+                self._rows(grades.get(submission.id, {}), _GRADE_COLUMNS),
+                self._rows(comments.get(submission.id, {}), _COMMENT_COLUMNS),
                 just_graded or read_record(self.folder, self.outline.name, student),
                 history or History(),
             )
             if not history:
                 self._begin_history(sheet)
-            sheet.take_in(questions, newer)
+            self.has_new_marks |= sheet.take_in(questions, newer)
             sheet.follow_record(questions, is_just_graded=just_graded is not None)
             sheet.fill_rows(questions)
             names = person.first_name, person.last_name
             times = submission.timestamp, submission.extension, ledger.due
-            sheet.history.details = Details(*names, *times)
+            sheet.history.details = SubmissionDetails(*names, *times)
             sheets.append(sheet)
         return sheets
 
@@ -169,14 +173,22 @@ class MarkStore:
             ledger.due = kept.due
             ledger.update(api.Assignment, [{"id": ledger.assignment_id, "duedate": kept.due}])
 
+    def _rows(self, found: dict[Key, Any], columns: tuple[str, ...]) -> dict[Key, Row]:
+        rows = {key: {name: getattr(row, name) for name in columns} for key, row in found.items()}
+        self._stored_rows |= {row["id"]: dict(row) for row in rows.values()}
+        return rows
+
+    def _changed(self, rows: dict[Key, Row]) -> list[Row]:
+        return [row for row in rows.values() if row != self._stored_rows[row["id"]]]
+
     def _is_changed(self, sheet: MarkSheet) -> bool:
-        has_rows = bool(sheet.changed_grades or sheet.changed_comments)
+        has_rows = bool(self._changed(sheet.grades) or self._changed(sheet.comments))
         return has_rows or encode(sheet.history) != self._stored.get(sheet.student)
 
     def _write(self, sheets: list[MarkSheet]) -> None:
         for sheet in filter(self._is_changed, sheets):
-            self.ledger.update(api.Grade, sheet.changed_grades)
-            self.ledger.update(api.Comment, sheet.changed_comments)
+            self.ledger.update(api.Grade, self._changed(sheet.grades))
+            self.ledger.update(api.Comment, self._changed(sheet.comments))
             sheet.history.revision += 1
             self.ledger.write_history(sheet.student, encode(sheet.history))
 
@@ -188,10 +200,6 @@ class MarkStore:
 
     def _copy_path(self, student: str) -> Path:
         return self._copies / f"{student}.json"
-
-
-def _rows(rows: dict[Any, Any], columns: tuple[str, ...]) -> dict[Any, Row]:
-    return {key: {name: getattr(row, name) for name in columns} for key, row in rows.items()}
 
 
 def _bare_outline(ledger: Ledger) -> Outline:

@@ -15,7 +15,7 @@ from regmetrics.errors import UserError
 from regmetrics.kit.language import use_language
 from regmetrics.marks.read_results import open_marks, read_results
 from regmetrics.migration.upgrade import open_class
-from regmetrics.reports.feedback import feedback_pages, for_students, write_feedback
+from regmetrics.reports.feedback import feedback_page, write_feedback
 
 
 class FeedbackExporter(Exporter):
@@ -31,12 +31,13 @@ class FeedbackExporter(Exporter):
             require_distinct_masters(folder, names["assignment"])
             with folder.gradebook() as gradebook:
                 marks = open_marks(folder, gradebook, names["assignment"])
-                results = for_students(folder, read_results(marks, names["student"]))
+                results = read_results(marks, names["student"])
         except UserError as error:
             raise NbGraderException(str(error)) from None
         if not results.submissions:
             raise NbGraderException(f"The gradebook has no marks for {names['student']}.")
         write_feedback(folder, results)
-        whole, pages = feedback_pages(results, results.submissions[0])
-        page = pages.get(f"{names['notebook']}.html", whole)
-        return page.decode(), resources | {"output_extension": ".html"}
+        whole = feedback_page(folder, results.name, results.submissions[0])
+        own = whole.with_name(f"{names['notebook']}.html")
+        page = (own if own.is_file() else whole).read_bytes().decode()
+        return page, resources | {"output_extension": ".html"}

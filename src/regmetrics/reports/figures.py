@@ -29,7 +29,7 @@ class Success:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class CommonMistake:
     """The dictionaries are sets that keep their order. `place` is where it was first made."""
 
     name: str
@@ -69,16 +69,16 @@ def success(submissions: list[Submission]) -> dict[str, dict[str, Success]]:
     return found
 
 
-def mistakes(submissions: list[Submission]) -> list[Mistake]:
+def mistakes(submissions: list[Submission]) -> list[CommonMistake]:
     """The commonest first. Mistakes of one name are one, whatever exercises they were made in."""
-    found: dict[str, Mistake] = {}
+    found: dict[str, CommonMistake] = {}
     for submission in submissions:
         for notebook in submission.notebooks:
             for exercise in notebook.exercises:
                 diagnosis = exercise.diagnosis
                 if diagnosis.mistake and exercise.status is not Status.RIGHT:
                     name = diagnosis.mistake_name or diagnosis.mistake
-                    first = Mistake(name, f"{notebook.name}/{exercise.id}")
+                    first = CommonMistake(name, f"{notebook.name}/{exercise.id}")
                     mistake = found.setdefault(name, first)
                     mistake.rereads.update({diagnosis.reread: None} if diagnosis.reread else {})
                     mistake.students[submission.student] = None

@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, unquote
 from xml.etree.ElementTree import Element, tostring
@@ -38,31 +37,20 @@ def without_pictures(text: str) -> tuple[str, dict[str, str]]:
 
 def markdown_html(text: str, pictures: dict[str, str] | None = None) -> str:
     """`pictures` has a data URL for each address that the text may show."""
-    if not pictures:
-        return _plain_markdown_html(text)
     spelled = {
         prefix + spelling: url
-        for address, url in pictures.items()
+        for address, url in (pictures or {}).items()
         for spelling in (address, quote(address, safe=":/()"))
         for prefix in ("", "./")
     }
-    return _markdown_html(text, spelled)
-
-
-@lru_cache(maxsize=1024)
-def _plain_markdown_html(text: str) -> str:
-    return _markdown_html(text, {})
-
-
-def _markdown_html(text: str, pictures: dict[str, str]) -> str:
     text = printable(text)
     if len(text) > MAX_MARKDOWN:
         return f"<pre>{html.escape(text)}</pre>"
     parse = mistune.create_markdown(
-        renderer=_Renderer(pictures), plugins=["strikethrough", "table", "math", _spaced_math]
+        renderer=_Renderer(spelled), plugins=["strikethrough", "table", "math", _spaced_math]
     )
     parse.before_render_hooks.append(_split_wide_tables)
-    return clean_html(str(parse(text)), pictures)
+    return clean_html(str(parse(text)), spelled)
 
 
 def _split_wide_tables(_md: mistune.Markdown, state: mistune.BlockState) -> None:

@@ -99,7 +99,8 @@ def _environment() -> Environment:
         "status_name": lambda status: _(STATUS_NAMES[status]),
         "outcome_name": outcome_name,
         "code_spans": _code_spans,
-        "markdown": lambda text: Markup(markdown_html(text)),
+        # Every student's page quotes the same questions.
+        "markdown": lru_cache(maxsize=1024)(lambda text: Markup(markdown_html(text))),
         "without_name": _without_name,
         "answer_html": answer_html,
         "output_html": output_html,

@@ -1,7 +1,9 @@
 """report.html: the class at a glance, for the teacher."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -9,7 +11,7 @@ from markupsafe import Markup
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.files import write_if_changed
 from regmetrics.kit.names import name_key
-from regmetrics.marks.results import AssignmentResults
+from regmetrics.marks.results import AssignmentResults, Submission
 from regmetrics.reports import attention, figures
 from regmetrics.reports.feedback import feedback_page
 from regmetrics.reports.formats import display_names
@@ -17,40 +19,37 @@ from regmetrics.reports.pages import encoded, render
 
 
 def write_report(folder: ClassFolder, assignments: list[AssignmentResults]) -> Path:
-    def section(results: AssignmentResults) -> Markup:
-        pages = {
-            one.student: feedback_page(folder, results.name, one) for one in results.submissions
-        }
-        return report_section(
-            results, {who: _link(page, folder.root) for who, page in pages.items()}
-        )
+    def link(assignment: str, submission: Submission) -> str:
+        page = os.path.relpath(feedback_page(folder, assignment, submission), folder.root)
+        return quote(os.fsencode(page.replace(os.sep, "/")))
 
-    sections = {results.name: section(results) for results in assignments}
-    path = folder.root / "report.html"
-    write_if_changed(
-        path, encoded(render("report.html", title=folder.root.name, sections=sections))
-    )
+    sections = {results.name: report_section(results, link) for results in assignments}
+    page = render("report.html", title=folder.root.name, sections=sections)
+    write_if_changed(path := folder.root / "report.html", encoded(page))
     return path
 
 
-def report_section(results: AssignmentResults, links: dict[str, str]) -> Markup:
-    """One assignment's part of the report. `links` lead to each student's feedback."""
-    names = display_names(results)
-    submissions = sorted(results.submissions, key=lambda one: name_key(names[one.student]))
+def report_section(results: AssignmentResults, link: Callable[[str, Submission], str]) -> Markup:
+    """One assignment's part of the report. `link` gives the address of a student's feedback."""
     return render(
         "assignment.html",
-        results=results,
-        scale=results.scale,
-        submissions=submissions,
-        names=names,
-        links=links,
-        spread=figures.spread(submissions),
-        success=figures.success(submissions),
-        mistakes=figures.mistakes(submissions),
+        links={one.student: link(results.name, one) for one in results.submissions},
         topics=attention.topics(results),
         repairs=attention.repairs(results),
+        **overview(results),
     )
 
 
-def _link(page: Path, root: Path) -> str:
-    return quote(os.fsencode(os.path.relpath(page, root).replace(os.sep, "/")))
+def overview(results: AssignmentResults) -> dict[str, Any]:
+    """What both the report and the teacher's front page show of a class."""
+    names = display_names(results)
+    submissions = sorted(results.submissions, key=lambda one: name_key(names[one.student]))
+    return {
+        "results": results,
+        "scale": results.scale,
+        "submissions": submissions,
+        "names": names,
+        "spread": figures.spread(submissions),
+        "success": figures.success(submissions),
+        "mistakes": figures.mistakes(submissions),
+    }

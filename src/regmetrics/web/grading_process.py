@@ -1,10 +1,11 @@
 """One round of grading for the teacher's page, in a process of its own.
 
-It reads the class and `run_round`'s options as JSON, and prints each `Message` as a line of JSON.
+It reads the class and `run_round`'s options as JSON, and prints a `RoundUpdate` a line, as JSON.
 """
 
 import hashlib
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from regmetrics.reports.round_outcome import Question, Remarks, Round, Uploads
 
 
-class File(msgspec.Struct):
+class DeliveredFile(msgspec.Struct):
     title: str
     content: bytes
 
@@ -36,12 +37,12 @@ class Delivery(msgspec.Struct):
     title: str
     contents: str
     is_automatic_only: bool
-    files: dict[str, File]
+    files: dict[str, DeliveredFile]
     advice: list[str]
     remarks: dict[str, list[str]]
 
 
-class Outcome(msgspec.Struct):
+class FinishedRound(msgspec.Struct):
     """A round, in the class's language. `marks` has the digest of each assignment's files.
 
     `about` is the assignment that the round was given files for, or told to prepare.
@@ -55,15 +56,15 @@ class Outcome(msgspec.Struct):
     marks: dict[str, str]
 
 
-class Message(msgspec.Struct, forbid_unknown_fields=True):
+class RoundUpdate(msgspec.Struct, forbid_unknown_fields=True):
     done: int = 0
     total: int = 0
     problem: str = ""
     question: dict[str, Any] | None = None
-    outcome: Outcome | None = None
+    outcome: FinishedRound | None = None
 
 
-def marks_digests(folder: "ClassFolder", graded: "list[AssignmentResults]") -> dict[str, str]:
+def marks_digests(folder: "ClassFolder", graded: "Iterable[AssignmentResults]") -> dict[str, str]:
     """By assignment, a digest of all that its files to upload are made from."""
     from regmetrics.lms.import_log import ImportLog
     from regmetrics.marks.state_files import read_bytes
@@ -88,7 +89,11 @@ def main() -> None:
         """The page cannot answer meanwhile, so it starts again with the digest that it showed."""
         if question.digest != agreed:
             summary, risks = translated(question.summary), _in_language(question.risks)
-            _send(Message(question={"summary": summary, "risks": risks, "digest": question.digest}))
+            _send(
+                RoundUpdate(
+                    question={"summary": summary, "risks": risks, "digest": question.digest}
+                )
+            )
             sys.exit()
         return True
 
@@ -96,33 +101,33 @@ def main() -> None:
         folder = open_class(Path(options.pop("root")))
         use_language(folder.settings.language)
         done = run_round(
-            folder, agree=agree, on_progress=lambda *step: _send(Message(*step)), **options
+            folder, agree=agree, on_progress=lambda *step: _send(RoundUpdate(*step)), **options
         )
         is_about_one = any(map(options.get, ("download", "worksheet", "assignment")))
-        _send(Message(outcome=_outcome(done, folder, done.uploads_for if is_about_one else "")))
+        _send(RoundUpdate(outcome=_outcome(done, folder, done.uploads_for if is_about_one else "")))
     except (UserError, OSError) as error:
-        _send(Message(problem=translated(error)))
+        _send(RoundUpdate(problem=translated(error)))
 
 
-def _send(message: Message) -> None:
+def _send(message: RoundUpdate) -> None:
     sys.stdout.buffer.write(b"\n" + msgspec.json.encode(message) + b"\n")
     sys.stdout.buffer.flush()
 
 
-def _outcome(done: "Round", folder: "ClassFolder", about: str) -> Outcome:
+def _outcome(done: "Round", folder: "ClassFolder", about: str) -> FinishedRound:
     graded = ngettext("{count} submission graded.", "{count} submissions graded.", done.graded)
     said = [translated(done.reading.summary)] if done.reading else []
     said += [graded.format(count=done.graded)] if done.graded else []
     deliveries = [_delivery(each, done.uploads_for) for each in done.uploads]
     remarks = _in_language((done.reading.remarks if done.reading else {}) | done.remarks)
     marks = marks_digests(folder, done.assignments)
-    return Outcome(said, remarks, about, deliveries, done.uploads_for, marks)
+    return FinishedRound(said, remarks, about, deliveries, done.uploads_for, marks)
 
 
 def _delivery(uploads: "Uploads", assignment: str) -> Delivery:
     prefix = [assignment, _("automatic-only")] if uploads.is_automatic_only else [assignment]
     files = {
-        "-".join([*prefix, *file.path.parts[-2:]]): File(
+        "-".join([*prefix, *file.path.parts[-2:]]): DeliveredFile(
             translated(file.title), file.path.read_bytes()
         )
         for file in uploads.files

@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
@@ -22,10 +22,7 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.kit.language import N_
 from regmetrics.web import grading_process
-from regmetrics.web.grading_process import Message, Outcome
-
-if TYPE_CHECKING:
-    from regmetrics.web.site import Site
+from regmetrics.web.grading_process import FinishedRound, RoundUpdate
 
 AfterGrading = Callable[[ClassFolder], str | None]
 _STOPPED = N_("Grading stopped before the end. Nothing is lost: grade again to go on.")
@@ -35,23 +32,33 @@ _GIVEN_UP = N_("The files were not imported, and nothing has changed.")
 class GradingRun:
     """`problem` and `said` tell how the last round ended; `outcome` is that of the last good one.
 
-    `prepared` has each assignment's last outcome. `question` is what the last round stopped to
-    ask; its files are kept until the next round begins.
+    `question` is what the last round stopped to ask; its files are kept until the next begins.
 
     Their language is chosen when they are shown, as a thread must not change it.
     """
 
-    def __init__(self, site: "Site") -> None:
-        self._site = site
+    def __init__(
+        self, folder: ClassFolder, before: Callable[[ClassFolder], object], options: dict[str, Any]
+    ) -> None:
+        self.folder, self._before, self._options = folder, before, options
         self._uploads: dict[str, Path] = {}
         self.is_running = False
         self._last_start: tuple[dict[str, str], dict[str, Any]] = {}, {}
-        self.progress = Message()
+        self.progress = RoundUpdate()
         self.problem: str | Exception = ""
         self.said: str | None = None
-        self.outcome: Outcome | None = None
-        self.prepared: dict[str, Outcome] = {}
+        self.outcome: FinishedRound | None = None
+        self._prepared: dict[str, FinishedRound] = {}
         self.question: dict[str, Any] | None = None
+
+    def is_up_to_date(self, digests: dict[str, str]) -> bool:
+        """Whether the last round's files hold the marks that have these digests."""
+        return not self.is_running and bool(self.outcome and self.outcome.marks == digests)
+
+    def prepared(self, assignment: str, digests: dict[str, str]) -> FinishedRound | None:
+        """The round that made an assignment's files to upload, unless they are out of date."""
+        last = self._prepared.get(assignment)
+        return last if last and last.marks.get(assignment, "") == digests.get(assignment) else None
 
     def new_upload(self, name: str) -> tuple[str, Path]:
         """A ticket for `start`, and where to put the file: outside the class, under its name."""
@@ -79,7 +86,7 @@ class GradingRun:
         """
         if self.is_running:
             return False
-        self.is_running, self.progress, self.problem, self.said = True, Message(), "", None
+        self.is_running, self.progress, self.problem, self.said = True, RoundUpdate(), "", None
         self._drop_question()
         self._last_start = tickets or {}, options
         Thread(target=self._follow, args=(then, *self._last_start), daemon=True).start()
@@ -108,15 +115,14 @@ class GradingRun:
         return TemporaryDirectory(prefix="regmetrics-uploads-")
 
     def _follow(self, then: AfterGrading, tickets: dict[str, str], options: dict[str, Any]) -> None:
-        folder = self._site.folder
         files = {option: self._uploads[ticket] for option, ticket in tickets.items()}
         try:
-            self._site.before_grading(folder)
+            self._before(self.folder)
             paths = {option: str(path) for option, path in files.items()}
-            last = self._run({"root": str(folder.root)} | options | paths)
+            last = self._run({"root": str(self.folder.root)} | options | paths)
             if last.outcome:
-                self.outcome, self.said = last.outcome, then(folder)
-                self.prepared[last.outcome.deliveries_for] = last.outcome
+                self.outcome, self.said = last.outcome, then(self.folder)
+                self._prepared[last.outcome.deliveries_for] = last.outcome
             elif last.question:
                 self.question = last.question
             else:
@@ -134,17 +140,16 @@ class GradingRun:
                 self.drop_upload(ticket)
             self.is_running = False
 
-    def _run(self, options: dict[str, Any]) -> Message:
+    def _run(self, options: dict[str, Any]) -> RoundUpdate:
         command = [sys.executable, "-P", "-m", grading_process.__name__]
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        last = Message()
-        with subprocess.Popen(command, **pipes | self._site.process_options) as child:
+        last = RoundUpdate()
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
             assert child.stdin and child.stdout
             with child.stdin:
-                child.stdin.write(msgspec.json.encode(self._site.round_options | options))
+                child.stdin.write(msgspec.json.encode(self._options | options))
             for line in child.stdout:
                 # The class's configuration may print lines of its own.
                 with suppress(msgspec.DecodeError, UnicodeError):
-                    last = msgspec.json.decode(line, type=Message)
+                    last = msgspec.json.decode(line, type=RoundUpdate)
                     self.progress = last if last.total else self.progress
         return last

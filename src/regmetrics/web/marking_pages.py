@@ -5,13 +5,12 @@ from typing import Any
 import msgspec
 from tornado import web
 
+from regmetrics.marks.answers import read_autograded
 from regmetrics.marks.outline import Question
-from regmetrics.marks.read_autograded import read_autograded
-from regmetrics.marks.read_results import exercise_result, graded_assignments, open_marks
+from regmetrics.marks.read_results import exercise_result
 from regmetrics.marks.store import MarkStore
 from regmetrics.web.page import Page
 from regmetrics.web.question_queue import Turn, earlier_comments, next_turn, queue
-from regmetrics.web.reading_pages import student_named
 from regmetrics.web.typed_marks import Outdated, TypedMark, earlier_points, save_mark, shown_mark
 
 # What a master's cell with this tag showed is put beside that student's written answers.
@@ -32,10 +31,8 @@ class QuestionPage(Page):
 
     def progress(self, store: MarkStore, question: Question) -> dict[str, Any]:
         """Who is on the screen: the one that the address names, or else the first one waiting."""
-        turns, wanted = (
-            queue(store, question, self.hides_names),
-            self.get_argument("submission", ""),
-        )
+        turns = queue(store, question, self.hides_names)
+        wanted = self.get_argument("submission", "")
         found = [each for each in turns if each.submission == wanted]
         if not wanted:
             found = [each for each in turns if each.score is None] or turns
@@ -58,15 +55,15 @@ class QuestionPage(Page):
         kept = sheet.record.notebooks.get(question.notebook) if sheet.record else None
         # A note can quote the name of a file, and so of its owner.
         notes = kept.notes if kept and not self.hides_names else []
-        shown = {question.id, *question.stubs}
+        shown, cell = {question.id, *question.stubs}, sheet.history.cell(question)
         return values | {
             "auto_score": (sheet.grade(question) or {}).get("auto_score"),
             "exercise": exercise_result(sheet, question),
             "others": [exercise_result(sheet, each) for each in in_notebook if each != question],
             "notes": [note for note in notes if note.needs_attention],
-            "mark": shown_mark(sheet.cell(question), question),
-            "earlier_marks": sheet.cell(question).earlier_marks,
-            "earlier_points": earlier_points(sheet.cell(question), question),
+            "mark": shown_mark(cell, question),
+            "earlier_marks": cell.earlier_marks,
+            "earlier_points": earlier_points(cell, question),
             "comments": earlier_comments(store, question),
             "outputs": [out for cell in cells if cell.grade_id in shown for out in cell.outputs],
             "figures": [out for cell in cells if FIGURES_TAG in cell.tags for out in cell.outputs],
@@ -84,10 +81,9 @@ class MarkingPage(QuestionPage):
 
     def _go_to_first_waiting(self) -> None:
         wanted, choices = self.get_argument("assignment", "", strip=False), []
-        with self.gradebook() as gradebook:
-            names = graded_assignments(self.folder, gradebook)
-            for name in [wanted] if wanted in names else names:
-                store = open_marks(self.folder, gradebook, name)
+        with self.class_marks() as stores:
+            for store in [each for each in stores if each.outline.name == wanted] or stores:
+                name = store.outline.name
                 for question in store.outline.questions:
                     turns = [] if question.is_automatic else queue(store, question, False)
                     is_done = all(turn.score is not None for turn in turns)
@@ -113,7 +109,7 @@ class AnswerPanel(QuestionPage):
         with self.marks() as store:
             question = self.question(store)
             try:
-                saved = save_mark(store, student_named(self, store), question, typed)
+                saved = save_mark(store, self.student_named(store), question, typed)
             except Outdated as refusal:
                 self.set_status(409)
                 self.finish({"problem": str(refusal)})

@@ -8,18 +8,19 @@ import secrets
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
-from urllib.parse import urlencode, urljoin
+from urllib.parse import quote, urlencode, urljoin
 
 from markupsafe import Markup
-from nbgrader.api import Gradebook, MissingEntry
-from sqlalchemy.exc import DatabaseError
 from tornado import web
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.kit.language import _, use_language
-from regmetrics.lms.export import discard_uploads_of
-from regmetrics.marks.read_results import open_marks
+from regmetrics.lms.export import discard_uploads_of, with_absent
+from regmetrics.lms.import_log import ImportLog
+from regmetrics.marks.gradebook import open_gradebook
+from regmetrics.marks.read_results import graded_assignments, open_marks, read_results
+from regmetrics.marks.results import AssignmentResults
 from regmetrics.marks.store import MarkStore
 from regmetrics.reports.pages import encoded, render
 from regmetrics.sentences import translated
@@ -76,32 +77,45 @@ class Page(web.RequestHandler):
         self.finish(encoded(self.fill(template, **values)))
 
     @contextmanager
-    def gradebook(self) -> Iterator[Gradebook]:
+    def class_marks(self, only: str | None = None) -> Iterator[list[MarkStore]]:
         """Opened for each request, so that no page shows what another process has changed."""
-        try:
-            with self.folder.gradebook() as gradebook:
-                yield gradebook
-        except DatabaseError as error:
-            cause = str(error.orig).rstrip(".")
-            raise UserError(
-                _("The gradebook cannot be used: {cause}.").format(cause=cause)
-            ) from None
+        with open_gradebook(self.folder) as gradebook:
+            names = [n for n in graded_assignments(self.folder, gradebook) if only in (None, n)]
+            stores = [open_marks(self.folder, gradebook, name) for name in names]
+            try:
+                yield stores
+            finally:
+                for store in (store for store in stores if store.has_new_marks):
+                    # The mark is saved, even if a spreadsheet has one of those files open.
+                    with suppress(UserError):
+                        discard_uploads_of(self.folder, store.outline.name)
 
     @contextmanager
     def marks(self) -> Iterator[MarkStore]:
         """The marks of the assignment that the address names."""
-        name = self.get_argument("assignment", strip=False)
-        if name not in self.folder.assignments():
-            raise web.HTTPError(404)
-        with self.gradebook() as gradebook:
-            try:
-                yield open_marks(self.folder, gradebook, name)
-            except MissingEntry:
-                raise web.HTTPError(404) from None
-        if self.request.method == "POST":
-            # The mark is saved, even if a spreadsheet has one of those files open.
-            with suppress(UserError):
-                discard_uploads_of(self.folder, name)
+        with self.class_marks(self.get_argument("assignment", strip=False)) as stores:
+            if not stores:
+                raise web.HTTPError(404)
+            yield stores[0]
+
+    def results(self) -> dict[str, AssignmentResults]:
+        """Of each assignment that has graded work."""
+        log = ImportLog(self.folder)
+        with self.class_marks() as stores:
+            found = [with_absent(log, read_results(store)) for store in stores]
+        return {results.name: results for results in found if results.submissions}
+
+    def student_named(self, store: MarkStore) -> str:
+        """The student whose submission the address names."""
+        for student, row in store.ledger.submissions().items():
+            if row.id == self.get_argument("submission"):
+                return student
+        raise web.HTTPError(404)
+
+    def attach(self, name: str, content: bytes) -> None:
+        self.set_header("Content-Type", "application/octet-stream")
+        self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{quote(name)}")
+        self.finish(content)
 
     def log_exception(self, kind: Any, error: Any, traceback: Any) -> None:
         if not isinstance(error, UserError | web.HTTPError):

@@ -42,7 +42,8 @@ def queue(store: MarkStore, question: Question, hide_names: bool) -> list[Turn]:
         grade = grades[row.id][key]
         score = grade.auto_score if grade.manual_score is None else grade.manual_score
         label = _("Answer {number}").format(number=number) if hide_names else names[row.student_id]
-        turns.append(Turn(row.id, row.student_id, label, score, _status(score, question.points)))
+        status = Status.of(score, question.points)
+        turns.append(Turn(row.id, row.student_id, label, score, status))
     return turns
 
 
@@ -64,9 +65,3 @@ def earlier_comments(store: MarkStore, question: Question) -> list[str]:
         if line.strip()
     )
     return sorted(lines, key=lambda line: (-lines[line], line))[:_MOST_COMMENTS]
-
-
-def _status(score: float | None, points: float) -> Status:
-    if score is None:
-        return Status.WAITING
-    return Status.RIGHT if score >= points else Status.PARTIAL if score > 0 else Status.WRONG

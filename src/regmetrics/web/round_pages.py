@@ -3,115 +3,58 @@
 import re
 from pathlib import Path
 from typing import IO, Any
-from urllib.parse import quote
 
 from tornado import web
 
 from regmetrics.errors import UserError
 from regmetrics.files import naming_full_disk
 from regmetrics.kit.language import _
-from regmetrics.lms.export import with_absent
-from regmetrics.lms.import_log import ImportLog
 from regmetrics.lms.importing.undo import LastImport
-from regmetrics.marks.read_results import graded_assignments, open_marks, read_results
-from regmetrics.marks.results import AssignmentResults
-from regmetrics.marks.store import MarkStore
-from regmetrics.reports import attention, figures
-from regmetrics.reports.formats import display_names
+from regmetrics.reports import attention
+from regmetrics.reports.report import overview
 from regmetrics.sentences import translated
-from regmetrics.web.grading_process import Outcome, marks_digests
+from regmetrics.web.grading_process import marks_digests
 from regmetrics.web.page import Page
 
 MOST_UPLOAD_MB = 2048
-Graded = dict[str, tuple[AssignmentResults, dict[str, str]]]
 
 
-class ResultsPage(Page):
-    def results(self) -> Graded:
-        """Each graded assignment's results, and the id of each student's submission."""
-        record = ImportLog(self.folder)
-        with self.gradebook() as gradebook:
-            names = graded_assignments(self.folder, gradebook)
-            stores = [open_marks(self.folder, gradebook, name) for name in names]
-            found = [
-                (with_absent(record, read_results(one)), submission_ids(one)) for one in stores
-            ]
-        return {results.name: (results, ids) for results, ids in found if results.submissions}
-
-    def digests(self, graded: Graded) -> dict[str, str]:
-        return marks_digests(self.folder, [results for results, _ids in graded.values()])
-
-    def is_up_to_date(self, digests: dict[str, str]) -> bool:
-        """Whether the last round's files hold the marks as they are now."""
-        run = self.site.grading
-        return not run.is_running and bool(run.outcome and run.outcome.marks == digests)
-
-    def prepared(self, assignment: str, digests: dict[str, str]) -> Outcome | None:
-        """The round that made an assignment's files to upload, unless they are out of date."""
-        outcome = self.site.grading.prepared.get(assignment)
-        if (
-            outcome
-            and assignment in digests
-            and outcome.marks.get(assignment) == digests[assignment]
-        ):
-            return outcome
-        return None
-
-    def attach(self, name: str, content: bytes) -> None:
-        self.set_header("Content-Type", "application/octet-stream")
-        self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{quote(name)}")
-        self.finish(content)
-
-
-def submission_ids(store: MarkStore) -> dict[str, str]:
-    """Addresses name a submission and not a student, so that they can hide who it is."""
-    return {student: row.id for student, row in store.ledger.submissions().items()}
-
-
-class FrontPage(ResultsPage):
+class FrontPage(Page):
     def get(self) -> None:
         run, names = self.site.grading, self.folder.assignments()
         problems = [translated(run.problem)]
         try:
             graded = self.results()
-            digests = self.digests(graded)
+            digests = marks_digests(self.folder, graded.values())
         except UserError as error:
             # The form stays, as grading is the way out of most of these.
             graded, digests = {}, {}
             problems.append("" if run.is_running else translated(error))
-        waiting = [
-            name for name, each in graded.items() if figures.spread(each[0].submissions).waiting
-        ]
+        waiting = [name for name in graded if any(one.waiting for one in graded[name].submissions)]
         chosen = self.get_argument("assignment", "", strip=False)
         name = chosen if chosen in names else next(iter([*waiting, *reversed(graded), *names]), "")
-        results, ids = graded.get(name, (None, {}))
         values: dict[str, Any] = {
             "assignment": name,
             "assignments": names,
-            "results": results,
-            "ids": ids,
+            "results": None,
             "topics": [],
             "run": run,
             "said": translated(run.said or ""),
             "problems": list(dict.fromkeys(filter(None, problems))),
-            "is_up_to_date": self.is_up_to_date(digests),
-            "prepared": self.prepared(name, digests),
+            "is_up_to_date": run.is_up_to_date(digests),
+            "prepared": run.prepared(name, digests),
             "last_import": LastImport.load(self.folder),
             "most_upload_mb": MOST_UPLOAD_MB,
         }
-        if results:
-            values |= {
-                "names": display_names(results),
-                "spread": figures.spread(results.submissions),
-                "success": figures.success(results.submissions),
-                "mistakes": figures.mistakes(results.submissions),
-                "topics": [t for t in attention.topics(results) if t.word != attention.WAITING],
-            }
+        if results := graded.get(name):
+            values |= overview(results)
+            values["ids"] = {one.student: one.id for one in results.submissions}
+            values["topics"] = attention.topics(results, with_waiting=False)
         self.show("web/templates/round/round.html", **self.site.panel_values(self) | values)
 
 
 @web.stream_request_body
-class Upload(Page):
+class IncomingFile(Page):
     """One file as the body of a PUT, written to disk as it comes."""
 
     _file: IO[bytes] | None = None
@@ -141,7 +84,7 @@ class Upload(Page):
         super().on_connection_close()
 
 
-class Grading(Page):
+class GradingControl(Page):
     def get(self) -> None:
         run = self.site.grading
         progress = {"done": run.progress.done, "total": run.progress.total}
@@ -164,7 +107,7 @@ class Grading(Page):
         self.finish({})
 
 
-class Answer(Page):
+class ImportAgreement(Page):
     """The teacher's answer to the question about an import."""
 
     def post(self) -> None:
@@ -174,17 +117,17 @@ class Answer(Page):
         self.finish({})
 
 
-class FileToUpload(ResultsPage):
+class FileToUpload(Page):
     def get(self) -> None:
         """One of an assignment's files to upload, by its name; or else the class's grades.csv."""
         name, assignment = (self.get_argument(key, "", False) for key in ("name", "assignment"))
         if not assignment and name != "grades.csv":
             raise web.HTTPError(404)
-        digests = self.digests(self.results())
-        outcome = self.prepared(assignment, digests)
-        for delivery in outcome.deliveries if outcome else []:
+        digests = marks_digests(self.folder, self.results().values())
+        prepared = self.site.grading.prepared(assignment, digests)
+        for delivery in prepared.deliveries if prepared else []:
             if name in delivery.files:
                 return self.attach(name, delivery.files[name].content)
-        if assignment or not self.is_up_to_date(digests):
+        if assignment or not self.site.grading.is_up_to_date(digests):
             raise UserError(_("Marks have changed since this file was made. Prepare it again."))
         return self.attach(name, (self.folder.root / name).read_bytes())

@@ -12,9 +12,9 @@ Pages = Sequence[tuple[str, type[Page]]]
 
 _PAGES: Pages = [
     ("", round_pages.FrontPage),
-    ("upload", round_pages.Upload),
-    ("grade", round_pages.Grading),
-    ("agree", round_pages.Answer),
+    ("upload", round_pages.IncomingFile),
+    ("grade", round_pages.GradingControl),
+    ("agree", round_pages.ImportAgreement),
     ("file", round_pages.FileToUpload),
     ("mark", marking_pages.MarkingPage),
     ("answer", marking_pages.AnswerPanel),

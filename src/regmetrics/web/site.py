@@ -23,7 +23,7 @@ class Site:
 
     `before_grading` runs in a thread before each round, to collect hand-ins. The two panels are
     templates that the front page includes in its first and last steps, with `panel_values(page)`.
-    `round_options` go to `run_round`, and `process_options` to the `Popen` that runs it.
+    `round_options` go to `run_round`.
     """
 
     folder: ClassFolder
@@ -35,17 +35,17 @@ class Site:
     return_panel: str = ""
     panel_values: Callable[[Any], dict[str, Any]] = lambda page: {}
     round_options: dict[str, Any] = field(default_factory=dict)
-    process_options: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.prefix = self.prefix.rstrip("/") + "/"
-        self.grading = GradingRun(self)
+        self.grading = GradingRun(self.folder, self.before_grading, self.round_options)
         self._configured_at = self._config_time()
 
     def current_folder(self) -> ClassFolder:
         """The class with its present settings, which the teacher may have edited meanwhile."""
         if (changed_at := self._config_time()) != self._configured_at:
-            self.folder, self._configured_at = open_class(self.folder.root), changed_at
+            self.folder = self.grading.folder = open_class(self.folder.root)
+            self._configured_at = changed_at
         return self.folder
 
     def _config_time(self) -> int:

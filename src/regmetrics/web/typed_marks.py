@@ -66,7 +66,7 @@ def earlier_points(cell: CellHistory, question: Question) -> dict[str, str | lis
 def save_mark(store: MarkStore, student: str, question: Question, typed: TypedMark) -> TypedMark:
     """Returns the mark as it now stands. Raises UserError, and saves nothing, if it is refused."""
     with store.editing(student) as sheet:
-        cell = sheet.cell(question)
+        cell = sheet.history.cell(question)
         shown = shown_mark(cell, question)
         if not sheet.grade(question) or typed.version.partition(" ")[0] != cell.answer:
             raise Outdated(_("Not saved: the student's answer has changed. This is the new one."))
@@ -80,11 +80,10 @@ def save_mark(store: MarkStore, student: str, question: Question, typed: TypedMa
         if typed.version != shown.version and not is_repeat:
             raise Outdated(_("Not saved: this mark was changed elsewhere. This is how it stands."))
         cell.give(mark)
-        sheet.history.notices = []
+        sheet.history.notes = []
     # The mark is saved. A late plugin that fails is reported on the front page.
     with suppress(UserError):
         settle_lateness(store.folder, store.ledger.db, store.outline.name, student)
-        store.ledger.db.commit()
     return shown_mark(cell, question)
 
 

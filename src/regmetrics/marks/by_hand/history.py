@@ -7,13 +7,14 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
+import msgspec
+
 from regmetrics.marks.by_hand.spacing import differ_only_in_spacing
 from regmetrics.marks.outline import Question
-from regmetrics.marks.results import ExerciseRecord, HandMark
+from regmetrics.marks.results import ExerciseRecord, HandMark, MarkNote
 
 NO_MARK = HandMark()
 UNKNOWN_ANSWER = ""
-_LONGEST_TEXT = 10_000
 
 
 def answer_key(exercise: ExerciseRecord, text: str | None = None) -> str:
@@ -76,13 +77,13 @@ class CellHistory:
     def move_to(self, exercise: ExerciseRecord, files_digest: str, is_same_work: bool) -> None:
         """Make this the current answer. The same work keeps its mark, though it reads otherwise."""
         answer, before = answer_key(exercise), self.answer
-        self.answer, self.text = answer, exercise.text[:_LONGEST_TEXT]
-        self.files_digest = files_digest
-        if answer == before:
-            return
-        if is_same_work and before in self.marks:
+        self.answer, self.text, self.files_digest = answer, exercise.text, files_digest
+        if is_same_work and answer != before and before in self.marks:
             self.give(self.marks.pop(before))
-        elif answer not in self.marks and (respaced := self._marked_with_other_spacing(exercise)):
+        elif answer in self.marks:
+            # Format 2 kept only the start of a long answer, which is too little to compare.
+            self.marks[answer] = replace(self.mark, answer=self.text)
+        elif answer != before and (respaced := self._marked_with_other_spacing(exercise)):
             self.give(self.marks.pop(respaced))
 
     def _marked_with_other_spacing(self, exercise: ExerciseRecord) -> str | None:
@@ -102,7 +103,7 @@ class CellHistory:
 
 
 @dataclass
-class Details:
+class SubmissionDetails:
     """What else the gradebook knows of a submission that decides its mark or names its owner."""
 
     first_name: str | None = None
@@ -112,8 +113,7 @@ class Details:
     due: datetime | None = None
 
 
-@dataclass
-class History:
+class History(msgspec.Struct):
     """One student's, on one assignment. `cells` go by place; a removed cell keeps its own.
 
     Where marks were given before there was any history, `shown` has the text of each answer cell
@@ -122,14 +122,17 @@ class History:
 
     revision: int = 0
     files_digest: str = ""
-    cells: dict[str, CellHistory] = field(default_factory=dict)
-    details: Details = field(default_factory=Details)
-    notices: list[str] = field(default_factory=list)
-    shown: dict[str, str] = field(default_factory=dict)
+    cells: dict[str, CellHistory] = {}
+    details: SubmissionDetails = msgspec.field(default_factory=SubmissionDetails)
+    notes: list[MarkNote] = msgspec.field(default=[], name="notices")
+    shown: dict[str, str] = {}
+
+    def cell(self, question: Question) -> CellHistory:
+        return self.cells.setdefault(question.place, CellHistory())
 
     def follow(self, question: Question, exercise: ExerciseRecord, files_digest: str) -> None:
         """Point the question at this answer, so that it has that answer's mark or none."""
-        cell = self.cells[question.place]
+        cell = self.cell(question)
         if cell.answer == UNKNOWN_ANSWER:
             is_same = cell.mark.is_empty or self._was_shown(question, exercise)
         else:
@@ -137,20 +140,20 @@ class History:
             is_same = files_digest == cell.files_digest and bool(cell.text) == bool(exercise.text)
         cell.move_to(exercise, files_digest, is_same)
 
-    def notice(self, word: str) -> None:
-        self.notices = sorted({*self.notices, word})
+    def note(self, kind: MarkNote) -> None:
+        self.notes = sorted({*self.notes, kind})
 
     def _was_shown(self, question: Question, exercise: ExerciseRecord) -> bool:
         shown = [self.shown.get(f"{question.notebook}/{name}") for name in question.stubs]
         if not shown or None in shown:
-            self.notice("unconfirmed")
+            self.note(MarkNote.UNCONFIRMED)
             return True
         before = {_bare(text or "") for text in shown} - {"", *map(_bare, question.stubs.values())}
         now = {_bare(answer.text) for answer in exercise.answers}
         if before <= now and bool(before) == bool(now):
             return True
-        cell = self.cells[question.place]
-        cell.text = "\n".join(filter(None, shown))[:_LONGEST_TEXT]
+        cell = self.cell(question)
+        cell.text = "\n".join(filter(None, shown))
         cell.give(cell.mark)
         return False
 

@@ -14,7 +14,7 @@ from regmetrics.reports import attention, figures
 from regmetrics.reports.formats import display_names, points
 
 MAX_STUDENTS = 35
-MAX_ITEMS = 5
+MAX_NOTES = 5
 MAX_NAMES = 3
 
 
@@ -49,13 +49,13 @@ def show_results(console: Console, results: AssignmentResults) -> None:
     has_details = is_small and current_language() == "en"
     for topic in topics:
         who = [names[student] for student in topic.students]
-        items = [item for item in topic.items if item.text and has_details]
-        say(console, f"  {topic.title} ({len(who)})" + ("" if items else f": {some_names(who)}"))
-        for item in items[:MAX_ITEMS]:
-            who = [names[student] for student in item.students]
-            say(console, f"    {some_names(who)} - {item.text}")
-        if len(items) > MAX_ITEMS:
-            say(console, f"    and {len(items) - MAX_ITEMS} more in the report")
+        notes = [note for note in topic.notes if note.text and has_details]
+        say(console, f"  {topic.title} ({len(who)})" + ("" if notes else f": {some_names(who)}"))
+        for note in notes[:MAX_NOTES]:
+            who = [names[student] for student in note.students]
+            say(console, f"    {some_names(who)} - {note.text}")
+        if len(notes) > MAX_NOTES:
+            say(console, f"    and {len(notes) - MAX_NOTES} more in the report")
 
 
 def _marks(results: AssignmentResults, names: dict[str, str]) -> Table:
