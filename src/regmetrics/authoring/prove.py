@@ -9,9 +9,9 @@ from regmetrics.course.release.exam import is_exam
 from regmetrics.errors import UserError
 from regmetrics.execution.jobs import Job, JobStep, Role
 from regmetrics.execution.pool import Pool
-from regmetrics.grading.assignment import Assignment, is_python, read_assignment
+from regmetrics.grading.assignment import Assignment, is_all_python, read_assignment
 from regmetrics.grading.rules import limits_for
-from regmetrics.grading.trial_runs import TestResult, grade_blanks, grade_model_answers
+from regmetrics.grading.self_check import TestResult, grade_blanks, grade_model_answers
 from regmetrics.kit import cell_code
 
 
@@ -21,7 +21,7 @@ def proved_assignments(folder: ClassFolder, pool: Pool) -> list[Assignment]:
     # The masters of another nbgrader course need not pass their own tests.
     if any(master.is_judged for each in assignments for master in each.masters):
         for each in assignments:
-            if all(map(is_python, each.masters)):
+            if is_all_python(folder, each.name):
                 _prove(folder, each, pool)
             _note_lost_sections(folder, each)
     return assignments

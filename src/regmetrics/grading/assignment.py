@@ -72,17 +72,10 @@ def record_assignment(folder: ClassFolder, gradebook: Gradebook, assignment: Ass
     record_cells(gradebook, assignment.name, assignment.states, before_changing=keep_marks)
 
 
-def is_python(master: Master) -> bool:
-    return _language(master.notebook.metadata).startswith("python")
-
-
 def is_all_python(folder: ClassFolder, assignment: str) -> bool:
     paths = folder.path("source", ".", assignment).glob("[!.]*.ipynb")
-    return all(_language(load(path).get("metadata", {})).startswith("python") for path in paths)
-
-
-def _language(metadata: dict[str, Any]) -> str:
-    return str(metadata.get("kernelspec", {}).get("language", "python")).lower()
+    kernels = (load(path).get("metadata", {}).get("kernelspec", {}) for path in paths)
+    return all(str(each.get("language", "python")).lower().startswith("python") for each in kernels)
 
 
 def _open_files(subject: Path, files: dict[str, Path]) -> dict[str, Path]:

@@ -3,7 +3,6 @@
 from math import isclose
 
 from regmetrics.grading.self_check import Shortfall
-from regmetrics.marks.outline import Outline
 from regmetrics.marks.results import Record
 from regmetrics.submissions.masters import Master
 from regmetrics.submissions.notes import Flagged, note
@@ -13,14 +12,12 @@ def note_doubtful_marks(
     masters: list[Master],
     record: Record,
     earlier: Record | None,
-    earlier_outline: Outline | None,
     shortfalls: list[Shortfall],
 ) -> None:
     """Flag a mark that changed while the work did not, and one that the master loses too.
 
     A mark that only followed a change of points is the same share of them, and is not flagged.
     """
-    worth = {one.place: one.points for one in earlier_outline.questions} if earlier_outline else {}
     same_work = earlier.notebooks if earlier and earlier.files_digest == record.files_digest else {}
     failed = {(each.notebook, each.grade_id) for each in shortfalls}
     for master in masters:
@@ -30,7 +27,7 @@ def note_doubtful_marks(
             slot, after = master.by_grade_id[grade_id], exercise.auto_score
             before = was[grade_id].auto_score if grade_id in was else None
             if before is not None and after is not None and before != after:
-                points_before = worth.get(f"{master.name}/{grade_id}", slot.points)
+                points_before = was[grade_id].points or slot.points
                 if not isclose(before * slot.points, after * points_before):
                     change = {"before": f"{before:g}", "after": f"{after:g}"}
                     notes.append(note(Flagged.MARK_CHANGED, title=slot.label, **change))

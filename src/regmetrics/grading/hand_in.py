@@ -11,8 +11,8 @@ from nbgrader.utils import parse_utc
 from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.execution.jobs import Job
 from regmetrics.grading.assignment import Assignment
-from regmetrics.grading.files_beside import files_beside
 from regmetrics.grading.rules import limits_for
+from regmetrics.kit import subject
 from regmetrics.submissions.archives import TooLarge
 from regmetrics.submissions.choose_copy import Found, find_notebooks
 from regmetrics.submissions.file_reader import MOST_FILES, FileReader, SubmittedFiles
@@ -22,6 +22,11 @@ from regmetrics.submissions.rebuild import Rebuilt, rebuild
 _RECEIPTS = (PurePosixPath(TIMESTAMP), PurePosixPath(SECRET))
 # The year first, or the month in letters: 03/11/2027 could be either of two days.
 _WHOLE_DATE = re.compile(r"^\d{4}\W?\d\d?\W?\d|[A-Za-z]{3}.*\b\d{4}\b.*\d:")
+# The subject's files are here in a handout; in one of the first edition they were in the kit.
+_HANDOUT_FOLDERS = {
+    subject.FOLDER: re.compile(rf"\b{subject.FOLDER}\b"),
+    "regmetrics/kit": re.compile(r"regmetrics[/\\\"']"),
+}
 
 
 @dataclass
@@ -41,12 +46,8 @@ class HandIn:
     jobs: dict[str, Job] = field(default_factory=dict)
 
 
-def read_submission(folder: ClassFolder, assignment: str, student: str) -> FileReader:
-    """The student's files, with their archives still closed."""
-    return read_work(folder, folder.submission(student, assignment))
-
-
 def read_work(folder: ClassFolder, directory: Path) -> FileReader:
+    """A student's files, with their archives still closed."""
     reader = FileReader(folder.coursedir.ignore, folder.settings.submission_mb)
     try:
         reader.read_folder(directory)
@@ -76,13 +77,32 @@ def prepare(
         if master.name in rebuilt:
             hand_in.jobs[master.name] = Job(
                 assignment.teachers_steps.steps(master, rebuilt[master.name], student),
-                files_beside(assignment, found[master.name]),
+                _files_beside(assignment, found[master.name]),
                 limits_for(folder, assignment.subject_settings.get("cell_seconds")),
                 folder.settings.language,
                 assignment.subject,
                 assignment.files,
             )
     return hand_in
+
+
+def _files_beside(assignment: Assignment, found: Found) -> dict[str, Path | bytes]:
+    """The teacher's and the student's. Large ones are there only for code that names them."""
+    assert found.match
+    modules = (text for name, text in found.files.items() if name.endswith(".py"))
+    cells = (piece.cell.source for piece in found.match.pieces if piece.cell.is_code)
+    code = "\n".join([*cells, *(text.decode("latin-1") for text in modules)])
+    wants_notebooks = not found.match.master.is_judged or "ipynb" in code
+    own = found.files | (found.notebooks if wants_notebooks else {})
+    teachers = assignment.files | {
+        f"{folder}/{name}": path
+        for folder, mention in _HANDOUT_FOLDERS.items()
+        if mention.search(code)
+        for name, path in assignment.subject_data.items()
+    }
+    kept = {name: own[name] for name in assignment.editable if name in own}
+    # Placed first, the teacher's files cannot be blocked by a folder of the same name.
+    return {**teachers, **own, **teachers, **kept}
 
 
 def _refuse(folder: ClassFolder, files: SubmittedFiles, error: Exception) -> None:

@@ -23,13 +23,13 @@ from regmetrics.grading.assignment import (
 )
 from regmetrics.grading.autograded import write_autograded
 from regmetrics.grading.doubtful_marks import note_doubtful_marks
-from regmetrics.grading.hand_in import HandIn, prepare, read_submission, read_work
+from regmetrics.grading.hand_in import HandIn, prepare, read_work
 from regmetrics.grading.rules import rules_digest
 from regmetrics.grading.scoring import score_hand_in
 from regmetrics.grading.self_check import Shortfall, check_masters
 from regmetrics.kit.language import N_, use_language
 from regmetrics.marks.gradebook import Ledger, open_gradebook
-from regmetrics.marks.outline import Outline, read_outline, write_outline
+from regmetrics.marks.outline import write_outline
 from regmetrics.marks.read_results import graded_assignments, read_results
 from regmetrics.marks.results import AssignmentResults, Record
 from regmetrics.marks.state_files import read_record
@@ -54,14 +54,13 @@ def open_grader(folder: ClassFolder, pool: Pool) -> Iterator["Grader"]:
 
 
 @dataclass(frozen=True)
-class _Opened:
+class _CheckedAssignment:
     """An assignment that has passed the self-check. `rules` is all that decides its marks."""
 
     assignment: Assignment
     rules: str
     shortfalls: list[Shortfall]
     store: MarkStore
-    earlier_outline: Outline | None
 
     def digest(self, files_digest: str) -> str:
         return hashlib.sha256(f"{files_digest} {self.rules}".encode()).hexdigest()
@@ -72,7 +71,7 @@ class Grader:
 
     def __init__(self, folder: ClassFolder, gradebook: Gradebook, pool: Pool) -> None:
         self._folder, self._gradebook, self._pool = folder, gradebook, pool
-        self._opened: dict[str, _Opened] = {}
+        self._opened: dict[str, _CheckedAssignment] = {}
         self._is_python = cache(partial(is_all_python, folder))
         self.assignment = cache(partial(read_assignment, folder))
         self._tried: dict[tuple[str, str], dict[str, NotebookRun]] = {}
@@ -114,7 +113,7 @@ class Grader:
 
         def changed() -> Iterator[tuple[HandIn, dict[str, Job]]]:
             for student in students:
-                reader = read_submission(self._folder, name, student)
+                reader = read_work(self._folder, self._folder.submission(student, name))
                 digest = opened.digest(reader.digest())
                 if student in in_gradebook and self._is_graded(name, student, digest):
                     on_done()
@@ -126,9 +125,7 @@ class Grader:
             runs = self._tried.pop((name, hand_in.student), new_runs)
             record = score_hand_in(assignment, hand_in, runs)
             earlier = read_record(self._folder, name, hand_in.student)
-            note_doubtful_marks(
-                assignment.masters, record, earlier, opened.earlier_outline, opened.shortfalls
-            )
+            note_doubtful_marks(assignment.masters, record, earlier, opened.shortfalls)
             is_final = all(run.is_final for run in runs.values())
             record.digest = opened.digest(hand_in.files_digest) if is_final else _NOT_FINAL
             write_autograded(self._folder, assignment, hand_in, runs)
@@ -154,7 +151,7 @@ class Grader:
         names = filter(self._is_python, graded_assignments(self._folder, self._gradebook))
         return [read_results(self._open(name).store) for name in names]
 
-    def _open(self, name: str) -> _Opened:
+    def _open(self, name: str) -> _CheckedAssignment:
         """Check the masters, then give the gradebook their cells, so a mended test counts."""
         if name not in self._opened:
             if not self._is_python(name):
@@ -165,11 +162,10 @@ class Grader:
             for each in shortfalls:
                 self._warn(each.sentence)
             record_assignment(self._folder, self._gradebook, assignment)
-            earlier = read_outline(self._folder, name)
             outline = write_outline(self._folder, name, assignment.masters)
             store = MarkStore(self._folder, Ledger(self._gradebook, name), outline)
             store.recover()
-            self._opened[name] = _Opened(assignment, rules, shortfalls, store, earlier)
+            self._opened[name] = _CheckedAssignment(assignment, rules, shortfalls, store)
         return self._opened[name]
 
     def _warn(self, sentence: str) -> None:

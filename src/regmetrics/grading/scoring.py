@@ -124,7 +124,7 @@ def _unmarked(slot: Slot, rebuilt: Rebuilt, job: Job) -> ExerciseRecord:
         cells = [e.cell for e in rebuilt.entries if e.is_students]
     answers = [kept_answer(cell, job.files) for cell in cells]
     is_attempted = bool(answers) or slot.kind is not SlotKind.ANSWER
-    return ExerciseRecord(None if is_attempted else 0, is_attempted, answers)
+    return ExerciseRecord(None if is_attempted else 0, is_attempted, answers, points=slot.points)
 
 
 def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Note]:

@@ -58,12 +58,13 @@ class Diagnosis:
 
 @dataclass
 class ExerciseRecord:
-    """`auto_score` is None where only the teacher can give the mark."""
+    """`auto_score` is None where only the teacher can give the mark. It is out of `points`."""
 
     auto_score: float | None
     is_attempted: bool
     answers: list[Answer] = field(default_factory=list)
     diagnosis: Diagnosis = Diagnosis()
+    points: float | None = None
 
     @property
     def text(self) -> str:
