@@ -6,6 +6,7 @@ import runpy
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,16 +16,27 @@ LIBRARIES = ["nbgrader.apps", "alembic.script", "sklearn.metrics", "pandas", "ty
 
 
 def run_forked(program, arguments, cwd):
+    with started(program, arguments, cwd) as (process, outputs):
+        process.join()
+        said = [path.read_text(encoding="utf-8") for path in outputs]
+    return subprocess.CompletedProcess([program, *arguments], process.exitcode, *said)
+
+
+@contextmanager
+def started(program, arguments, cwd=None, env=None):
+    """Gives the process, and the files of its two outputs. It ends with the block."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__, *LIBRARIES])
     with TemporaryDirectory() as scratch:
         outputs = [Path(scratch, name) for name in ("stdout", "stderr")]
-        given = (program, arguments, cwd or Path.cwd(), dict(os.environ), outputs)
+        given = (program, arguments, cwd or Path.cwd(), os.environ | (env or {}), outputs)
         process = context.Process(target=_become, args=given)
         process.start()
-        process.join()
-        said = [path.read_text(encoding="utf-8") for path in outputs]
-    return subprocess.CompletedProcess([program, *arguments], process.exitcode, *said)
+        try:
+            yield process, outputs
+        finally:
+            process.terminate()
+            process.join()
 
 
 def _become(program, arguments, cwd, environment, outputs):

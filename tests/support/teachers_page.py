@@ -1,29 +1,23 @@
 """`regmetrics mark`, running, and the browser's view of it."""
 
-import os
 import re
-import subprocess
+import time
 from contextlib import contextmanager
 
-from support.commands import command
+from support.forked_command import started
 
 
 @contextmanager
 def mark_server(root, *options):
     """Gives the process, and the address that it prints."""
     no_browser = dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"], "")
-    with subprocess.Popen(
-        command("regmetrics", "mark", root, *options),
-        env=os.environ | no_browser,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        encoding="utf-8",
-    ) as server:
-        try:
-            addresses = (re.search(r"http://\S+", line) for line in server.stdout)
-            yield server, next(filter(None, addresses))[0]
-        finally:
-            server.terminate()
+    arguments = list(map(str, ["mark", root, *options]))
+    with started("regmetrics", arguments, env=no_browser) as (server, (printed, errors)):
+        printed.touch()
+        while not (found := re.search(r"(http://\S+)\n", printed.read_text())):
+            assert server.is_alive(), errors.read_text()
+            time.sleep(0.02)
+        yield server, found[1]
 
 
 def press(page, *keys):

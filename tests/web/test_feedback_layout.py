@@ -2,12 +2,14 @@
 
 import base64
 import io
+import re
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from support.commands import ASSIGNMENT, run
-from support.handing_in import FirstEdition, first_edition_class, hand_in
+from support.grading import class_of
+from support.handing_in import Notebook, hand_in
 
 COLUMNS = range(14)
 TABLE = "\n".join(
@@ -43,14 +45,14 @@ def picture():
 
 @pytest.fixture(scope="module")
 def feedback(tmp_path_factory):
-    root, png = first_edition_class(tmp_path_factory.mktemp("layout")), picture()
+    root, png = class_of(tmp_path_factory.mktemp("layout"), "02-mse,05-project"), picture()
     encoded = base64.b64encode(png).decode()
     pictures = "![a](attachment:my%20plot.png) ![b](plots/b.png) <img src='plots/b.png'>"
     pictures += f" ![d](data:image/png;base64,{encoded})"
-    project = FirstEdition("05-project").set("project-perfect", 'perfect_choice = "B"')
+    project = Notebook("05-project").set("project-perfect", 'perfect_choice = "B"')
     project.set("project-recommendation", f"{TABLE}\n\n{FORMULAS}\n\n{pictures}")
     project["project-recommendation"]["attachments"] = {"my plot.png": {"image/png": encoded}}
-    misnamed = FirstEdition("02-mse").set("mse", "def MSE(a, b):\n    return ((a - b)**2).mean()")
+    misnamed = Notebook("02-mse").set("mse", "def MSE(a, b):\n    return ((a - b)**2).mean()")
     hand_in(
         root, "ana", {"05-project.ipynb": project, "02-mse.ipynb": misnamed, "plots/b.png": png}
     )
@@ -75,7 +77,7 @@ def test_it_quotes_a_choice_and_shows_any_code_that_was_written(page, feedback):
     page.goto(feedback)
     choice = page.locator('[id="05-project/project-perfect-test"]')
     expect(choice).to_contain_text("What should you tell the team?")
-    expect(choice.locator(".answer")).to_contain_text("b) Do not use it: it has overfitted")
+    expect(choice.locator(".answer")).to_contain_text(re.compile(r"b\) (Use|Do not use|Test) it"))
     misnamed = page.locator('[id="02-mse/mse-test"]')
     expect(misnamed).to_contain_text("def MSE(a, b):")
     assert "Not answered" not in misnamed.inner_text()

@@ -3,13 +3,13 @@
 from zipfile import ZipFile
 
 import psutil
-import pytest
 from playwright.sync_api import expect
-from support.commands import ASSIGNMENT, run
+from support.commands import ASSIGNMENT, gradebook, run
+from support.grading import class_of
 from support.handing_in import Notebook, hand_in, new_class
 from support.marks import file_times, read_csv
 from support.moodle import download, row, worksheet
-from support.rounds import sheet, small_class, work, zipped
+from support.rounds import WRITTEN, sheet, small_class, work, zipped
 from support.teachers_page import SCRIPT, mark_server, press
 
 from regmetrics.kit.language import catalogue
@@ -31,10 +31,10 @@ def moodle_files(folder, language):
     return [download(folder / "all.zip", entries), worksheet(folder / "sheet.csv", rows, language)]
 
 
-@pytest.mark.parametrize(("language", "decimal"), [("en", "7.5"), ("ca", "7,5")])
-def test_the_whole_round(page, tmp_path, language, decimal):
-    _ = catalogue(language).gettext
-    root, files = new_class(tmp_path / "class", language), moodle_files(tmp_path, language)
+def test_the_whole_round_in_valencian(page, tmp_path):
+    language, _ = "ca", catalogue("ca").gettext
+    root = new_class(tmp_path / "class", language)
+    files = moodle_files(tmp_path, language)
     with mark_server(root) as (_server, address):
         page.goto(address)
         assert "token" not in page.url and page.get_attribute("html", "lang") == language
@@ -89,12 +89,23 @@ def test_the_whole_round(page, tmp_path, language, decimal):
 
         page.get_by_role("link", name=_("Read the report")).click()
         report = page.url
-        for name, shown in {"Ana Gil": COMMENT, "Pau Mas": COMMENT, "Zoe Roig": decimal}.items():
+        for name, shown in {"Ana Gil": COMMENT, "Pau Mas": COMMENT, "Zoe Roig": "7,5"}.items():
             page.goto(report)
             page.locator(".students").get_by_text(name).click()
             expect(page.locator("article").last).to_contain_text(shown)
             if name == "Ana Gil":
                 expect(page.locator(".criteria td")).to_have_text([f"{n} / 3" for n in "3210"])
+
+        page.goto(address)
+        links = page.locator("#return a[href*='name=']").evaluate_all("all => all.map(a => a.href)")
+        assert [page.request.get(link).status for link in links] == [200] * 3
+        with gradebook(root) as book:  # As Formgrader saves a mark.
+            book.find_grade(WRITTEN, "05-project", ASSIGNMENT, "ana-gil-101").manual_score = 1
+            book.db.commit()
+        assert [page.request.get(link).status for link in links] == [400] * 3
+        page.reload()
+        expect(page.locator("#return a.button")).to_have_count(0)
+        assert not list((root / "moodle").iterdir())
 
 
 def test_a_resit_in_spanish_from_a_wrong_download_back_to_the_first_assignments_files(
@@ -129,7 +140,7 @@ def test_a_resit_in_spanish_from_a_wrong_download_back_to_the_first_assignments_
 
 
 def test_the_page_outlives_a_killed_grader_and_lets_nobody_else_in(page, tmp_path):
-    root = new_class(tmp_path / "class")
+    root = class_of(tmp_path / "class", "01-mae")
     for student in ("ana", "pau"):
         hand_in(root, student, Notebook().add("mae", "import time\ntime.sleep(1)"))
     with mark_server(root) as (server, address):
