@@ -22,7 +22,7 @@ from regmetrics.sentences import Sentence
 if TYPE_CHECKING:
     from regmetrics.lms.importing.plan import ImportPlan
     from regmetrics.marks.results import AssignmentResults
-    from regmetrics.reports.round_outcome import Question, Reading, Round
+    from regmetrics.reports.round_outcome import ImportQuestion, Reading, Round
 
 STRAYS = N_("Not graded, as they are not in submitted/STUDENT/ASSIGNMENT/")
 WARNINGS = N_("Warnings")
@@ -37,7 +37,7 @@ def run_round(
     assignment: str | None = None,
     auto_only: bool = False,
     undo: str | None = None,
-    agree: Callable[[Question], bool] = lambda question: False,
+    agree: Callable[[ImportQuestion], bool] = lambda question: False,
     jobs: int | None = None,
     unconfined: bool = False,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
@@ -87,8 +87,8 @@ def run_round(
                 assignments = [results for results in grader.results() if results.submissions]
         outcome = _publish(folder, reading, graded, assignments, auto_only)
         forget_undone(folder)
-    if grader.warnings:
-        outcome.remarks[WARNINGS] = grader.warnings
+    if grader.notes:
+        outcome.notes[WARNINGS] = grader.notes
     return outcome
 
 
@@ -96,7 +96,7 @@ def grade_and_report(folder: ClassFolder, yes: bool = False, **options: Any) -> 
     """`run_round` in a terminal, where `yes` agrees to any import. Returns the report's path."""
     from regmetrics.reports.console.progress_bar import ProgressBar
 
-    def agree(question: Question) -> bool:
+    def agree(question: ImportQuestion) -> bool:
         from regmetrics.reports.console.round_summary import ask
 
         return ask(question, yes)
@@ -106,7 +106,7 @@ def grade_and_report(folder: ClassFolder, yes: bool = False, **options: Any) -> 
     from regmetrics.reports.console.round_summary import show_round
 
     # The terminal has shown them already.
-    outcome.remarks.pop(WARNINGS, None)
+    outcome.notes.pop(WARNINGS, None)
     show_round(outcome)
     return outcome.report
 
@@ -137,7 +137,7 @@ def _publish(
         uploads_for=log.latest or "",
         graded=graded,
         assignments=shown,
-        remarks={STRAYS: strays} if strays else {},
+        notes={STRAYS: strays} if strays else {},
         uploads=uploads,
         report=write_report(folder, shown),
         grades=write_grades(folder, shown),

@@ -119,5 +119,5 @@ def test_work_put_in_the_wrong_place_is_graded_or_named(root, grade):
     (root / "submitted/ana").mkdir()
     (root / "submitted/ana/01-mae.ipynb").write_bytes(bytes(Notebook()))
     (root / "submitted/whose.ipynb").write_bytes(bytes(Notebook()))
-    assert "whose.ipynb" in str(grade(root).remarks)
+    assert "whose.ipynb" in str(grade(root).notes)
     assert total(root) == 16

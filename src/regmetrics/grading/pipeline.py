@@ -67,7 +67,7 @@ class _CheckedAssignment:
 
 
 class Grader:
-    """`warnings` are what the teacher was told before any mark was recorded."""
+    """`notes` are what the teacher was told before any mark was recorded."""
 
     def __init__(self, folder: ClassFolder, gradebook: Gradebook, pool: Pool) -> None:
         self._folder, self._gradebook, self._pool = folder, gradebook, pool
@@ -75,7 +75,7 @@ class Grader:
         self._is_python = cache(partial(is_all_python, folder))
         self.assignment = cache(partial(read_assignment, folder))
         self._tried: dict[tuple[str, str], dict[str, NotebookRun]] = {}
-        self.warnings: list[str] = []
+        self.notes: list[str] = []
 
     def grade(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> int:
         """Grade every submission that is new or changed, and return how many were."""
@@ -169,7 +169,7 @@ class Grader:
         return self._opened[name]
 
     def _warn(self, sentence: str) -> None:
-        self.warnings.append(sentence)
+        self.notes.append(sentence)
         print(f"Warning: {sentence}", file=sys.stderr, flush=True)
 
     def _is_graded(self, assignment: str, student: str, digest: str) -> bool:

@@ -93,8 +93,8 @@ def read_download(
             if not placed:
                 cause = N_("{file} holds only typed text or links, and no file to grade.")
                 raise archive.refusal(cause)
-            remarks = {NOT_NAMED_SO: strays, ONLY_TEXT: only_text}
-            return Download(system.layout, [one for one in uploads if one.files], remarks)
+            notes = {NOT_NAMED_SO: strays, ONLY_TEXT: only_text}
+            return Download(system.layout, [one for one in uploads if one.files], notes)
     return sort_by_folder(archive, known, assignments)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from regmetrics.marks.results import AssignmentResults
 
-Remarks = dict[str, list[str]]
+NotesByText = dict[str, list[str]]
 """Each thing to tell the teacher, with the students or files that it is about."""
 
 
@@ -17,15 +17,15 @@ class Reading:
     """How the files given were read, or which import was undone."""
 
     summary: str
-    remarks: Remarks = field(default_factory=dict)
+    notes: NotesByText = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Question:
+class ImportQuestion:
     """What an import would do that the teacher must agree to. `digest` stands for this one plan."""
 
     summary: str
-    risks: Remarks
+    risks: NotesByText
     digest: str
 
 
@@ -42,7 +42,7 @@ class Uploads:
     title: str
     files: list[UploadFile] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
-    remarks: Remarks = field(default_factory=dict)
+    notes: NotesByText = field(default_factory=dict)
     contents: str = ""
     """Which assignment the files are for, and which marks they hold."""
     is_automatic_only: bool = False
@@ -56,7 +56,7 @@ class Round:
     uploads_for: str
     graded: int
     assignments: list[AssignmentResults]
-    remarks: Remarks
+    notes: NotesByText
     uploads: list[Uploads]
     report: Path
     grades: Path

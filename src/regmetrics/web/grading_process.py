@@ -20,7 +20,7 @@ from regmetrics.sentences import translated
 if TYPE_CHECKING:
     from regmetrics.classroom.folder import ClassFolder
     from regmetrics.marks.results import AssignmentResults
-    from regmetrics.reports.round_outcome import Question, Remarks, Round, Uploads
+    from regmetrics.reports.round_outcome import ImportQuestion, NotesByText, Round, Uploads
 
 
 class DeliveredFile(msgspec.Struct):
@@ -39,7 +39,7 @@ class Delivery(msgspec.Struct):
     is_automatic_only: bool
     files: dict[str, DeliveredFile]
     advice: list[str]
-    remarks: dict[str, list[str]]
+    notes: dict[str, list[str]]
 
 
 class FinishedRound(msgspec.Struct):
@@ -49,7 +49,7 @@ class FinishedRound(msgspec.Struct):
     """
 
     said: list[str]
-    remarks: dict[str, list[str]]
+    notes: dict[str, list[str]]
     about: str
     deliveries: list[Delivery]
     deliveries_for: str
@@ -85,7 +85,7 @@ def main() -> None:
     options |= {name: Path(options[name]) for name in ("download", "worksheet") if name in options}
     agreed = options.pop("agreed", None)
 
-    def agree(question: "Question") -> bool:
+    def agree(question: "ImportQuestion") -> bool:
         """The page cannot answer meanwhile, so it starts again with the digest that it showed."""
         if question.digest != agreed:
             summary, risks = translated(question.summary), _in_language(question.risks)
@@ -119,9 +119,9 @@ def _outcome(done: "Round", folder: "ClassFolder", about: str) -> FinishedRound:
     said = [translated(done.reading.summary)] if done.reading else []
     said += [graded.format(count=done.graded)] if done.graded else []
     deliveries = [_delivery(each, done.uploads_for) for each in done.uploads]
-    remarks = _in_language((done.reading.remarks if done.reading else {}) | done.remarks)
+    notes = _in_language((done.reading.notes if done.reading else {}) | done.notes)
     marks = marks_digests(folder, done.assignments)
-    return FinishedRound(said, remarks, about, deliveries, done.uploads_for, marks)
+    return FinishedRound(said, notes, about, deliveries, done.uploads_for, marks)
 
 
 def _delivery(uploads: "Uploads", assignment: str) -> Delivery:
@@ -138,14 +138,14 @@ def _delivery(uploads: "Uploads", assignment: str) -> Delivery:
         uploads.is_automatic_only,
         files,
         [translated(line) for line in uploads.advice],
-        _in_language(uploads.remarks),
+        _in_language(uploads.notes),
     )
 
 
-def _in_language(remarks: "Remarks") -> dict[str, list[str]]:
+def _in_language(notes: "NotesByText") -> dict[str, list[str]]:
     from regmetrics.safe_html import printable
 
-    return {translated(text): list(map(printable, names)) for text, names in remarks.items()}
+    return {translated(text): list(map(printable, names)) for text, names in notes.items()}
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ def for_canvas(folder):
 def test_canvas_is_sorted_by_its_ids_and_gets_a_file_to_import(folder):
     reading = bring(folder, CANVAS)
     assert "Canvas" in reading.summary and reading.summary.endswith("found: 3.")
-    assert reading.remarks == {ONLY_TEXT: ["roignoa"]}
+    assert reading.notes == {ONLY_TEXT: ["roignoa"]}
     assert sorted(submitted(folder)) == [
         "gilana-11/week1/data_2_1.csv",
         "gilana-11/week1/sums.ipynb",
@@ -51,7 +51,7 @@ def test_canvas_is_sorted_by_its_ids_and_gets_a_file_to_import(folder):
     ]
     assert set(Deadlines.load(folder, "week1").reported) == {"gilana-11", "maseva-13"}
     uploads = send(folder, {"12": [automatic(3), written(2)], "13": [automatic(), written()]})
-    assert uploads.remarks == {canvas_upload.LATE: ["gilpau"], outgoing.WAITING: ["máseva"]}
+    assert uploads.notes == {canvas_upload.LATE: ["gilpau"], outgoing.WAITING: ["máseva"]}
     assert (folder.root / canvas_upload.GRADEBOOK).read_text(encoding="utf-8-sig").split("\n") == [
         "Student,ID,SIS User ID,SIS Login ID,Section,week1",
         "Points Possible,,,,,8.00",
@@ -77,7 +77,7 @@ def test_canvass_gradebook_gives_names_points_and_the_teachers_own_grades(folder
     bring(folder, None, sheet("20.00", "21.00"))
     uploads = send(folder, {number: [automatic(3)] for number in ("11", "12")})
     assert [row[1::4] for row in for_canvas(folder)[1:]] == [["11", "10.00"]]
-    assert list(uploads.remarks) == [canvas_upload.LATE, outgoing.KEPT, outgoing.NO_NUMBER]
+    assert list(uploads.notes) == [canvas_upload.LATE, outgoing.KEPT, outgoing.NO_NUMBER]
 
 
 def canvas_round(folder, grade_there, score):
@@ -125,7 +125,7 @@ def test_neither_canvass_test_student_nor_a_groups_other_members_are_absent(
 ):
     sheet = gradebook(folder, GRADEBOOK.format("", "") + test_student + ",A,,,")
     bring(folder, {f"{name}_11_901_sums.ipynb": ANA}, sheet)
-    in_a_group = send(folder, {}).remarks.get(canvas_upload.IN_A_GROUP, [])
+    in_a_group = send(folder, {}).notes.get(canvas_upload.IN_A_GROUP, [])
     assert list(with_absent(ImportLog(folder), results()).absent.values()) == absent
     assert [*absent, *in_a_group] == ["Pau Gil", "Eva Más"]
 
@@ -138,4 +138,4 @@ def test_a_gradebook_with_no_one_column_for_the_assignment_is_refused(folder):
 def test_anonymous_canvas_is_graded_with_students_kept_apart(folder):
     bring(folder, {"anon_aB3dE_901_sums.ipynb": ANA, "LATE_anon_Ab3De_902_sums.ipynb": PAU})
     assert sorted(submitted(folder).values()) == [ANA, PAU]
-    assert len(send(folder, {}).remarks[canvas_upload.NO_ROW]) == 2
+    assert len(send(folder, {}).notes[canvas_upload.NO_ROW]) == 2

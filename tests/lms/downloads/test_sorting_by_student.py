@@ -72,7 +72,7 @@ def test_a_students_own_subfolders_and_copies_stay_together(folder):
     entries = {"Ana Gil/old/a.ipynb": notebook("Ana"), "Ana Gil/new/a.ipynb": ANA}
     entries |= {"s2/1/a.ipynb": PAU, "s2/2/b.ipynb": notebook("Pau Gil", "words")}
     entries |= {"s2/.ipynb_checkpoints/a.ipynb": ANA, "Noa/essay.pdf": "", "s2/timestamp.txt": ""}
-    assert bring(folder, entries).remarks == {NO_NOTEBOOK: ["Noa"]}
+    assert bring(folder, entries).notes == {NO_NOTEBOOK: ["Noa"]}
     assert names(folder) == {"ana-gil": "Ana Gil", "s2": "s2"}
     assert len(submitted(folder)) == 5 and not list(folder.root.rglob("timestamp.txt"))
 
@@ -95,7 +95,7 @@ def test_loose_notebooks_are_sorted_by_the_name_typed(folder):
     entries |= {"z.zip": zipped({"a.ipynb": notebook("<b>Eva")}), "notes.txt": ""}
     reading = bring(folder, {f"Classroom/Sums/{name}": text for name, text in entries.items()})
     assert "loose notebooks" in reading.summary
-    assert reading.remarks == {NOBODYS: ["Classroom/Sums/a (2).ipynb", "Classroom/Sums/notes.txt"]}
+    assert reading.notes == {NOBODYS: ["Classroom/Sums/a (2).ipynb", "Classroom/Sums/notes.txt"]}
     assert sorted(submitted(folder)) == [
         "ana-gil/week1/Copy of b",
         "ana-gil/week1/a.ipynb",
@@ -123,9 +123,9 @@ def test_a_name_typed_in_two_ways_is_joined_only_where_that_is_sure(
     folder, typed, exercise, students, is_told
 ):
     entries = {"b.ipynb": notebook("Ana Gil Mas"), "c.ipynb": notebook(typed, exercise)}
-    remarks = bring(folder, entries).remarks
+    notes = bring(folder, entries).notes
     assert len(folder.students("week1")) == students and len(submitted(folder)) == 2
-    assert remarks == ({MAYBE_ONE: [f"Ana Gil Mas / {typed}"]} if is_told else {})
+    assert notes == ({MAYBE_ONE: [f"Ana Gil Mas / {typed}"]} if is_told else {})
 
 
 @pytest.mark.parametrize("typed", ["AnaGil", "Gil, Ana"])
@@ -135,8 +135,8 @@ def test_a_student_known_by_typed_name_keeps_their_id_when_another_spelling_come
     bring(folder, {"b.ipynb": ANA})
     bring(folder, {"a.ipynb": notebook(typed, "words"), "b.ipynb": ANA})
     assert sorted(submitted(folder)) == ["ana-gil/week1/a.ipynb", "ana-gil/week1/b.ipynb"]
-    remarks = bring(folder, {"a.ipynb": notebook("Ana Gill")}).remarks
-    assert remarks[MAYBE_ONE] == ["Ana Gill / ana-gil"]
+    notes = bring(folder, {"a.ipynb": notebook("Ana Gill")}).notes
+    assert notes[MAYBE_ONE] == ["Ana Gill / ana-gil"]
 
 
 def test_one_students_whole_course_and_a_folder_named_after_the_assignment_are_read(folder):

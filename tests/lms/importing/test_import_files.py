@@ -59,12 +59,12 @@ def test_text_typed_into_moodle_is_mentioned_and_not_graded(folder):
         {ANA + "a": "x", "stray.ipynb": "", "Pau_102_assignsubmission_onlinetext/text.html": "hi"},
     )
     assert folder.students(ASSIGNMENT) == ["ana-gil-101"]
-    assert reading.remarks == {ONLY_TEXT: ["Pau"], NOT_NAMED_SO: ["stray.ipynb"]}
+    assert reading.notes == {ONLY_TEXT: ["Pau"], NOT_NAMED_SO: ["stray.ipynb"]}
 
 
 def test_work_that_a_later_download_lacks_is_kept_and_mentioned(folder):
     bring(folder, {ANA + "a": "x"})
-    assert bring(folder, {PAU + "a": "y"}).remarks == {NOT_IN_DOWNLOAD: ["Ana Gil"]}
+    assert bring(folder, {PAU + "a": "y"}).notes == {NOT_IN_DOWNLOAD: ["Ana Gil"]}
     assert len(submitted(folder)) == 2
 
 
@@ -97,8 +97,8 @@ def test_one_student_past_the_size_limit_is_left_out_and_named(folder):
     folder.settings.submission_mb = 1
     reading = bring(folder, {ANA + "a": bytes(2**20 + 1), PAU + "a": "x"})
     assert submitted(folder) == {"pau-roig-102/week1/a": "x"}
-    [(remark, who)] = reading.remarks.items()
-    assert "limit of 1 MB" in remark and who == ["Ana Gil"]
+    [(note, who)] = reading.notes.items()
+    assert "limit of 1 MB" in note and who == ["Ana Gil"]
 
 
 def unbounded(path):

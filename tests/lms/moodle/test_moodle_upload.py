@@ -70,7 +70,7 @@ def test_only_the_rows_with_a_mark_are_sent(folder, language, delimiter, encodin
 def test_a_waiting_answer_holds_the_grade_back_unless_auto_only(folder):
     fetch(folder, {"Ana_1": "x"}, [row(1, "Ana")])
     marks = {"1": [automatic(3), written()]}
-    assert send(folder, marks).remarks == {outgoing.WAITING: ["Ana"]}
+    assert send(folder, marks).notes == {outgoing.WAITING: ["Ana"]}
     assert sent(folder) == {}
     send(folder, marks, auto_only=True)
     assert sent(folder) == {1: "5.00"}
@@ -106,7 +106,7 @@ def test_each_attempt_gets_its_own_grade_and_feedback(folder, pass_mark):
         site.hand_in(2, "the same again")
         go_round(folder, site, {"1": marked(score, "Look again"), "2": marked(1)})
         assert site.gradebook() == [grade, "3.00"]
-    assert go_round(folder, site, {}).remarks == {REOPENED: ["Ana", "Pau"]}
+    assert go_round(folder, site, {}).notes == {REOPENED: ["Ana", "Pau"]}
     attempts = [(one.grade, one.has_feedback) for one in site.students[1].attempts]
     assert attempts == [("5.00", True), ("6.00", True), ("", False)]
 
@@ -131,13 +131,13 @@ def test_a_zero_for_no_work_gives_way_to_a_later_hand_in(folder, seconds_a_step,
     site.hand_in(1, "first")
     if is_download_first:
         fetch(folder, site.work(), None)
-    assert go_round(folder, site, {}).remarks == {outgoing.REPLACED: ["Ana (0.00 → 8.00)"]}
+    assert go_round(folder, site, {}).notes == {outgoing.REPLACED: ["Ana (0.00 → 8.00)"]}
 
 
 @pytest.mark.parametrize("grade", ["n/a", "７.５", "-1", "7 or 8"])
 def test_a_grade_that_is_no_number_is_kept_and_listed(folder, grade):
     fetch(folder, {"Ana_1": "x"}, [row(1, "Ana", grade=grade)])
-    assert send(folder, {}).remarks == {outgoing.NO_NUMBER: [f"Ana ({grade} ≠ 10.00)"]}
+    assert send(folder, {}).notes == {outgoing.NO_NUMBER: [f"Ana ({grade} ≠ 10.00)"]}
     assert sent(folder) == {}
 
 
@@ -155,25 +155,25 @@ def test_a_grade_changed_in_moodle_is_kept_until_the_work_changes(folder, site):
     for score in (3, 1):
         uploads = go_round(folder, site, {"1": marked(score), "2": marked(score)})
         assert site.gradebook() == ["7.50", f"{score + 2}.00", ""]
-        assert uploads.remarks == {outgoing.KEPT: [f"Ana (7.50 ≠ {score + 2}.00)"]}
+        assert uploads.notes == {outgoing.KEPT: [f"Ana (7.50 ≠ {score + 2}.00)"]}
     site.hand_in(1, "second")
     uploads = go_round(folder, site, {"1": marked(2), "2": marked(1)})
     assert sent(folder) == {1: "4.00"}
-    assert uploads.remarks == {outgoing.REPLACED: ["Ana (7.50 → 4.00)"]}
+    assert uploads.notes == {outgoing.REPLACED: ["Ana (7.50 → 4.00)"]}
 
 
 def test_a_grade_given_to_the_new_work_or_cleared_in_moodle_is_kept(folder, site):
     site.hand_in(1, "second")
     site.edit(1, grade="1.00")
     site.edit(2, grade="")
-    assert len(go_round(folder, site, {}).remarks[outgoing.KEPT]) == 2
+    assert len(go_round(folder, site, {}).notes[outgoing.KEPT]) == 2
     assert sent(folder) == {}
 
 
 def test_an_earlier_grade_of_ours_that_the_teacher_put_back_is_the_teachers(folder, site):
     go_round(folder, site, {"1": marked(1), "2": marked(4)})
     site.edit(1, grade="5.00")
-    assert list(go_round(folder, site, {"1": marked(1), "2": marked(4)}).remarks) == [outgoing.KEPT]
+    assert list(go_round(folder, site, {"1": marked(1), "2": marked(4)}).notes) == [outgoing.KEPT]
     assert site.gradebook()[0] == "5.00"
 
 
@@ -182,7 +182,7 @@ def test_a_grade_cleared_with_a_comment_stays_cleared_as_the_others_show_that_ou
 ):
     site.edit(2, grade="", comment="See me")
     for _round in range(2):
-        assert go_round(folder, site, {}).remarks == {outgoing.KEPT: ["Pau (– ≠ 8.00)"]}
+        assert go_round(folder, site, {}).notes == {outgoing.KEPT: ["Pau (– ≠ 8.00)"]}
 
 
 def test_a_comment_before_the_upload_is_no_cleared_grade_and_stays_as_written(folder, site):
@@ -219,12 +219,12 @@ def test_a_class_that_sent_comments_carries_on(folder, is_format_1, points):
     for score in (4, 5):
         uploads = go_round(folder, site, {"1": marked(score), "4": marked(3)})
         assert site.gradebook() == [f"{score + 2}.00", "7.50", "", "5.00"]
-        assert uploads.remarks[upload.OLD_COMMENT] == ["Ana"]
+        assert uploads.notes[upload.OLD_COMMENT] == ["Ana"]
 
 
 def test_a_withdrawn_mark_is_not_sent_again(folder, site):
     uploads = go_round(folder, site, {"1": [automatic(3), written()], "2": marked(4)})
-    assert sent(folder) == {} and uploads.remarks == {outgoing.WITHDRAWN: ["Ana"]}
+    assert sent(folder) == {} and uploads.notes == {outgoing.WITHDRAWN: ["Ana"]}
 
 
 def test_a_new_worksheet_alone_holds_back_those_who_have_handed_in_again(folder, site):
@@ -232,17 +232,17 @@ def test_a_new_worksheet_alone_holds_back_those_who_have_handed_in_again(folder,
     site.hand_in(1, "second")
     site.hand_in(3, "first")
     fetch(folder, {}, site.rows())
-    assert send(folder, {}).remarks == {outgoing.NEWER_WORK: ["Ana"], upload.NO_WORK: ["Noa"]}
+    assert send(folder, {}).notes == {outgoing.NEWER_WORK: ["Ana"], upload.NO_WORK: ["Noa"]}
     assert (list(sent(folder)), feedback(folder)) == ([2], ["Pau_2"])
     assert submitted(folder)["ana-1/week1/timestamp.txt"] == stamp
     fetch(folder, site.work(), None)
-    assert send(folder, {}).remarks == {} and list(sent(folder)) == [1, 2, 3]
+    assert send(folder, {}).notes == {} and list(sent(folder)) == [1, 2, 3]
 
 
 def test_no_mark_is_sent_for_work_replaced_by_some_past_the_size_limit(folder, site):
     folder.settings.submission_mb = 1
     site.hand_in(1, "x" * (2**20 + 1))
-    assert go_round(folder, site, {}).remarks == {outgoing.NEWER_WORK: ["Ana"]}
+    assert go_round(folder, site, {}).notes == {outgoing.NEWER_WORK: ["Ana"]}
     assert (list(sent(folder)), feedback(folder)) == ([2], ["Pau_2"])
 
 
@@ -256,7 +256,7 @@ def test_drafts_reopened_attempts_and_locked_grades_are_held_back_and_listed(fol
         row(4, "Noa", time=MONDAY, status=SUBMITTED),
     ]
     fetch(folder, work, rows)
-    assert send(folder, {}).remarks == {DRAFT: ["Ana"], REOPENED: ["Pau"], outgoing.LOCKED: ["Eva"]}
+    assert send(folder, {}).notes == {DRAFT: ["Ana"], REOPENED: ["Pau"], outgoing.LOCKED: ["Eva"]}
     assert (list(sent(folder)), feedback(folder)) == ([4], ["Eva_3", "Noa_4"])
     assert "ana-1" not in folder.students("week1")
 
@@ -269,21 +269,21 @@ def test_a_group_has_one_feedback_file_under_its_own_number_and_each_member_its_
     uploads = send(folder, {"7": marked(2)})
     assert sent(folder) == {1: "5.00", 2: "5.00", 7: "10.00", 8: "10.00"}
     assert feedback(folder) == ["Renamed_9", "Team A_7", "Team B_1"]
-    assert uploads.remarks == {upload.NO_GROUP: ["Default group"], upload.NO_ROW: ["Renamed"]}
+    assert uploads.notes == {upload.NO_GROUP: ["Default group"], upload.NO_ROW: ["Renamed"]}
 
 
 def test_older_groups_and_anonymous_marking_match_on_the_number(folder):
     fetch(folder, {"Team-Ana_1": "x", "Participant_2": "y"}, [row(1, "Ana", "Team"), row(2, "")])
-    assert send(folder, {"1": marked(2)}).remarks == {}
+    assert send(folder, {"1": marked(2)}).notes == {}
     assert sent(folder) == {1: "5.00", 2: "10.00"}
 
 
 def test_what_the_worksheet_cannot_settle_is_told_to_the_teacher(folder):
     work = dict.fromkeys(["Ana_1", "Pau_2", "Eva_3", "Joan_4"], "x")
     fetch(folder, work, [row(1, "Ana"), row(2, "Pau"), row(3, "Marta")])
-    remarks = send(folder, {}, due=datetime(2027, 1, 1, tzinfo=UTC)).remarks
-    assert (remarks[upload.NO_ROW], remarks[upload.OTHER_NAME]) == (["Joan"], ["Marta (Eva)"])
-    assert len(remarks[upload.NO_TIME]) == len(feedback(folder)) == 4
+    notes = send(folder, {}, due=datetime(2027, 1, 1, tzinfo=UTC)).notes
+    assert (notes[upload.NO_ROW], notes[upload.OTHER_NAME]) == (["Joan"], ["Marta (Eva)"])
+    assert len(notes[upload.NO_TIME]) == len(feedback(folder)) == 4
 
 
 def test_feedback_needs_no_worksheet_and_a_second_run_rewrites_nothing(folder):

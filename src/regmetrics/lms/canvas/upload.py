@@ -34,7 +34,7 @@ _COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 
 def write_uploads(out: Outgoing) -> Uploads:
     """Only the rows that change: an empty cell would erase the grade that Canvas has."""
-    sheet, remarks, rows = out.sheet, out.remarks, []
+    sheet, notes, rows = out.sheet, out.notes, []
     maximum = sheet.participants[0].maximum if sheet else max(map(out.maximum, out.uploads))
     listed = {one.key: one for one in sheet.participants} if sheet else {}
     for upload in out.uploads:
@@ -42,20 +42,20 @@ def write_uploads(out: Outgoing) -> Uploads:
         if not sheet and upload.number.isdigit():
             one = Participant(upload.system, upload.number, name, "", maximum, Row(0, []))
         if upload.is_late and not out.graded[upload.student].handed_in_at:
-            remarks[LATE].append(name)
+            notes[LATE].append(name)
         if not one or held_back(one, upload):
-            remarks[NEWER_WORK if one else NO_ROW].append(name)
+            notes[NEWER_WORK if one else NO_ROW].append(name)
         elif (grade := out.grade_for(one, upload, name)) is not None and out.offer(one, grade):
             rows.append([as_text(name), one.number, "", "", "", f"{grade:.2f}"])
 
     if sheet and (others := _maybe_in_a_group(sheet, out.uploads)):
-        remarks[IN_A_GROUP] = [sheet.label(one) for one in others]
+        notes[IN_A_GROUP] = [sheet.label(one) for one in others]
     column = sheet.table.header[sheet.table.columns["grade"]] if sheet else out.results.name
     points = [POINTS_POSSIBLE, "", "", "", "", f"{maximum:.2f}"]
     write_csv(path := out.folder.root / GRADEBOOK, [[*_COLUMNS, column], points, *rows])
     title = Sentence(N_("Gradebook (grades in it: {count})"), count=len(rows))
     advice = [NO_GRADEBOOK] if not sheet else [OLD_GRADEBOOK] if out.is_repeat else []
-    return Uploads(N_("To import into Canvas"), [UploadFile(path, title)], advice, dict(remarks))
+    return Uploads(N_("To import into Canvas"), [UploadFile(path, title)], advice, dict(notes))
 
 
 def not_absent(sheet: GradeSheet, uploads: Iterable[StudentUpload]) -> set[str]:

@@ -74,7 +74,7 @@ class Download:
 
     layout: str
     uploads: list[StudentUpload]
-    remarks: dict[str, list[str]] = field(default_factory=dict)
+    notes: dict[str, list[str]] = field(default_factory=dict)
 
 
 def key_of(system: str, number: str) -> str:

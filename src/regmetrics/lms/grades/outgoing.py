@@ -9,7 +9,7 @@ from regmetrics.lms.downloads.uploads import StudentUpload
 from regmetrics.lms.grades.history import AssignmentLog
 from regmetrics.lms.grades.sheet import GradeSheet, Participant
 from regmetrics.marks.results import AssignmentResults
-from regmetrics.reports.round_outcome import Remarks
+from regmetrics.reports.round_outcome import NotesByText
 
 WAITING = N_("No grade sent, as a written answer is waiting for its mark")
 WITHDRAWN = N_("No grade sent, as an answer is waiting again; the earlier grade stays meanwhile")
@@ -24,7 +24,7 @@ NEWER_WORK = N_("Held back, as there is newer work than was graded; download the
 
 @dataclass
 class Outgoing:
-    """One assignment's marks on their way to one system. It gathers `remarks` for the teacher."""
+    """One assignment's marks on their way to one system. It gathers `notes` for the teacher."""
 
     folder: ClassFolder
     log: AssignmentLog
@@ -35,7 +35,7 @@ class Outgoing:
 
     def __post_init__(self) -> None:
         self.graded = {one.student: one for one in self.results.submissions}
-        self.remarks: Remarks = defaultdict(list)
+        self.notes: NotesByText = defaultdict(list)
         # Then the teacher may have uploaded grades that the sheet does not show.
         self.is_repeat = any(history.is_in_a_file for history in self.log.grades.values())
 
@@ -48,19 +48,19 @@ class Outgoing:
         return sum(one.max_score for one in exercises if one.is_automatic)
 
     def grade_for(self, one: Participant, upload: StudentUpload, label: str) -> float | None:
-        """None where the row must stay as it is. Remarks name the student as `label`."""
+        """None where the row must stay as it is. NotesByText name the student as `label`."""
         submission, history = self.graded[upload.student], self.log.history(one.key)
         if submission.waiting and not self._is_automatic(upload):
-            self.remarks[WITHDRAWN if one.grade or history.offered else WAITING].append(label)
+            self.notes[WITHDRAWN if one.grade or history.offered else WAITING].append(label)
             return None
         if not (maximum := self.maximum(upload)):
-            self.remarks[NO_POINTS].append(label)
+            self.notes[NO_POINTS].append(label)
             return None
         ours = one.scaled(submission.score, maximum)
-        is_sent, remark = self._decide(one, upload, ours)
-        if remark:
+        is_sent, note = self._decide(one, upload, ours)
+        if note:
             both = f" ({one.grade or '–'} {'→' if is_sent else '≠'} {ours:.2f})"
-            self.remarks[remark].append(label if remark == LOCKED else label + both)
+            self.notes[note].append(label if note == LOCKED else label + both)
         return ours if is_sent else None
 
     def offer(self, one: Participant, grade: float) -> bool:
@@ -75,7 +75,7 @@ class Outgoing:
         return self.auto_only and not self.graded[upload.student].has_written_mark
 
     def _decide(self, one: Participant, upload: StudentUpload, ours: float) -> tuple[bool, str]:
-        """Whether our grade may take the place of the row's, and any remark on that."""
+        """Whether our grade may take the place of the row's, and any note on that."""
         history, there = self.log.history(one.key), one.points
         if history.deducted_from == ours and not history.is_in_a_file:
             return False, ""

@@ -43,8 +43,8 @@ def import_files(
             _apply(folder, plan)
     found = plan.download
     summary = Sentence(found.layout, assignment=plan.assignment, count=len(found.uploads))
-    remarks = {text: who for text, who in found.remarks.items() if who}
-    return Reading(summary, remarks) if download else None
+    notes = {text: who for text, who in found.notes.items() if who}
+    return Reading(summary, notes) if download else None
 
 
 def _apply(folder: ClassFolder, plan: ImportPlan) -> None:

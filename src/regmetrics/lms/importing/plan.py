@@ -98,10 +98,10 @@ class ImportPlan:
                 archive.unpack(upload, self.staged[upload.key])
         keys = {upload.key for upload in self.download.uploads}
         missing = [one.name for key, one in self.before.items() if key not in keys]
-        self.download.remarks[NOT_IN_DOWNLOAD] = missing
+        self.download.notes[NOT_IN_DOWNLOAD] = missing
 
     def _uploads_that_count(self, archive: Archive) -> list[StudentUpload]:
-        """Without drafts, which the files to upload remark on, and work past the size limit."""
+        """Without drafts, which the files to upload mention, and work past the size limit."""
         limit, pairs = archive.submission_mb, match(self.sheet, self.download.uploads)
         held = {upload.key for _one, upload in pairs}
         held -= {upload.key for one, upload in pairs if not one.held}
@@ -113,7 +113,7 @@ class ImportPlan:
                     self.before[upload.key].too_large = True
             elif upload.key not in held:
                 counted.append(upload)
-        self.download.remarks[Sentence(TOO_LARGE, megabytes=limit)] = too_large
+        self.download.notes[Sentence(TOO_LARGE, megabytes=limit)] = too_large
         if counted or self.before:
             return counted
         cause = N_("{file} holds only work that Moodle does not have as submitted, such as drafts.")

@@ -18,7 +18,7 @@ from regmetrics.lms.importing.which_assignment import PLAINLY, tasks_marks
 from regmetrics.marks.results import Record
 from regmetrics.marks.state_files import read_record
 from regmetrics.reports.formats import points
-from regmetrics.reports.round_outcome import Question, Remarks
+from regmetrics.reports.round_outcome import ImportQuestion, NotesByText
 from regmetrics.sentences import Sentence
 from regmetrics.submissions.masters import Master, SlotKind
 
@@ -37,7 +37,7 @@ SINKS_BY = 0.1
 MANY = 0.25
 
 
-def question_about(plan: ImportPlan, grader: Grader) -> Question | None:
+def question_about(plan: ImportPlan, grader: Grader) -> ImportQuestion | None:
     """None for an ordinary import. A download that holds no notebook is refused outright."""
     name, archive = plan.assignment, plan.archive
     if archive and not any(work_of(archive, upload) for upload in plan.download.uploads):
@@ -49,7 +49,9 @@ def question_about(plan: ImportPlan, grader: Grader) -> Question | None:
         return None
     sheets = [each and each.participants for each in (plan.earlier_sheet, plan.given)]
     digest = hashlib.sha256(ascii((name, plan.before, plan.log.uploads, sheets, risks)).encode())
-    return Question(Sentence(SUMMARY, files=plan.files, assignment=name), risks, digest.hexdigest())
+    return ImportQuestion(
+        Sentence(SUMMARY, files=plan.files, assignment=name), risks, digest.hexdigest()
+    )
 
 
 def _older(plan: ImportPlan) -> Iterator[str]:
@@ -77,7 +79,7 @@ def _strangers(plan: ImportPlan) -> list[str]:
     return [upload.name for upload in uploads if is_strange]
 
 
-def _of_sheet(plan: ImportPlan) -> Remarks:
+def _of_sheet(plan: ImportPlan) -> NotesByText:
     def last_change(row: Participant) -> datetime:
         return max(row.handed_in or datetime.min, row.graded_at or datetime.min)
 
@@ -95,7 +97,7 @@ def _of_sheet(plan: ImportPlan) -> Remarks:
     }
 
 
-def _of_marks(plan: ImportPlan, grader: Grader) -> Remarks:
+def _of_marks(plan: ImportPlan, grader: Grader) -> NotesByText:
     """Grade all the work that would replace some, and compare. The round reuses these runs."""
     folder, name, uploads = plan.folder, plan.assignment, plan.log.uploads
     staged = {uploads[key].student: place for key, place in plan.staged.items()}

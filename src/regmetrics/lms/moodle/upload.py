@@ -55,16 +55,16 @@ def write_uploads(out: Outgoing) -> Uploads:
     held = {upload.key for _one, upload in pairs} - {upload.key for _one, upload in sent}
     names = {up.key: one.name for one, up in sent if not one.is_in_group(up)}
     if out.sheet:
-        _remark_on_rows(out, out.sheet, {one.key: upload for one, upload in pairs})
+        _note_rows(out, out.sheet, {one.key: upload for one, upload in pairs})
         _write_worksheet(out, out.sheet, sent, written)
 
     pages = {}
     for upload in out.uploads:
         submission = out.graded[upload.student]
         if out.results.due and not submission.handed_in_at:
-            out.remarks[NO_TIME].append(submission.name)
+            out.notes[NO_TIME].append(submission.name)
         if upload.number == "0":
-            out.remarks[NO_GROUP].append(upload.name)
+            out.notes[NO_GROUP].append(upload.name)
         elif not (upload.too_large or upload.key in held):
             # With group submission Moodle reads this number as the group's, as in its download.
             entry = _entry_name(names.get(upload.key) or upload.name, upload.number)
@@ -72,33 +72,33 @@ def write_uploads(out: Outgoing) -> Uploads:
     write_if_changed(path := out.folder.root / FEEDBACK, as_zip(pages))
     title = Sentence(N_("Feedback (files in it: {count})"), count=len(pages))
     written.files.insert(0, UploadFile(path, title))
-    written.remarks = dict(out.remarks)
+    written.notes = dict(out.notes)
     return written
 
 
-def _remark_on_rows(out: Outgoing, sheet: GradeSheet, work: dict[str, StudentUpload]) -> None:
+def _note_rows(out: Outgoing, sheet: GradeSheet, work: dict[str, StudentUpload]) -> None:
     """`work` has the upload of each row that has one."""
-    remarks, due = out.remarks, out.results.due
+    notes, due = out.notes, out.results.due
     for one in sheet.participants:
         label = sheet.label(one)
         if not (upload := work.get(one.key)):
             if one.held and one.handed_in:
-                remarks[one.held].append(label)
+                notes[one.held].append(label)
             elif one.seconds_late is not None:
-                remarks[NO_WORK].append(label)
+                notes[NO_WORK].append(label)
             continue
         if why := held_back(one, upload):
-            remarks[why].append(label)
+            notes[why].append(label)
         if one.has_another_name(upload):
-            remarks[OTHER_NAME].append(f"{label} ({upload.name})")
+            notes[OTHER_NAME].append(f"{label} ({upload.name})")
         time = out.graded[upload.student].handed_in_at
         is_long_after = due and time and time - due > _BEYOND_TIME_ZONES
         if is_long_after and one.seconds_late == 0 and not one.extension:
-            remarks[ON_TIME].append(label)
+            notes[ON_TIME].append(label)
     matched = {upload.key for upload in work.values()}
     for upload in out.uploads:
         if upload.key not in matched:
-            remarks[NO_ROW].append(out.graded[upload.student].name)
+            notes[NO_ROW].append(out.graded[upload.student].name)
 
 
 def _write_worksheet(
@@ -111,7 +111,7 @@ def _write_worksheet(
         if (grade := out.grade_for(one, upload, sheet.label(one))) is None:
             continue
         if in_comment not in (None, grade):
-            out.remarks[OLD_COMMENT].append(sheet.label(one))
+            out.notes[OLD_COMMENT].append(sheet.label(one))
         if out.offer(one, grade):
             is_at_risk = one.graded_at and not (grade or one.grade)
             cells = _plain_cells(sheet, one)

@@ -6,14 +6,14 @@ import typer
 from rich.console import Console
 
 from regmetrics.reports.console.results_table import say, show_results
-from regmetrics.reports.round_outcome import Question, Remarks, Round
+from regmetrics.reports.round_outcome import ImportQuestion, NotesByText, Round
 
 
-def ask(question: Question, is_agreed: bool) -> bool:
+def ask(question: ImportQuestion, is_agreed: bool) -> bool:
     """Show what an import would do, and ask whether to go on, if anybody is there to answer."""
     console = Console(highlight=False, stderr=True)
     say(console, question.summary, "bold")
-    _show_remarks(console, question.risks)
+    _show_notes(console, question.risks)
     return is_agreed or (sys.stdin.isatty() and typer.confirm("Import it all the same?", err=True))
 
 
@@ -21,7 +21,7 @@ def show_round(outcome: Round) -> None:
     console = Console(highlight=False)
     if outcome.reading:
         say(console, outcome.reading.summary)
-        _show_remarks(console, outcome.reading.remarks)
+        _show_notes(console, outcome.reading.notes)
     if not outcome.assignments:
         say(console, "The class has no graded work.")
         return
@@ -29,9 +29,9 @@ def show_round(outcome: Round) -> None:
     say(console, f"Submissions graded: {graded}" if graded else "Nothing new to grade.")
     for results in outcome.assignments:
         show_results(console, results)
-    if outcome.remarks:
+    if outcome.notes:
         console.print()
-        _show_remarks(console, outcome.remarks, indent="")
+        _show_notes(console, outcome.notes, indent="")
     for uploads in outcome.uploads:
         console.print()
         say(console, uploads.title, "bold")
@@ -40,7 +40,7 @@ def show_round(outcome: Round) -> None:
             say(console, f"  {file.title}: {file.path}")
         for line in uploads.advice:
             say(console, f"  {line}")
-        _show_remarks(console, uploads.remarks)
+        _show_notes(console, uploads.notes)
     console.print()
     say(console, f"Class report: {outcome.report}")
     say(console, f"Marks:        {outcome.grades}")
@@ -49,7 +49,7 @@ def show_round(outcome: Round) -> None:
         say(console, "Next: mark the written answers with `regmetrics mark`, then grade again.")
 
 
-def _show_remarks(console: Console, remarks: Remarks, indent: str = "  ") -> None:
+def _show_notes(console: Console, notes: NotesByText, indent: str = "  ") -> None:
     """The teacher may have to look up each student, so no list is cut."""
-    for text, names in remarks.items():
+    for text, names in notes.items():
         say(console, f"{indent}{text} ({len(names)}): {'; '.join(names)}")
