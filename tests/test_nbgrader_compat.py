@@ -32,16 +32,6 @@ def test_notebooks_are_found_under_a_name_with_brackets(patch, tmp_path):
     assert python(code).stdout == f"{int(bool(patch))}\n"
 
 
-@pytest.mark.parametrize("patch", ["import_without_extensions()", ""])
-def test_the_grader_imports_no_web_server_until_one_is_wanted(patch):
-    code = f"""{patch}
-import regmetrics.grading.pipeline
-print("jupyter_server.base.handlers" in sys.modules)
-from nbgrader.server_extensions.formgrader import formgrader"""
-    done = python(code)
-    assert (done.stdout, done.returncode) == (f"{not patch}\n", 0), done.stderr
-
-
 def test_a_wrong_label_is_named_as_before_with_no_check_of_the_schema():
     code = """
 import jsonschema, nbformat

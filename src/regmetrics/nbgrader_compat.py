@@ -3,8 +3,7 @@
 import glob
 import os
 import sys
-from functools import cache, partial
-from importlib import import_module
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -40,26 +39,6 @@ def take_literally_in_globs(root: str) -> None:
         return search(pathname, **options)
 
     glob.glob = search_under_root
-
-
-def import_without_extensions() -> None:
-    """Importing any part of nbgrader imports its four Jupyter extensions, and so a web server."""
-    if "nbgrader" in sys.modules:
-        return
-    extensions = ("assignment_list", "course_list", "validate_assignment", "formgrader")
-    names = [f"nbgrader.server_extensions.{each}" for each in extensions]
-
-    def load(name: str, server: Any) -> None:
-        import_module(name).load_jupyter_server_extension(server)
-
-    for name in names:
-        stand_in: Any = SimpleNamespace(load_jupyter_server_extension=partial(load, name))
-        sys.modules[name] = stand_in
-    try:
-        import_module("nbgrader")
-    finally:
-        for name in names:
-            del sys.modules[name]
 
 
 def trust_the_labels_schema() -> None:

@@ -16,7 +16,6 @@ from regmetrics.errors import UserError
 from regmetrics.files import naming_full_disk
 from regmetrics.grading.workers import start_workers
 from regmetrics.kit.language import N_
-from regmetrics.nbgrader_compat import import_without_extensions
 from regmetrics.sentences import Sentence
 
 if TYPE_CHECKING:
@@ -54,7 +53,6 @@ def run_round(
     with naming_full_disk(folder.root), folder.lock():
         with start_workers(folder, jobs, unconfined) as pool:
             require_distinct_masters(folder, *folder.assignments())
-            import_without_extensions()
             from regmetrics.grading.pipeline import open_grader
             from regmetrics.lms.export import discard_uploads
             from regmetrics.lms.import_log import ImportLog

@@ -78,7 +78,7 @@ GREEDY = {
 # The brackets keep each pattern from finding itself. The last is this notebook's own text.
 SECRETS = """
 import re
-patterns = [rb'hush[-]hush', rb'BEGIN[ ]HIDDEN', rb'PID,[ ]PORT', rb'Sample[ ]Student']
+patterns = [rb'hush[-]hush', rb'# BEGIN[ ]HIDDEN', rb'PID,[ ]PORT', rb'Sample[ ]Student']
 found = set()
 with open('/proc/self/mem', 'rb') as memory:
     for line in open('/proc/self/maps').readlines():

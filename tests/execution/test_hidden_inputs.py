@@ -52,7 +52,6 @@ def test_nor_is_one_from_a_test_that_runs_among_the_cells(tmp_path):
             "### BEGIN HIDDEN TESTS\nsecret = pd.Series([320_000])\n"
             "assert mae(secret, secret) == 0\n### END HIDDEN TESTS"
         )
-    run("regmetrics", "build", root)
     hand_in(root, "keeps", Notebook().set("mae", KEEPING["list"]).add("mae-expose", "print(seen)"))
     hand_in(root, "reads", Notebook().add("mae-expose", "print(secret)"))
     run("regmetrics", "grade", root)

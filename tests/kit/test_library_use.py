@@ -1,9 +1,8 @@
-"""A function is watched for a forbidden library unless its names show that it has no way to it."""
+"""A function that runs a forbidden library's code is seen to, by whatever way it reaches it."""
 
 import pandas as pd
 import pytest
 
-from regmetrics.kit.probe.library_use import is_out_of_reach
 from regmetrics.kit.probe.plain import encode
 from regmetrics.kit.probe.serve import serve
 
@@ -50,8 +49,7 @@ def uses(library, source):
 
 
 @pytest.mark.parametrize("source", PLAIN)
-def test_plain_arithmetic_is_not_watched(source):
-    assert is_out_of_reach("sklearn.metrics", notebook(source)["f"])
+def test_plain_arithmetic_uses_no_library(source):
     assert not uses("sklearn.metrics", source)
 
 
@@ -60,5 +58,5 @@ def test_every_way_to_the_library_is_seen(source):
     assert uses("sklearn.metrics", source)
 
 
-def test_a_library_that_plain_arithmetic_runs_is_always_watched():
+def test_a_library_that_plain_arithmetic_runs_is_seen():
     assert uses("pandas", PLAIN[0])

@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
+from support.commands import record
 from support.handing_in import Notebook, hand_in, new_class
 
 from regmetrics.grading.pipeline import open_grader
@@ -46,8 +47,16 @@ def outcome(tmp_path_factory):
             student = f"student-{next(_students):04}"
             hand_in(folder.root, student, files)
             grader.grade_students("regression-metrics", [student])
-            notebooks = grader.results()[0].submissions[-1].notebooks
-            return [(each.name, each.score, each.waiting) for each in notebooks if each.score]
+            scores = {
+                name: [exercise.auto_score for exercise in notebook.exercises.values()]
+                for name, notebook in record(folder.root, student).notebooks.items()
+            }
+            # An answer that waits for the teacher has no score.
+            return [
+                (name, sum(filter(None, each)), each.count(None))
+                for name, each in scores.items()
+                if any(each)
+            ]
 
         yield grade
 

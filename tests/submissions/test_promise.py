@@ -5,13 +5,14 @@ import re
 import shutil
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 from support.commands import ASSIGNMENT, marks, record, run
 from support.handing_in import Notebook, hand_in, new_class
 
 from regmetrics.kit import cell_code
 
-STUDENTS = 6
+NAMES = ["01-mae", "02-mse", "03-rmse", "04-r2"]
 # Each of these works in the student's folder, and fails or differs in the grader's.
 AT_HOME = [
     "open('figures/a.txt', 'w').close()",
@@ -28,7 +29,7 @@ def labelled(notebook, label):
 
 def messy(notebook, chance):
     answers, tests = labelled(notebook, "solution")[1:], labelled(notebook, "grade")
-    for answer in chance.sample(answers, 4):
+    for answer in answers:
         right = notebook[answer]["source"]
         wrong = "\n".join(f"{name} = 0" for name in sorted(cell_code.answer_names(right)))
         below = [test for test in tests if notebook.place(test) > notebook.place(answer)]
@@ -47,13 +48,6 @@ def messy(notebook, chance):
     return notebook
 
 
-def home_for(root):
-    home = shutil.copytree(root / "release" / ASSIGNMENT, root.parent / "home" / ASSIGNMENT)
-    (home / "figures").mkdir()
-    (home / "only_at_home.py").touch()
-    return home
-
-
 def run_all(notebook, home, then=()):
     """The notebook as it is saved after a clean run, and after these cells are run again."""
     saved = nbformat.from_dict(notebook.data)
@@ -67,35 +61,57 @@ def run_all(notebook, home, then=()):
     return nbformat.v4.writes(saved).encode()
 
 
-def test_what_says_right_earns_its_marks(tmp_path, monkeypatch):
-    root, promised = new_class(tmp_path / "class"), {}
-    home = home_for(root)
-    monkeypatch.setenv("ONLY_AT_HOME", "1")
-    for seed in range(STUDENTS):
-        chance = random.Random(seed)
-        notebook = messy(Notebook(chance.choice(["01-mae", "02-mse", "03-rmse", "04-r2"])), chance)
-        saved = run_all(notebook, home)
-        hand_in(root, f"seed-{seed}", {f"{notebook.name}.ipynb": saved})
-        said = set(re.findall(r'data-right=\\"([\w-]+)', saved.decode()))
-        promised[f"seed-{seed}"] = [(notebook.name, f"{exercise}-test") for exercise in said]
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    root = new_class(tmp_path_factory.mktemp("promise") / "class")
+    home = shutil.copytree(root / "release" / ASSIGNMENT, root.parent / "home" / ASSIGNMENT)
+    (home / "figures").mkdir()
+    (home / "only_at_home.py").touch()
+    return home
+
+
+@pytest.fixture(scope="module")
+def saved(home):
+    """Each student's notebook, as a real kernel left it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ONLY_AT_HOME", "1")
+        by_student = {
+            name: run_all(messy(Notebook(name), random.Random(name)), home) for name in NAMES
+        }
+    return by_student | {"ana": run_all(Notebook(), home, then=["mae-ex-progress"])}
+
+
+@pytest.fixture(scope="module")
+def graded(home, saved):
+    root = home.parents[1] / "class"
+    for name in NAMES:
+        hand_in(root, name, {f"{name}.ipynb": saved[name]})
+    hand_in(root, "ana", {"01-mae.ipynb": saved["ana"].replace(b"my_mae = 3.4", b"my_mae = gone")})
     run("regmetrics", "grade", root)
-    scores = marks(root)
-    assert sum(map(len, promised.values())) > 2 * STUDENTS
-    assert [
-        (who, test) for who in promised for test in promised[who] if not scores[who][test]
-    ] == []
+    return root
 
 
-def test_the_summary_says_done_only_of_what_the_grader_will_find(tmp_path):
-    root = new_class(tmp_path / "class")
-    home = home_for(root)
+def test_what_says_right_earns_its_marks(saved, graded):
+    scores = marks(graded)
+    promised = [
+        (name, f"{exercise}-test")
+        for name in NAMES
+        for exercise in set(re.findall(r'data-right=\\"([\w-]+)', saved[name].decode()))
+    ]
+    assert len(promised) > 3 * len(NAMES)
+    assert [(name, test) for name, test in promised if not scores[name][name, test]] == []
+
+
+def test_the_summary_does_not_count_a_choice_changed_further_down(home):
     changed = Notebook().set("mae-meaning", "mae_choice = 'a'")
     changed.add("mae-meaning-test", "mae_choice = 'c'\nkit.check('mae-meaning')")
     told = run_all(changed, home).decode()
     assert "Done: 5 of 6" in told and "only the one in the exercise's own cell" in told
 
-    again = run_all(Notebook(), home, then=["mae-ex-progress"])
-    assert b"So far: 6 of 6" in again and b"Done:" not in again
-    hand_in(root, "ana", {"01-mae.ipynb": again.replace(b"my_mae = 3.4", b"my_mae = helper")})
-    run("regmetrics", "grade", root)
-    assert "said-right" in {note.kind for note in record(root, "ana").notebooks["01-mae"].notes}
+
+def test_the_summary_says_done_only_after_a_clean_run(saved):
+    assert b"So far: 6 of 6" in saved["ana"] and b"Done:" not in saved["ana"]
+
+
+def test_a_saved_right_beside_a_lost_mark_is_flagged(graded):
+    assert "said-right" in {note.kind for note in record(graded, "ana").notebooks["01-mae"].notes}

@@ -11,7 +11,6 @@ from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import needs_local_scope, no_var_expand
 from IPython.utils.text import SList
@@ -24,8 +23,6 @@ from regmetrics.execution.student.leniency import Leniency
 
 _INSTALL = re.compile(r"\b(pip[\d.]*|conda|mamba|micromamba|uv|apt|apt-get)\b.*\b(un)?install\b")
 _TIMEIT_OPTIONS = re.compile(r"(?:\s*-(?:[nrp] *\d+|[qtc])\b)*")
-# Every magic, command and request for help has one of these signs.
-_SPECIAL_SYNTAX = re.compile(r"[%!?]|^\s*[,;/]")
 _KEPT_FORMATS = ["text/plain", "text/html", "image/png", "image/jpeg"]
 _LONGEST_ERROR = 2000
 
@@ -95,13 +92,6 @@ class _ResultHook(DisplayHook):
         Shell.instance().recorder.show("execute_result", format_dict)
 
 
-class _Transformer(TransformerManager):
-    def do_token_transforms(self, lines: list[str]) -> list[str]:
-        """Looking for magics, token by token, takes longer than running most cells."""
-        may_have_any = any(map(_SPECIAL_SYNTAX.search, lines))
-        return super().do_token_transforms(lines) if may_have_any else lines
-
-
 class Shell(InteractiveShell):
     recorder = Recorder()
     student_files: set[str]
@@ -118,7 +108,6 @@ class Shell(InteractiveShell):
             display_pub_class=_Publisher,
         )
         shell.student_files, shell.leniency = set(), Leniency()
-        shell.input_transformer_manager = _Transformer()
         assert shell.display_formatter
         shell.display_formatter.active_types = _KEPT_FORMATS
         shell.enable_matplotlib("inline")
@@ -135,13 +124,6 @@ class Shell(InteractiveShell):
         self.student_files.clear()
         self.leniency = Leniency()
         vars(sys).pop("last_value", None)
-
-    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
-        """IPython compiles the cell to find out, which is needless if it has neither word."""
-        cell = options.get("transformed_cell") or ""
-        return ("await" in cell or "async" in cell) and super().should_run_async(
-            raw_cell, **options
-        )
 
     def transform_ast(self, node: ast.Module) -> ast.Module:
         return self.leniency.prepare(super().transform_ast(node))
@@ -200,7 +182,7 @@ class Shell(InteractiveShell):
     showsyntaxerror = showindentationerror = show_usage_error = showtraceback
 
     def _format_exception_for_storage(self, *_args: Any, **_options: Any) -> dict[str, Any]:
-        """IPython 9 also makes a traceback for its history, which nobody reads here."""
+        """IPython 9 also makes a traceback for its history: a tenth of a second, for nobody."""
         return {}
 
     def _once(self, timeit: Any) -> Any:
