@@ -247,6 +247,31 @@ def test_enter_does_not_pass_over_an_answer_or_a_doubt(desk):
     assert page.inner_text("#student") == "eva"
 
 
+def test_a_total_typed_over_the_criteria_is_questioned(desk):
+    page = desk.page
+    desk.open("essay")
+    page.keyboard.type("3231")
+    assert desk.go_on() == (9, None)
+    page.click("#previous")
+    expect(page.locator("#student")).to_have_text("ana")
+    page.keyboard.type("10\n")
+    expect(page.locator("#unfinished")).to_contain_text("only some of the criteria")
+    page.keyboard.type("3331")
+    assert desk.go_on() == (10, None)
+    desk.open("essay", 0)
+
+
+def test_the_next_answers_points_typed_too_soon_reach_no_comment(desk):
+    page = desk.page
+    desk.open("essay")
+    page.route("**/answer?*", lambda route: route.request.post_data and route.continue_())
+    page.keyboard.type("2222\n3333\n")
+    expect(page.locator("#unfinished")).to_contain_text("only numbers")
+    page.unroute("**/answer?*")
+    assert desk.go_on() == (8, None)
+    desk.open("essay", 0)
+
+
 def test_one_key_keeps_the_criteria_of_a_changed_answer_and_namesakes_differ(
     page, graded, tmp_path
 ):

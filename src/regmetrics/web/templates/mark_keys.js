@@ -62,7 +62,7 @@ document.addEventListener("focusin", ({ target }) => isBox(target) && (lastBox =
 function endRun() {
   if (!run) return;
   run = null;
-  edited();
+  edited({ keepsDoubt: true });
 }
 
 document.addEventListener("click", (event) => {

@@ -4,19 +4,29 @@ const AUTOSAVE_MS = 600;
 const RETRY_MS = 2000;
 // After words, Enter waits this long for more of them: it may have been meant as a new line.
 const MORE_WORDS_MS = 700;
-let savedText, timer, refusedDraft, isTouched, isWriting, hasTriedToGoOn, mayHaveMeantPoints;
+let savedText, timer, refusedDraft, isTouched, isWriting, hasTriedToGoOn;
+// What the typing may have meant otherwise. The teacher hears it once, before going on.
+let doubt;
 let lastSave = Promise.resolve();
 let wantedMove = null;
 
 const addressOf = (submission) => `${MARKING.answer}&submission=${submission}`;
 const draftKey = () => addressOf(form().dataset.submission);
-const asText = (typed) => JSON.stringify({ ...typed, comment: typed.comment.trim() });
+const asText = (typed) => JSON.stringify({ ...typed, comment: worded(typed.comment) });
 const isUnsaved = () => asText(readForm()) !== savedText;
 const say = (id, text) => Object.assign(find(id), { textContent: text, hidden: !text });
 const stayHere = () => (wantedMove = null);
 
-function edited({ isWords = false } = {}) {
-  mayHaveMeantPoints &&= isWords;
+/** A comment without a last line of numbers alone: those are the next answer's points, too soon. */
+function worded(text) {
+  const lines = text.trim().split("\n");
+  const wasThere = text.trim() === comment().defaultValue.trim();
+  while (!wasThere && lines.length && /^[\d\s.,'’]*$/.test(lines.at(-1))) lines.pop();
+  return lines.join("\n").trim();
+}
+
+function edited({ isWords = false, keepsDoubt = isWords } = {}) {
+  if (!keepsDoubt) doubt = "";
   stayHere();
   [isTouched, isWriting] = [true, isWords];
   if (isWords) offerComments(true);
@@ -67,9 +77,10 @@ function save(isConfirmed = false) {
 async function send() {
   const typed = readForm();
   const { submission, version } = form().dataset;
+  const sent = { version, ...typed, comment: worded(typed.comment) };
   find("#saving").textContent = MARKING.saving;
   try {
-    const reply = await ask(addressOf(submission), "POST", JSON.stringify({ version, ...typed }));
+    const reply = await ask(addressOf(submission), "POST", JSON.stringify(sent));
     form().dataset.version = reply.version;
     savedText = asText(typed);
     find("#progress").outerHTML = reply.progress;
@@ -106,7 +117,8 @@ function show(reply, refusal = "") {
 
 function begin(refused, refusal) {
   savedText = asText(readForm());
-  isTouched = isWriting = hasTriedToGoOn = mayHaveMeantPoints = false;
+  isTouched = isWriting = hasTriedToGoOn = false;
+  doubt = "";
   history.replaceState(null, "", `${MARKING.page}&submission=${form().dataset.submission}`);
   offerComments(false);
   showLevels();
@@ -161,17 +173,15 @@ const goTo = (submission) => submission && move(() => submission);
 
 function whyNotGoOn() {
   const { score, criteria: points, comment: text } = readForm();
-  const lastLine = text.trim().split("\n").at(-1);
   if (refusedDraft) return MARKING.unsettled;
-  if (isWriting && /^[\d\s.,'’]+$/.test(lastLine) && /\d/.test(lastLine)) return MARKING.onlyNumbers;
+  if (worded(text) !== text.trim()) return MARKING.onlyNumbers;
   const isHalfMarked = points.some(Boolean) && !points.every(Boolean);
   return isHalfMarked || (!score && form().dataset.needsMark) ? MARKING.incomplete : "";
 }
 
 async function saveAndGoOn() {
-  // "0 because it is copied" is a comment. The teacher hears so once, before the old mark stands.
-  const reason = whyNotGoOn() || (mayHaveMeantPoints ? MARKING.notPoints : "");
-  mayHaveMeantPoints = false;
+  const reason = whyNotGoOn() || doubt;
+  doubt = "";
   hasTriedToGoOn = Boolean(reason);
   say("#unfinished", reason);
   // Whatever is typed from now on is a new line of this comment, and no part of a number.

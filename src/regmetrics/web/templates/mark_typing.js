@@ -24,14 +24,18 @@ function readRun(text) {
     focusBox((run.focus = focus));
     if (focus === start && text) focus.selectionStart = focus.value.length;
     if (!text) run = null;
-    return edited();
+    // "10" on a marked answer may be meant as its total, and changes just two criteria.
+    const isPart = start === criteria()[0] && !isComplete && /^\s*\d/.test(text);
+    doubt = isPart && before.score !== "" && criteria().length > 1 ? MARKING.someCriteria : "";
+    return edited({ keepsDoubt: true });
   }
   // "2020 was odd" and "32311" are not such a start, unless there was a pause after the points.
   const isSpaced = /[\s=]/.test(text.slice(0, -rest.length).trim());
   const startsComment = run.hasPaused || (isSpaced ? /^\s*[^\s\d]/ : /^[\p{L}¿¡]/u).test(rest);
   const keepsPoints = run.mayRunOn && startsComment;
   if (!keepsPoints) fillForm(before);
-  mayHaveMeantPoints = !keepsPoints && /^\s*[\d=]/.test(text);
+  // "0 because it is copied" is a comment, and the old mark stands.
+  doubt = !keepsPoints && /^\s*[\d=]/.test(text) ? MARKING.notPoints : "";
   addToComment((keepsPoints ? rest : text).trimStart());
   run = null;
   edited({ isWords: true });
