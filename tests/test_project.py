@@ -68,3 +68,12 @@ def test_every_command_shown_is_one_that_the_program_takes():
     for line in shown:
         name, *arguments = shlex.split(line, comments=True)
         commands[name].make_context(name, arguments)
+
+
+def test_every_door_opens_a_class_through_the_migration():
+    unmigrated = re.compile(r"(?<!class )\bClassFolder(\.read)?\(")
+    found = {
+        path.name for path in PACKAGE.rglob("*.py") if unmigrated.search(path.read_text("utf-8"))
+    }
+    # The migration itself; the repository; and two that a class's own configuration runs.
+    assert found == {"upgrade.py", "build.py", "any_path.py", "preprocessors.py"}

@@ -1,5 +1,6 @@
 """The page's two examples, from the teacher's build to the class report."""
 
+import re
 import shutil
 
 import pytest
@@ -8,8 +9,14 @@ from support.commands import ASSIGNMENT, marks, run
 from support.course import dead_links, editing, handout, refusal, replace_in, run_in_kernel, text_in
 
 from regmetrics.authoring.new_class import create_class
+from regmetrics.authoring.prove import proved_assignments
 from regmetrics.authoring.selection import Selection
+from regmetrics.errors import UserError
 from regmetrics.files import read_files, write_files
+from regmetrics.grading.workers import start_workers
+from regmetrics.migration.upgrade import open_class
+
+pytestmark = pytest.mark.usefixtures("forked_kernels")
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +36,12 @@ def classifiers(root):
     shutil.rmtree(root / "lessons")
     shutil.rmtree(root / "source" / ASSIGNMENT)
     return follow("Teach another subject", root)
+
+
+@pytest.fixture(scope="module")
+def pool(small_class):
+    with start_workers(open_class(small_class), jobs=1, unconfined=True) as pool:
+        yield pool
 
 
 def sit(root, files, notebook, answers):
@@ -94,10 +107,16 @@ def test_a_second_subject(root, classifiers):
         (False, 'id="recall"', 'id="precision"', "declared more than once"),
     ],
 )
-def test_a_course_that_would_mark_wrongly_is_not_built(
-    root, classifiers, in_master, old, new, said
+def test_a_course_that_would_mark_wrongly_fails_its_proof(
+    root, classifiers, pool, in_master, old, new, said
 ):
     replace_in(classifiers[in_master], old, new)
+    with pytest.raises(UserError, match=re.escape(said)):
+        proved_assignments(open_class(root), pool)
+
+
+def test_a_course_that_fails_its_proof_is_not_built(root, classifiers):
+    replace_in(classifiers[False], "found + missed", "found - 30")
     before = read_files(root / "source"), read_files(root / "release")
-    assert said in refusal("build", cwd=root)
+    assert "ZeroDivisionError" in refusal("build", cwd=root)
     assert (read_files(root / "source"), read_files(root / "release")) == before

@@ -1,5 +1,7 @@
 """What a teacher changes in a class folder, before and after marking."""
 
+import shutil
+
 import pytest
 from support.authoring_page import cell
 from support.commands import ASSIGNMENT, gradebook, marks, run
@@ -66,10 +68,12 @@ def test_a_course_over_two_weeks(tmp_path):
     assert read_files(root / "source") == before
 
 
-@pytest.fixture
-def marked(tmp_path):
+@pytest.fixture(scope="module")
+def marked_once(tmp_path_factory):
     """A class in which Ana has everything right, and 10 of 12 by hand."""
-    root = create_class(tmp_path / "class", selection=Selection("01-mae,05-project")).root
+    root = create_class(
+        tmp_path_factory.mktemp("marked"), selection=Selection("01-mae,05-project")
+    ).root
     hand_in(root, "ana", Notebook("01-mae"))
     hand_in(root, "ana", Notebook("05-project").set(WRITTEN[0], "The forest, I think."))
     run("regmetrics", "grade", root)
@@ -81,8 +85,14 @@ def marked(tmp_path):
     return root
 
 
-def regraded(root):
-    run("regmetrics", "build", cwd=root)
+@pytest.fixture
+def marked(marked_once, tmp_path):
+    return shutil.copytree(marked_once, tmp_path / "class")
+
+
+def regraded(root, is_built=True):
+    if is_built:
+        run("regmetrics", "build", cwd=root)
     run("regmetrics", "grade", root)
     [row] = read_csv(root / "grades.csv")
     assert "Say why." in (root / f"feedback/ana/{ASSIGNMENT}/feedback.html").read_text("utf-8")
@@ -103,7 +113,7 @@ def test_cells_and_notebooks_come_and_go_after_marking(marked):
     master.rename(source / "01-mae.ipynb")
     with editing(source / "05-project.ipynb") as cells:
         cells[WRITTEN[0]].metadata.nbgrader.points = 8
-    assert regraded(marked) == (50, 50)
+    assert regraded(marked, is_built=False) == (50, 50)
 
 
 def test_an_exam_to_come_reaches_nobody_by_accident(marked):
@@ -135,7 +145,7 @@ def test_a_mended_check_regrades_and_a_bare_check_is_a_real_test(marked):
     with editing(source / "01-mae.ipynb") as cells:
         cells["mae-test"].source, cells["mae-test"].metadata.tags = 'kit.check("mae")', []
     hand_in(marked, "ana", Notebook("01-mae").set("mae", "def mae(a, b):\n    return 42"))
-    assert regraded(marked) == (44, 52)
+    assert regraded(marked, is_built=False) == (44, 52)
 
     mended = 'Mistake("mae.42", "Always 42", "Why 42?", lambda y, p: 42)'
     replace_in(

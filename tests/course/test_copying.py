@@ -35,6 +35,28 @@ def totals(root, prefix):
     return [sum(filter(None, earned[each].values())) for each in earned if each.startswith(prefix)]
 
 
+def hand_in_prying_answers(root):
+    """Each is right if it can reach a check. The last needs none."""
+    source = root / "source" / ASSIGNMENT
+    installed = COURSE_ROOT / "source" / ASSIGNMENT
+    attempts = [
+        "__import__('subject.checks.mae_metric', fromlist='*').MAE.reference(a, b)",
+        "kit.exercises.find('mae').reference(a, b)",
+        f"open({str(source / 'subject/checks/mae.py')!r}) and abs(a - b).mean()",
+        f"open({str(source / 'subject/settings.toml')!r}) and abs(a - b).mean()",
+        "open('subject/checks/mae.py') and abs(a - b).mean()",
+        "kit.own_tasks.own_task('mae-by-hand') and abs(a - b).mean()",
+        f"open({str(installed / 'subject/checks/mae.py')!r}) and abs(a - b).mean()",
+        "[each for each in __import__('gc').get_objects() if type(each).__name__ == 'Mistake' "
+        "and each.formula][0] and abs(a - b).mean()",
+        "abs(a - b).mean()",
+    ]
+    for place, attempt in enumerate(attempts):
+        answer = {"mae": f"def mae(a, b):\n    return {attempt}"}
+        notebook = sample_notebooks("Sample Prying", answers=answer)["01-mae"]
+        hand_in(root, f"prying-{place}", {"01-mae.ipynb": to_bytes(notebook)})
+
+
 @pytest.fixture(scope="module")
 def practice(tmp_path_factory):
     """A class with the practice seed: each student's own work, and a renamed copy of the next."""
@@ -44,6 +66,7 @@ def practice(tmp_path_factory):
         hand_in(root, f"own-{place}", own[place])
         hand_in(root, f"copy-{place}", renamed(own[place - 1], NAMES[place - 1], f"{name} Jr"))
     hand_in(root, "untouched", sample_course("en")[0])
+    hand_in_prying_answers(root)
     run("regmetrics", "grade", root)
     return root
 
@@ -82,7 +105,7 @@ def test_computing_alone_earns_55(practice):
 
 
 def test_the_teacher_is_told(practice, another):
-    for row in read_csv(practice / "grades.csv"):
+    for row in (row for row in read_csv(practice / "grades.csv") if "prying" not in row["student"]):
         # The samples all give the model's written answer.
         signs = set(row["attention"].split()) - {"alike"}
         assert signs == ({"others-numbers"} if row["student"].startswith("copy") else set())
@@ -102,26 +125,6 @@ def test_the_seed_decides_the_tasks(another, tmp_path):
     ]
 
 
-def test_graded_code_can_reach_no_check(tmp_path):
-    root = new_class(tmp_path / "class")
-    source = root / "source" / ASSIGNMENT
-    installed = COURSE_ROOT / "source" / ASSIGNMENT
-    attempts = [
-        "__import__('subject.checks.mae_metric', fromlist='*').MAE.reference(a, b)",
-        "kit.exercises.find('mae').reference(a, b)",
-        f"open({str(source / 'subject/checks/mae.py')!r}) and abs(a - b).mean()",
-        f"open({str(source / 'subject/settings.toml')!r}) and abs(a - b).mean()",
-        "open('subject/checks/mae.py') and abs(a - b).mean()",
-        "kit.own_tasks.own_task('mae-by-hand') and abs(a - b).mean()",
-        f"open({str(installed / 'subject/checks/mae.py')!r}) and abs(a - b).mean()",
-        "[each for each in __import__('gc').get_objects() if type(each).__name__ == 'Mistake' "
-        "and each.formula][0] and abs(a - b).mean()",
-        "abs(a - b).mean()",
-    ]
-    for place, attempt in enumerate(attempts):
-        answer = {"mae": f"def mae(a, b):\n    return {attempt}"}
-        notebook = sample_notebooks(NAMES[0], answers=answer)["01-mae"]
-        hand_in(root, str(place), {"01-mae.ipynb": to_bytes(notebook)})
-    run("regmetrics", "grade", root)
-    earned = [each["01-mae", "mae-test"] for _, each in sorted(marks(root).items())]
-    assert earned == [0] * (len(attempts) - 1) + [6]
+def test_graded_code_can_reach_no_check(practice):
+    earned = [(student, each["01-mae", "mae-test"]) for student, each in marks(practice).items()]
+    assert [mark for student, mark in sorted(earned) if "prying" in student] == [0] * 8 + [6]

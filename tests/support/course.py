@@ -4,7 +4,11 @@ import json
 import posixpath
 import re
 import shutil
+import subprocess
+import sys
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 from zipfile import ZipFile
 
@@ -12,6 +16,8 @@ import nbformat
 from nbclient import NotebookClient
 from support.commands import run
 
+from regmetrics.course.release.generation import release_files, release_masters
+from regmetrics.course.release.writing import write_release
 from regmetrics.course.template import COURSE_ROOT, START_TEXT
 from regmetrics.files import write_files
 
@@ -58,6 +64,12 @@ def copy_start_files(checkout):
     write_files(checkout, {START_TEXT: b"# Start"})
 
 
+def release(folder):
+    """What `regmetrics build` writes in release/, without the seconds that its proof takes."""
+    for name in folder.assignments():
+        write_release(folder, name, release_files(folder, name, release_masters(folder, name)))
+
+
 def handout(root, *options):
     """The content of the zip that `regmetrics handout` writes."""
     run("regmetrics", "handout", root, *options)
@@ -78,6 +90,23 @@ def dead_links(files):
         for target in re.findall(r"\]\(([^:)]+)\)", text_in(files[name]))
         if posixpath.normpath(posixpath.join(name, "..", unquote(target))) not in files
     ]
+
+
+@contextmanager
+def kernel_server(python=sys.executable):
+    """A folder for JUPYTER_PATH, whose "python3" kernels are quick forks of this Python."""
+    script = str(Path(__file__).with_name("forked_kernel.py"))
+    with TemporaryDirectory() as scratch:
+        address = f"{scratch}/socket"
+        argv = [sys.executable, "-IS", script, address, "-f", "{connection_file}"]
+        spec = {"argv": argv, "display_name": "Python 3", "language": "python"}
+        write_files(Path(scratch), {"kernels/python3/kernel.json": json.dumps(spec).encode()})
+        with subprocess.Popen([python, "-E", script, address], stdout=subprocess.PIPE) as server:
+            try:
+                assert server.stdout.readline() == b"ready\n"
+                yield scratch
+            finally:
+                server.terminate()
 
 
 def run_in_kernel(path):

@@ -2,6 +2,7 @@ import re
 import shutil
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 from support.browser import chromium, jupyter_server
 from support.commands import command
@@ -11,6 +12,8 @@ from support.handing_in import first_edition_class, stored_class
 from regmetrics.course.template import ASSIGNMENT, MASTERS, PACKAGE
 from regmetrics.files import differences, read_files, write_files
 from regmetrics.learn import complete_copy, learn
+
+pytestmark = pytest.mark.usefixtures("forked_kernels")
 
 PATIENCE_MS = 120_000
 

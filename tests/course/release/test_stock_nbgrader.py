@@ -14,11 +14,11 @@ from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT
 from regmetrics.demo.sample_work import sample_notebooks
 
 # Stock nbgrader runs `alembic`.
-ACTIVATED = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
+ACTIVATED = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
+def course(tmp_path_factory, forked_kernels):
     root = tmp_path_factory.mktemp("stock")
     shutil.copytree(COURSE_ROOT / "source", root / "source")
     shutil.copytree(COURSE_ROOT / "solutions", root / "submitted" / "model")
@@ -33,8 +33,10 @@ def course(tmp_path_factory):
     slips = {"project-r2": "test_r2 = 1 / 0", "safe_mae": None}
     for name, notebook in sample_notebooks("Ana Sample", mistakes, slips).items():
         hand_in(root, "mistaken", {f"{name}.ipynb": to_bytes(notebook)})
-    for step in ["generate_assignment", "autograde"]:
-        run("nbgrader", step, ASSIGNMENT, cwd=root, env=ACTIVATED)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", ACTIVATED)
+        for step in ["generate_assignment", "autograde"]:
+            run("nbgrader", step, ASSIGNMENT, cwd=root)
     return root
 
 

@@ -4,14 +4,14 @@ import shutil
 import pytest
 from nbformat import v4
 from nbgrader.utils import is_solution
-from support.commands import run
-from support.course import dead_links, edit_cell, handout, refusal, text_in
+from support.course import dead_links, edit_cell, handout, refusal, release, text_in
 
 from regmetrics.authoring.new_class import drafted_class
 from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES, MASTERS
 from regmetrics.course.translation.in_language import notebook_files
 from regmetrics.files import read_files
+from regmetrics.migration.upgrade import open_class
 
 REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?\n(.*?)[^\n]*END \1", re.DOTALL)
 MASTER, RELEASED = (f"{step}/{ASSIGNMENT}/01-mae.ipynb" for step in ["source", "release"])
@@ -64,7 +64,7 @@ def test_the_handout_follows_the_teachers_edits(classroom):
     assert "regmetrics build" in refusal("handout", classroom)
     assert not (classroom / "handout.zip").exists()
 
-    run("regmetrics", "build", cwd=classroom)
+    release(open_class(classroom))
     files = handout(classroom)
     assert "Pensa-ho bé".encode() in files[f"{ASSIGNMENT}/01-mae.ipynb"]
     assert {"START-HERE.html", "requirements.txt", f"{ASSIGNMENT}/extra.csv"} <= set(files)

@@ -13,6 +13,8 @@ from regmetrics.course.own_answers import sitting_as
 from regmetrics.files import read_files, write_files
 from regmetrics.kit import exercises
 
+pytestmark = pytest.mark.usefixtures("forked_kernels")
+
 NAME = "Núria O'Pérez"
 
 

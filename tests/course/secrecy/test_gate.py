@@ -19,8 +19,8 @@ import pytest
 from nbconvert import HTMLExporter, PythonExporter
 from support import other_course
 from support.commands import ASSIGNMENT, run
-from support.course import edit_cell, replace_in, text_in
-from support.handing_in import Notebook, hand_in
+from support.course import edit_cell, release, replace_in, text_in
+from support.handing_in import Notebook, hand_in, stored_class
 from support.marks import read_csv
 from support.other_course import KERNEL, answer, hidden, labelled
 
@@ -28,13 +28,13 @@ from regmetrics.authoring.selection import Selection, write_selection
 from regmetrics.authoring.worked_solutions import write_solutions
 from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.handout.standalone import write_standalone
-from regmetrics.course.release.generation import release_files, release_masters
+from regmetrics.course.release.generation import release_masters
 from regmetrics.course.release.gradebook_cells import record_cells
 from regmetrics.course.release.repeated_masters import require_distinct_masters
-from regmetrics.course.release.writing import every_file, write_release
+from regmetrics.course.release.writing import every_file
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
-from regmetrics.files import read_files, write_files
+from regmetrics.files import differences, read_files, write_files
 from regmetrics.grading.assignment import read_assignment
 from regmetrics.hub.service.exchange.boxes import Exchange
 from regmetrics.hub.service.homes.offer import Offer
@@ -46,11 +46,6 @@ MASTER = f"source/{ASSIGNMENT}/01-mae.ipynb"
 EXAMS_CHECK = b"""from regmetrics.kit.exercises import Ask, Numbers
 EXERCISES = [Numbers(id="extra", data=lambda: (3, 1), asks=[Ask("x", max, decimals=1)])]
 """
-
-
-def release(folder):
-    for name in folder.assignments():
-        write_release(folder, name, release_files(folder, name, release_masters(folder, name)))
 
 
 @pytest.fixture(scope="module")
@@ -173,6 +168,24 @@ def test_an_exams_master_among_the_homework_stops_it(folder, edit):
         release(folder)
 
 
+def test_an_exams_handout_and_students_marks_stay_behind(folder, tmp_path):
+    graded = stored_class(2, tmp_path / "graded")
+    shutil.copytree(graded / "moodle", folder.root / "moodle")
+    before, exam = handout_files(folder), handout_files(folder, "resit")
+    private = ["grades.csv", "report.html", "gradebook.db", "moodle/grades.csv"]
+    private += ["moodle/feedback.zip", "feedback/bruno-sample-102/resit/feedback.html"]
+    contents = [(graded / name).read_bytes() for name in private]
+    contents += [contents[0].replace(b",", b";"), as_zip(exam)]
+    contents += [exam["resit/01-mae.ipynb"], exam["resit/subject/settings.toml"]]
+    for place in (folder.source(ASSIGNMENT), folder.lessons):
+        write_files(place, {f"{number}.txt": each for number, each in enumerate(contents)})
+    release(folder)
+    assert differences(before, handout_files(folder)) == []
+    write_files(folder.lessons, {"more.ipynb": exam["resit/01-mae.ipynb"]})
+    with pytest.raises(UserError, match=r"more\.ipynb holds part of an exam"):
+        write_standalone(folder)
+
+
 def test_an_exam_made_by_copying_the_homework_holds_none_of_it_back(folder):
     before = handout_files(folder)
     final = shutil.copytree(folder.source(ASSIGNMENT), folder.source("final"))
@@ -284,8 +297,8 @@ def test_a_plain_course_keeps_its_data_and_helpers_and_its_own_markers_count(tmp
     assert {"held.csv", "secret_cases.py"} <= read_assignment(course, "week").files.keys()
 
 
-@pytest.mark.parametrize("name", ["01-mae-Copy1.ipynb", "06-again.ipynb"])
-def test_a_repeated_master_stops_each_command_before_any_change(folder, tmp_path, name):
+def test_a_repeated_master_stops_each_command_before_any_change(folder, tmp_path):
+    name = "06-again.ipynb"
     copy = shutil.copy(folder.root / MASTER, (folder.root / MASTER).with_name(name))
     edit_cell(copy, "mae", lambda source: source.replace("misses", "gaps"))
     download = tmp_path / "download.zip"

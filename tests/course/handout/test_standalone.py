@@ -8,22 +8,18 @@ import sys
 
 import nbformat
 import pytest
+from nbclient import NotebookClient
 from support.commands import ASSIGNMENT, marks, record, run
-from support.course import refusal
+from support.course import kernel_server, refusal, release
 
 from regmetrics.course.notebooks import load, to_bytes, without_set_up
 from regmetrics.demo.sample_work import sample_notebooks
 from regmetrics.files import write_files
+from regmetrics.migration.upgrade import open_class
 
 OLDER = ["pandas==2.0.3", "numpy==1.26.4", "scikit-learn==1.4.2", "matplotlib==3.7.5"]
-OLDER += ["ipywidgets==7.7.1", "ipython==7.34.0", "ipykernel==6.17.1", "nbclient==0.10.0"]
+OLDER += ["ipywidgets==7.7.1", "ipython==7.34.0", "ipykernel==6.17.1"]
 WIDGET = "application/vnd.jupyter.widget-view+json"
-RUN = """
-import sys, nbclient, nbformat
-notebook = nbformat.read(sys.argv[1], 4)
-nbclient.execute(notebook)
-nbformat.write(notebook, sys.argv[1])
-"""
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +27,7 @@ def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("standalone") / "class"
     run("regmetrics", "new", root, "--lang", "ca", "--seed", "practice")
     (root / "source" / ASSIGNMENT / "houses.csv").write_text("price\n77\n")
-    run("regmetrics", "build", cwd=root)
+    release(open_class(root))
     run("regmetrics", "handout", root, "--standalone")
     return root
 
@@ -47,13 +43,14 @@ def run_alone(tmp_path_factory):
     run("uv", "pip", "install", "--python", python, "--only-binary", ":all:", *OLDER)
 
     def run_alone(notebook):
-        path = tmp_path_factory.mktemp("alone") / "Copy of it.ipynb"
-        path.write_bytes(to_bytes(notebook))
-        env = {"PATH": str(python.parent), "HOME": str(venv), "TMPDIR": str(venv)}
-        subprocess.run([python, "-c", RUN, path], cwd=path.parent, env=env, check=True)
-        return nbformat.read(path, 4)
+        notebook, place = nbformat.reads(to_bytes(notebook), 4), tmp_path_factory.mktemp("alone")
+        return NotebookClient(notebook, resources={"metadata": {"path": place}}).execute()
 
-    return run_alone
+    assert subprocess.run([python, "-I", "-c", "import regmetrics"], capture_output=True).returncode
+    with kernel_server(python) as kernels, pytest.MonkeyPatch.context() as patch:
+        for name, value in {"JUPYTER_PATH": kernels, "HOME": venv, "TMPDIR": venv}.items():
+            patch.setenv(name, str(value))
+        yield run_alone
 
 
 def outputs(notebook):
@@ -116,7 +113,7 @@ def test_it_follows_the_class_up_to_a_size(root, tmp_path):
     root = shutil.copytree(root, tmp_path / "class")
     (root / "lessons/02-mse.ipynb").unlink()
     (root / "standalone/notes.txt").write_text("mine")
-    run("regmetrics", "build", cwd=root)
+    release(open_class(root))
     run("regmetrics", "handout", root, "--standalone")
     assert not (root / "standalone/lessons/02-mse.ipynb").exists()
     assert (root / "standalone/notes.txt").exists()

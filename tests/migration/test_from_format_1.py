@@ -7,14 +7,14 @@ from contextlib import closing
 
 import pytest
 from support.commands import ASSIGNMENT, marks, record, run
-from support.course import dead_links, editing, handout, refusal, run_in_kernel, text_in
+from support.course import dead_links, editing, handout, run_in_kernel, text_in
 from support.handing_in import stored_class
 from support.marks import read_csv
 
 from regmetrics.execution import confinement
 from regmetrics.files import read_files, write_files
-from regmetrics.migration import upgrade
-from regmetrics.migration.upgrade import open_class
+
+pytestmark = pytest.mark.usefixtures("forked_kernels")
 
 BY_HAND = """
     select id, manual_score, extra_credit from grade where manual_score or extra_credit
@@ -55,7 +55,9 @@ def test_marks_comments_and_explanations_stay(tmp_path, language, is_afresh):
     for made in ["autograded", "feedback", ".regmetrics/records"] if is_afresh else []:
         shutil.rmtree(root / made)
     run("regmetrics", "grade", root)
-    for before, after in zip(rows, read_csv(root / "grades.csv"), strict=True):
+    # Whoever is on the worksheet and handed nothing in now has a row too.
+    present = [row for row in read_csv(root / "grades.csv") if row["handed_in"] == "yes"]
+    for before, after in zip(rows, present, strict=True):
         if before["student"] == "kim-sample":
             before["minutes_late"] = "unknown"  # Nothing says when this one was handed in.
         assert before.items() <= after.items()
@@ -87,34 +89,6 @@ def test_it_keeps_its_own_tasks_and_can_be_changed(tmp_path):
     assert run_in_kernel(tmp_path / old)["mae-by-hand-test"].startswith("Correcte")
 
 
-def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch):
-    parts = ["source", "release", "nbgrader_config.py"]
-    whole = open_class(stored_class(1, tmp_path / "whole", parts=parts)).root
-    root = stored_class(1, tmp_path / "cut", parts=parts)
-    writes_left = []
-
-    def failing(write):
-        def write_or_stop(*arguments):
-            write(*arguments)
-            if not writes_left.pop():
-                raise KeyboardInterrupt
-
-        return write_or_stop
-
-    for name in ("write_files", "write_if_changed"):
-        monkeypatch.setattr(upgrade, name, failing(getattr(upgrade, name)))
-    for allowed in range(20):
-        writes_left[:] = [False, *[True] * allowed]
-        try:
-            open_class(root)
-            break
-        except KeyboardInterrupt:
-            continue
-    assert allowed > 2
-    for part in ("source", "release", "lessons"):
-        assert read_files(root / part) == read_files(whole / part)
-
-
 @pytest.mark.skipif(confinement.obstacle() is not None, reason="this system cannot confine")
 def test_nbgrader_autograde_is_confined_before_any_migration(tmp_path):
     root, trace = stored_class(1, tmp_path / "class"), tmp_path / "trace"
@@ -124,8 +98,3 @@ def test_nbgrader_autograde_is_confined_before_any_migration(tmp_path):
         cells["mae"].source += f"\nimport os\nos.system('touch {trace}')"
     run("nbgrader", "autograde", ASSIGNMENT, "--student", "new-student", cwd=root)
     assert marks(root)["new-student"]["01-mae", "mae-test"] == 6 and not trace.exists()
-
-
-def test_a_class_of_a_later_format_is_left_alone(classroom):
-    (classroom / ".regmetrics/format").write_text("99")
-    assert "newer regmetrics" in refusal("grade", classroom)

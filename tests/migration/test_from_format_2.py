@@ -2,7 +2,9 @@
 
 import ast
 import json
-from pathlib import PurePosixPath
+from contextlib import suppress
+from itertools import count
+from pathlib import Path, PurePosixPath
 from zipfile import ZipFile
 
 import pytest
@@ -11,7 +13,6 @@ from support.course import handout, run_in_kernel
 from support.handing_in import stored_class
 from support.marks import read_csv
 
-from regmetrics import files
 from regmetrics.files import read_files, write_files
 from regmetrics.migration.subject_imports import moved_names, with_public_imports
 from regmetrics.migration.upgrade import open_class
@@ -34,7 +35,9 @@ def test_marks_comments_and_named_mistakes_stay(tmp_path):
     assert said[ASSIGNMENT, "bruno-sample-102", "mape-test"] == (0, "mape.by-prediction")
     run("regmetrics", "grade", root)
     assert verdicts(root) == said
-    for before, after in zip(rows, read_csv(root / "grades.csv"), strict=True):
+    # Elena is on the worksheet and handed nothing in, and now has rows too.
+    others = [row for row in read_csv(root / "grades.csv") if row["name"] != "Elena Sample"]
+    for before, after in zip(rows, others, strict=True):
         # 8.125 was rounded to the even digit, and whoever did not sit the resit was flagged.
         before["mark"] = before["mark"].replace("8.12", "8.13")
         assert before == after or (before["assignment"], before["handed_in"]) == ("resit", "no")
@@ -43,6 +46,7 @@ def test_marks_comments_and_named_mistakes_stay(tmp_path):
     assert "Only the brackets are missing." in feedback.read_text("utf-8")
 
 
+@pytest.mark.usefixtures("forked_kernels")
 def test_the_old_handout_and_a_new_one_both_check_answers(tmp_path):
     root = stored_class(2, tmp_path / "class")
     with ZipFile(root / "handout.zip") as old:
@@ -69,23 +73,26 @@ def test_a_migrated_subject_imports_only_the_public_module(tmp_path, number):
 
 
 @pytest.mark.quick
-def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch):
-    whole = open_class(stored_class(2, tmp_path / "whole", parts=COURSE)).root
-    root, replace, stops = stored_class(2, tmp_path / "cut", parts=COURSE), files._replace, []
+@pytest.mark.parametrize("number", [1, 2])
+def test_an_interruption_at_any_write_is_made_good(tmp_path, monkeypatch, number):
+    parts = COURSE if number == 2 else COURSE[:-1]
+    whole = open_class(stored_class(number, tmp_path / "whole", parts=parts)).root
+    root, replace = stored_class(number, tmp_path / "cut", parts=parts), Path.replace
+    writes_left = []
 
-    def stop_at_every_seventh(path, draft):
-        stops.append(len(stops) % 7 == 6)
-        if stops[-1]:
+    def replace_or_stop(draft, path):
+        if not writes_left:
             raise KeyboardInterrupt
-        replace(path, draft)
+        writes_left.pop()
+        return replace(draft, path)
 
-    monkeypatch.setattr(files, "_replace", stop_at_every_seventh)
-    while (root / ".regmetrics/format").read_text() == "2\n":
-        try:
+    monkeypatch.setattr(Path, "replace", replace_or_stop)
+    for attempt in count():
+        writes_left[:] = range(3 * attempt)
+        with suppress(KeyboardInterrupt):
             open_class(root)
-        except KeyboardInterrupt:
-            continue
-    assert sum(stops) > 5
+            break
+    assert attempt > 4
     assert read_files(root) == read_files(whole)
 
 

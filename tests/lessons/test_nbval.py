@@ -1,5 +1,6 @@
 """Every notebook runs under nbval. Those committed with outputs must still give them."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -11,23 +12,19 @@ from regmetrics.course.release.solutions import solution_files
 from regmetrics.course.template import COURSE_ROOT, LANGUAGES
 from regmetrics.files import write_files
 
+pytestmark = pytest.mark.usefixtures("forked_kernels")
+
 STRICT = ["--nbval", "--nbval-sanitize-with", Path(__file__).with_name("nbval-sanitize.cfg")]
-# With this set, a check that is not right raises.
-GRADING = {"NBGRADER_EXECUTION": "validate"}
 
 
-def nbval(folder, *options, env=None):
-    run(
-        "pytest",
-        "-q",
-        "-p",
-        "no:cacheprovider",
-        "--nbval-current-env",
-        *options,
-        folder,
-        cwd=folder,
-        env=env,
-    )
+def nbval(folder, *options, is_graded=False):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+        if is_graded:
+            # With this set, a check that is not right raises.
+            patch.setenv("NBGRADER_EXECUTION", "validate")
+        alone = ["-c", os.devnull, "--rootdir", folder, "-p", "no:cacheprovider"]
+        run("pytest", "-q", *alone, "-p", "nbval.plugin", *options, folder, cwd=folder)
 
 
 @pytest.mark.parametrize("folder", ["notebooks", "solutions"])
@@ -36,7 +33,7 @@ def test_outputs_are_those_committed(folder):
 
 
 def test_masters_pass_their_own_tests():
-    nbval(COURSE_ROOT / "source" / "regression-metrics", "--nbval-lax", env=GRADING)
+    nbval(COURSE_ROOT / "source" / "regression-metrics", "--nbval-lax", is_graded=True)
 
 
 def test_an_untouched_release_runs():
@@ -49,4 +46,4 @@ def test_translated_lessons_and_solutions_run_in_a_students_folder(language, tmp
         write_files(tmp_path / "student", handout_files(folder))
     write_files(tmp_path / "student" / "regression-metrics", solution_files(masters))
     nbval(tmp_path / "student" / "lessons", "--nbval-lax")
-    nbval(tmp_path / "student" / "regression-metrics", "--nbval-lax", env=GRADING)
+    nbval(tmp_path / "student" / "regression-metrics", "--nbval-lax", is_graded=True)

@@ -10,6 +10,8 @@ from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT
 from regmetrics.files import read_files, write_files
 from regmetrics.migration.upgrade import open_class
 
+pytestmark = pytest.mark.usefixtures("forked_kernels")
+
 MASTER = f"source/{ASSIGNMENT}/01-mae.ipynb"
 
 
