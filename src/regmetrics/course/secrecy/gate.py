@@ -20,12 +20,13 @@ from regmetrics.files import Files
 from regmetrics.kit import subject
 
 # What a file may hold. Each ends the sentence "It holds ...", and the first that fits is named.
-SECRETS = MASTER, HIDDEN_TEST, SOLUTION, CHECKS, EXAM = (
+SECRETS = MASTER, HIDDEN_TEST, SOLUTION, CHECKS, EXAM, MARKS = (
     "a master",
     "a hidden test or a mark scheme",
     "a solution",
     "a copy of the subject's checks",
     "part of an exam",
+    "students' marks or feedback",
 )
 HIDDEN_INPUT = "data that only hidden tests name"
 
@@ -37,6 +38,12 @@ _CHECK_FILE = re.compile(rf"{subject.FOLDER}/(checks/[\w/]+\.py|translations/\w+
 _DECLARES_EXERCISES = re.compile(rb"(?m)^EXERCISES\b")
 _COMPILED_PYTHON = re.compile(rb"(?s)..\r\n[\0-\3]\0\0\0")
 _ANSWER_CELL = re.compile(rb'"solution": ?true')
+# Our feedback pages and report; grades.csv, with any separator; and nbgrader's gradebook.
+_MARKS = re.compile(
+    rb'<meta name="generator" content="regmetrics"'
+    rb"|student\W+name\W+assignment\W+total\W+maximum\W+waiting"
+    rb"|CREATE TABLE submitted_assignment"
+)
 
 
 class Gate:
@@ -108,6 +115,10 @@ class Gate:
             is_check = _COMPILED_PYTHON.match(member) or _DECLARES_EXERCISES.search(text)
             if is_check and b"regmetrics.kit" in text:
                 yield CHECKS
+            if any(sign in text for sign in self._exam_signs):
+                yield EXAM
+            if _MARKS.search(text):
+                yield MARKS
             lines = lines_of(text)
             for secret, *parts in self._fingerprints:
                 if all(2 * len(part & lines) > len(part) for part in parts):
@@ -132,11 +143,18 @@ class Gate:
             for path in filter(Path.is_file, source.glob(f"{subject.FOLDER}/**/*.*")):
                 if _CHECK_FILE.fullmatch(path.relative_to(source).as_posix()):
                     found.append((CHECKS, _telling([path.read_text("utf-8", "replace")])))
-        # `add --exam` makes a near-copy of the homework. Only its tasks' mark tells them apart.
+        for system in ("moodle", "canvas"):
+            for path in self._folder.root.glob(f"{system}/*.csv"):
+                found.append((MARKS, _telling([path.read_text("utf-8-sig", "replace")])))
+        return found
+
+    @cached_property
+    def _exam_signs(self) -> list[bytes]:
+        """Each other exam's seed and its mark, which alone tell it from the homework it repeats."""
         seeds = {name: self._folder.subject_settings(name).get("seed") for name in self._sources}
         open_seeds = [None, *(seeds[name] for name in seeds.keys() - self._other_exams)]
-        marks = [seed_mark(str(seed)) for seed in seeds.values() if seed not in open_seeds]
-        return found + [(EXAM, lines_of(mark.encode())) for mark in marks]
+        secret = [str(seed) for seed in seeds.values() if seed not in open_seeds]
+        return [sign.encode() for seed in secret for sign in (f'"{seed}"', seed_mark(seed))]
 
     @cached_property
     def _hidden_tests(self) -> list[set[bytes]]:
