@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -97,7 +98,8 @@ def _read_text(path: Path) -> str:
     if "\0" in text:
         cause = N_("{file} is not a CSV file; in your spreadsheet, save it as CSV.")
         raise UserError(Sentence(cause, file=path.name))
-    return text
+    # macOS may save an accent apart from its letter.
+    return unicodedata.normalize("NFC", text)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:

@@ -62,7 +62,7 @@ def run_round(
             from regmetrics.reports.pages import compile_templates
 
             def check(plan: ImportPlan) -> None:
-                question = question_about(plan, grader)
+                question = question_about(plan, grader, on_progress)
                 if question and not agree(question):
                     raise UserError("Nothing was changed. To import it all the same, add --yes.")
 
@@ -97,6 +97,7 @@ def grade_and_report(folder: ClassFolder, yes: bool = False, **options: Any) -> 
     def agree(question: ImportQuestion) -> bool:
         from regmetrics.reports.console.round_summary import ask
 
+        bar.close()
         return ask(question, yes)
 
     with closing(ProgressBar()) as bar:

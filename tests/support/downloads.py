@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from support.marks import automatic, results, submission, written
 from support.moodle import download, worksheet
+from typer.testing import CliRunner
 
+from regmetrics.cli import app
 from regmetrics.lms.downloads.archive import Archive
 from regmetrics.lms.export import write_uploads
 from regmetrics.lms.import_log import ImportLog
@@ -18,6 +20,13 @@ from regmetrics.reports.feedback import write_feedback
 def bring(folder, entries, sheet=None, name="all.zip", assignment=None):
     zipped = entries and download(folder.root.parent / name, entries)
     return import_files(folder, zipped, sheet, assignment)
+
+
+def cli(*arguments):
+    """What a command prints, run in this process."""
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0
+    return done.output
 
 
 def uploads_in(path):

@@ -134,7 +134,9 @@ class Grader:
             on_done()
         return graded
 
-    def try_out(self, name: str, work: dict[str, Path]) -> dict[str, Record]:
+    def try_out(
+        self, name: str, work: dict[str, Path], on_progress: Callable[[int, int], None]
+    ) -> dict[str, Record]:
         """Score each student's folder of work, and store nothing.
 
         Their next grading reuses the last runs, so that work must by then be in submitted/.
@@ -144,6 +146,7 @@ class Grader:
         for hand_in, runs in self._pool.run((each, each.jobs) for each in hand_ins):
             self._tried[name, hand_in.student] = runs
             records[hand_in.student] = score_hand_in(assignment, hand_in, runs)
+            on_progress(len(records), len(work))
         return records
 
     def results(self) -> list[AssignmentResults]:

@@ -4,38 +4,27 @@ import errno
 import os
 import shutil
 import subprocess
-from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
-from support.commands import ASSIGNMENT, command, gradebook, marks, run
+from support.commands import ASSIGNMENT, command, gradebook, marks
+from support.downloads import cli
 from support.handing_in import Notebook
-from support.marks import empty_class, read_csv
+from support.marks import read_csv
 from support.moodle import row, worksheet
 from support.rounds import PEOPLE, WRITTEN, sheet, small_class, work, zipped
 from typer.testing import CliRunner
 
-from regmetrics import workflow
 from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.cli import app
 from regmetrics.errors import UserError
 from regmetrics.execution.pool import Pool
 from regmetrics.files import naming_full_disk, read_files, write_if_changed
-from regmetrics.grading.workers import start_workers
 from regmetrics.lms.importing import apply, risks, undo
 from regmetrics.migration.upgrade import open_class
 from regmetrics.workflow import run_round
 
 FIRST_DAYS = {101: 2, 102: 2}
-
-
-@pytest.fixture(scope="module")
-def one_pool(tmp_path_factory):
-    """Every round in this process shares its workers, which take seconds to start."""
-    empty = empty_class(tmp_path_factory.mktemp("pool"))
-    with start_workers(empty) as pool, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(workflow, "start_workers", lambda *_: nullcontext(pool))
-        yield
 
 
 @pytest.fixture(scope="module")
@@ -61,12 +50,6 @@ def graded(tmp_path_factory, one_pool):
 @pytest.fixture
 def folder(graded, tmp_path):
     return open_class(shutil.copytree(graded, tmp_path / "class"))
-
-
-def cli(*arguments):
-    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert done.exit_code == 0
-    return done.output
 
 
 def everything(folder):
@@ -251,9 +234,9 @@ def test_the_terminal_lists_the_risks_and_takes_a_flag_or_an_answer(folder, tmp_
     pty = pytest.importorskip("pty")
     grade = ("regmetrics", "grade", folder.root, "--download", tmp_path / "less.zip")
     zipped(tmp_path / "less.zip", {101: work()[:1]}, day=3)
-    refused = run(*grade, check=False)
-    assert refused.returncode == 1
-    assert "Ana Gil (05-project)" in refused.stderr and "--yes" in refused.stderr
+    refused = CliRunner().invoke(app, list(map(str, grade[1:])))
+    assert refused.exit_code == 1 and "--yes" in str(refused.exception)
+    assert "Ana Gil (05-project)" in refused.stderr
 
     keyboard, terminal = pty.openpty()
     os.write(keyboard, b"y\n")

@@ -6,11 +6,10 @@ import nbformat
 import pytest
 from support import other_course
 from support.commands import gradebook, run
+from support.downloads import cli
 from support.marks import read_csv
 from support.moodle import download, row, worksheet
-from typer.testing import CliRunner
 
-from regmetrics.cli import app
 from regmetrics.errors import UserError
 from regmetrics.lms.importing.apply import import_files
 from regmetrics.marks.lateness import settle_lateness
@@ -28,7 +27,7 @@ HOUR, DAY = 3600, 86400
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
+def graded(tmp_path_factory, one_pool):
     """Everybody earns 10 points. Noa was given an extension before she was first graded."""
     root = tmp_path_factory.mktemp("late") / "class"
     cells = [other_course.answer("one", "one = 1"), other_course.test("one-test", 10, "assert one")]
@@ -45,7 +44,7 @@ def graded(tmp_path_factory):
         if time:
             (place / "timestamp.txt").write_text(time)
     work = {"Joan_1_assignsubmission_file/sums.ipynb": nbformat.writes(master)}
-    run("regmetrics", "grade", root, "--moodle", download(root / "all.zip", work))
+    cli("grade", root, "--moodle", download(root / "all.zip", work))
     return root
 
 
@@ -55,7 +54,7 @@ def root(graded, tmp_path):
 
 
 def due(root, *arguments):
-    return CliRunner().invoke(app, ["due", str(root), *arguments], catch_exceptions=False).output
+    return cli("due", root, *arguments)
 
 
 def late(root, student):
@@ -147,7 +146,7 @@ def test_an_extension_waits_for_a_student_who_is_only_in_the_worksheet(root):
     work = (root / "submitted/ana/week1/sums.ipynb").read_text()
     names = ["Joan_1_assignsubmission_file", "Iu Roig_2_assignsubmission_file"]
     later = download(root / "later.zip", {f"{name}/sums.ipynb": work for name in names})
-    run("regmetrics", "grade", root, "--download", later, "--worksheet", sheet)
+    cli("grade", root, "--download", later, "--worksheet", sheet)
     assert late(root, "iu-roig-2") == (0, 0)
     due(root, "none", "--student", "Iu Roig")
     assert late(root, "iu-roig-2")[1] == 2

@@ -306,13 +306,17 @@ def test_a_file_open_in_a_spreadsheet_gets_one_sentence(folder, site, monkeypatc
         send(folder, {"1": marked(3), "2": marked(4)})
 
 
-@pytest.mark.parametrize("stored_format", [1, 2])
-def test_a_stored_import_log_keeps_its_students_and_their_work(tmp_path, stored_format):
+@pytest.mark.parametrize(
+    ("stored_format", "zipped", "students"), [(1, "submissions.zip", 9), (2, "round-2.zip", 4)]
+)
+def test_a_stored_import_log_keeps_its_students_and_their_work(
+    tmp_path, stored_format, zipped, students
+):
     parts = [".regmetrics", "source", "submitted", "sample-downloads", "nbgrader_config.py"]
     folder = open_class(stored_class(stored_format, tmp_path, parts=[*parts, "gradebook.db"]))
     before = {key: one.student for key, one in ImportLog(folder).of(COURSE).uploads.items()}
-    assert before["101"] == "alba-sample-101" and len(before) == {1: 9, 2: 4}[stored_format]
+    assert before["101"] == "alba-sample-101" and len(before) == students
     work = {path: time for path, time in file_times(tmp_path).items() if path.suffix == ".ipynb"}
-    import_files(folder, tmp_path / "sample-downloads/submissions.zip", assignment=COURSE)
+    import_files(folder, tmp_path / "sample-downloads" / zipped, assignment=COURSE)
     assert {key: one.student for key, one in ImportLog(folder).uploads.items()} == before
     assert work.items() <= file_times(tmp_path).items()

@@ -101,3 +101,7 @@ def test_a_grade_is_read_as_any_spreadsheet_writes_it():
     spellings = ["1250.5", "1250,50", "1.250,50", "1,250.50", "1.2505E+03"]
     assert {read_number(text) for text in spellings} == {1250.5}
     assert {read_number(text) for text in ["", "EX", "inf", "-1", "1,2,3"]} == {None}
+
+
+def test_an_accent_saved_apart_from_its_letter_is_joined_to_it(tmp_path):
+    assert read_row(tmp_path, group="Nu\N{COMBINING ACUTE ACCENT}ria").group == "Núria"

@@ -1,7 +1,7 @@
 """What an import would do that the teacher must see, and agree to, before anything changes."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -37,14 +37,18 @@ SINKS_BY = 0.1
 MANY = 0.25
 
 
-def question_about(plan: ImportPlan, grader: Grader) -> ImportQuestion | None:
+def question_about(
+    plan: ImportPlan, grader: Grader, on_progress: Callable[[int, int], None]
+) -> ImportQuestion | None:
     """None for an ordinary import. A download that holds no notebook is refused outright."""
     name, archive = plan.assignment, plan.archive
     if archive and not any(work_of(archive, upload) for upload in plan.download.uploads):
         raise archive.refusal(NO_WORK)
     risks = {OLDER: list(_older(plan)), STRANGERS: _strangers(plan)} | _of_sheet(plan)
     if archive and plan.staged and is_all_python(plan.folder, name):
-        risks |= _of_marks(plan, grader) | {OTHER_CLASS: _of_another_class(plan, archive)}
+        risks |= _of_marks(plan, grader, on_progress) | {
+            OTHER_CLASS: _of_another_class(plan, archive)
+        }
     if not (risks := {text: who for text, who in risks.items() if who}):
         return None
     sheets = [each and each.participants for each in (plan.earlier_sheet, plan.given)]
@@ -97,14 +101,17 @@ def _of_sheet(plan: ImportPlan) -> NotesByText:
     }
 
 
-def _of_marks(plan: ImportPlan, grader: Grader) -> NotesByText:
+def _of_marks(
+    plan: ImportPlan, grader: Grader, on_progress: Callable[[int, int], None]
+) -> NotesByText:
     """Grade all the work that would replace some, and compare. The round reuses these runs."""
     folder, name, uploads = plan.folder, plan.assignment, plan.log.uploads
     staged = {uploads[key].student: place for key, place in plan.staged.items()}
     there = {who: place for who in staged if (place := folder.submission(who, name)).is_dir()}
     before = {who: record for who in there if (record := read_record(folder, name, who))}
-    before |= grader.try_out(name, {who: there[who] for who in there.keys() - before.keys()})
-    after = grader.try_out(name, {who: staged[who] for who in there})
+    ungraded = {who: there[who] for who in there.keys() - before.keys()}
+    before |= grader.try_out(name, ungraded, on_progress)
+    after = grader.try_out(name, {who: staged[who] for who in there}, on_progress)
 
     masters, lost, sinking = grader.assignment(name).masters, [], []
     worth = sum(
