@@ -3,6 +3,7 @@
 Run with `python benchmarks/explanations.py`; `--show false` prints those messages too.
 
 The cases in written_apart.jsonl are model-written and model-labelled, and are not students' work.
+The code has been adjusted on them, so they overstate how it does on new code.
 A label holds only for the message that was judged, so one that differs now counts as `changed`.
 """
 

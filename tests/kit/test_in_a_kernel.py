@@ -8,24 +8,25 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from support.commands import ASSIGNMENT, marks, run
 from support.course import edit_cell
-from support.exercises import FIRST_CELLS as CELLS
-from support.exercises import FIRST_MASTERS as MASTERS
-from support.exercises import first_edition_folder, function
-from support.handing_in import FirstEdition
+from support.exercises import CELLS, MASTERS, MASTERS_FOLDER, function
+from support.handing_in import Notebook
 
 SET_UP = "from sklearn.metrics import mean_squared_error\nstudent_name = 'Sample Student'"
 STUB = function("mae", "raise NotImplementedError()")
 MAE = function("mae", "return (y - p).abs().mean()")
-GENTOO = CELLS["mae-sklearn-given"].source + "\ny, p = gentoo.mass_g, gentoo.predicted_g"
+ROWS = (
+    "penguins = kit.data.penguins()\nrows = penguins[penguins.flipper_mm.between(196, 207)]\n"
+    "y, p = rows.mass_g, rows.predicted_g"
+)
 THEIRS = "sklearn_mae = mean_absolute_error(y, p)"
-SUMMARY = FirstEdition()["mae-ex-progress"]["source"]
+SUMMARY = Notebook()["mae-ex-progress"]["source"]
 BOTH = THEIRS + "\npandas_mae = mae(y, p)"
 
 
 @pytest.fixture(scope="module")
 def kernel():
     """Runs cells as a fresh student, and gives the outputs of the last."""
-    resources = {"metadata": {"path": str(first_edition_folder())}}
+    resources = {"metadata": {"path": str(MASTERS_FOLDER)}}
     client = NotebookClient(new_notebook(), allow_errors=True, resources=resources)
 
     def run_cells(*sources):
@@ -55,11 +56,11 @@ def shown(outputs, kind="plain"):
         ("mae", ["def mae(y, p): return 1", "def mae(y, p)\n    return 2"], "colon"),
         ("mae", ["def mae(y, p): return math.fabs(y - p)"], "has not been imported"),
         ("mae", ["def mae(y): return 1"], "more or fewer arguments"),
-        ("mse-by-hand", ["my_total = 183\nmy_mse = 36,06"], "decimals with a point"),
-        ("mse-by-hand", ["my_total = 1", "my_total = total"], "does not know"),
+        ("mse-by-hand", ["my_squares = ...\nmy_mse = 36,06"], "decimals with a point"),
+        ("mse-by-hand", ["my_squares = 1", "my_squares = total"], "does not know"),
         ("mse-sklearn", ["sklearn_mse = kit.data.penguins()['mass']"], "column that is not there"),
         ("mae-baseline", ["baseline_mae = mean_absolute_error([1, 2], 1.5)"], "single number"),
-        ("mae-residuals", ["my_residuals = [0, −1]"], "long minus"),
+        ("mae-by-hand", ["my_residuals = [0, −1]"], "long minus"),
         ("mae-meaning", ["mae_choice = ''", "mae_choice = c"], "between quotes"),
         ("mae-meaning", ["mae_choice = c", "mae_choice = ''"], "Not attempted"),
         ("mae-meaning", ["mae_choice = 'a'"], "Answer recorded"),
@@ -78,34 +79,34 @@ def test_a_check_explains_without_raising(kernel, exercise, cells, words):
         ("mae-baseline", ["baseline_mae = mass_g.median()"], 'table["name"]'),
         ("mae-baseline", ["baseline_mae = abs_error"], "does not know"),
         ("mae-baseline", ["baseline_mae = (1"], "How a notebook works"),
-        ("mae-residuals", ["student_name = ''", "my_residuals = 1"], "How a notebook works"),
-        ("r2-night", ["h = pd.Series([1])\nnight_r2 = h[h >= 0 & h <= 5]"], "its own brackets"),
+        ("mae-by-hand", ["student_name = ''", "my_residuals = 1"], "How a notebook works"),
+        ("r2-sklearn", ["h = pd.Series([1])\nsklearn_r2 = h[h >= 0 & h <= 5]"], "its own brackets"),
         ("project-mae", ["test_mae = []\nfor m in 'ab':\n    test_mae.append({}[m])"], "KeyError"),
-        ("mse-squares", ["my_squares = [(56-60)², 4²]"], "two asterisks"),
-        ("mse-squares", ["my_squares = [4²]"], "two asterisks"),
-        ("mae-residuals", ["my_residuals = ...[-7, 1]"], "three dots"),
-        ("mae-residuals", ["my_residuals = [-7, 1]..."], "three dots"),
+        ("mse-by-hand", ["my_squares = [(56-60)², 4²]"], "two asterisks"),
+        ("mse-by-hand", ["my_squares = [4²]"], "two asterisks"),
+        ("mae-by-hand", ["my_residuals = ...[-7, 1]"], "three dots"),
+        ("mae-by-hand", ["my_residuals = [-7, 1]..."], "three dots"),
         (
             "mae-by-hand",
-            ["my_absolute_errors = [0, 1, 10, 3, 12]\nmy_mae = my_absolute_errors.mean()"],
+            ["my_residuals = [-8, 6, -1, 0, -2]\nmy_mae = my_residuals.mean()"],
             "plain list",
         ),
         (
             "mae-sklearn",
-            [GENTOO, 'sklearn_mae = mean_absolute_error(gentoo("mass_g"), p)'],
+            [ROWS, 'sklearn_mae = mean_absolute_error(rows("mass_g"), p)'],
             "use square brackets",
         ),
         (
-            "r2-night",
+            "r2-sklearn",
             [
                 "bikes = kit.data.bikes()",
-                'night = bikes["hour"] <= 5\nnight_r2 = night["rentals"].mean()',
+                'night = bikes["hour"] <= 5\nsklearn_r2 = night["rentals"].mean()',
             ],
             "it is a mask",
         ),
         ("mae", [STUB, "mae = 2.75"], "Keep the line that starts with `def mae`"),
-        ("mae-sklearn", [GENTOO, MAE, "mae = mae(y, p)", BOTH], "has replaced your function"),
-        ("mae-sklearn", [GENTOO, "def mae(y): return 1", BOTH], "more or fewer arguments"),
+        ("mae-sklearn", [ROWS, MAE, "mae = mae(y, p)", BOTH], "has replaced your function"),
+        ("mae-sklearn", [ROWS, "def mae(y): return 1", BOTH], "more or fewer arguments"),
     ],
 )
 def test_an_error_gets_advice_that_fits_it(kernel, exercise, cells, words):
@@ -120,11 +121,11 @@ def test_an_error_gets_advice_that_fits_it(kernel, exercise, cells, words):
         ("safe_mae", [CELLS["safe_mae"].source, "def safe_mae(y, p:\n    pass"], "SyntaxError"),
         ("mae-meaning", ["mae_choice = 'c'", "mae_choice = b"], "NameError"),
         ("mae-meaning", ["mae_choice = 'c'", "mae_choice = b", "", "1 / 0"], "NameError"),
-        ("mae-sklearn", [GENTOO, THEIRS, THEIRS[:-1]], "SyntaxError"),
-        ("mae-sklearn", [GENTOO, THEIRS, "\n\ny = gentoo['mass']\n" + THEIRS], "KeyError"),
-        ("mae-sklearn", [GENTOO, THEIRS, "a, sklearn_mae = 1, abs(\n    y, p\n)"], "TypeError"),
-        ("r2-night", ["night_r2 = 0.5", "night = int('x')\nnight_r2 = 1"], "ValueError"),
-        ("mae-residuals", [CELLS["mae-residuals"].source, "student_name = Ana"], "NameError"),
+        ("mae-sklearn", [ROWS, THEIRS, THEIRS[:-1]], "SyntaxError"),
+        ("mae-sklearn", [ROWS, THEIRS, "\n\ny = rows['mass']\n" + THEIRS], "KeyError"),
+        ("mae-sklearn", [ROWS, THEIRS, "a, sklearn_mae = 1, abs(\n    y, p\n)"], "TypeError"),
+        ("r2-sklearn", ["sklearn_r2 = 0.5", "night = int('x')\nsklearn_r2 = 1"], "ValueError"),
+        ("mae-by-hand", [CELLS["mae-by-hand"].source, "student_name = Ana"], "NameError"),
     ],
 )
 def test_an_answer_from_before_its_cell_failed_does_not_count(kernel, exercise, cells, error):
@@ -133,9 +134,9 @@ def test_an_answer_from_before_its_cell_failed_does_not_count(kernel, exercise, 
 
 
 def test_the_summary_remembers_every_cell_that_failed(kernel):
-    right = [GENTOO, THEIRS, "mae_choice = 'c'"]
+    right = [ROWS, THEIRS, "mae_choice = 'c'"]
     assert ": 2 of 6" in shown(kernel(*right, SUMMARY))
-    failed = ["mae_choice = b", "sklearn_mae = gentoo['mass']"]
+    failed = ["mae_choice = b", "sklearn_mae = rows['mass']"]
     assert ": 0 of 6" in shown(kernel(*right, *failed, SUMMARY))
 
 
@@ -146,9 +147,9 @@ def test_the_summary_remembers_every_cell_that_failed(kernel):
         ("mae", [MAE + "return 1"]),
         ("mae", [MAE, "mae = mae(1)"]),
         ("mae", [MAE, "def other():\n    mae = 1\n1 / 0"]),
-        ("mae-sklearn", [GENTOO, THEIRS + "; 1 / 0"]),
-        ("mae-sklearn", [GENTOO, "%time 1\n" + THEIRS + "\n1 / 0\nsklearn_mae = 0"]),
-        ("mae-sklearn", [THEIRS, GENTOO, THEIRS]),
+        ("mae-sklearn", [ROWS, THEIRS + "; 1 / 0"]),
+        ("mae-sklearn", [ROWS, "%time 1\n" + THEIRS + "\n1 / 0\nsklearn_mae = 0"]),
+        ("mae-sklearn", [THEIRS, ROWS, THEIRS]),
     ],
 )
 def test_an_error_that_does_not_keep_the_answer_from_being_set_is_harmless(kernel, exercise, cells):
@@ -174,22 +175,22 @@ def test_hints_stay_folded_until_asked_for(kernel):
 
 
 def test_the_summary_counts_what_is_done_and_says_how_to_hand_in(kernel):
-    cells = [CELLS["mae-residuals"].source, "mae_choice = 'a'", "def mae(y, p): return 1"]
+    cells = [CELLS["mae-by-hand"].source, "mae_choice = 'a'", "def mae(y, p): return 1"]
     summary = shown(kernel(*cells, SUMMARY))
     assert ": 2 of 6" in summary
-    assert "3. Write the MAE in pandas: Not yet (Always the same number)" in summary
+    assert "pandas: Not yet (Always the same number)" in summary
     assert "restart the kernel and run all" in summary
 
 
-def test_the_table_needs_a_name_and_shows_it_as_text(kernel):
-    assert "Type your full name" in shown(kernel("student_name = ''", "kit.show_table('mae')"))
-    table = shown(kernel("student_name = '<b>Ana'", "kit.show_table('mae')"), "html")
-    assert "&lt;b&gt;Ana" in table and table.count("<td>") == 10
+def test_a_task_needs_a_name(kernel):
+    assert "Type your full name" in shown(kernel("student_name = ''", "kit.task('mae-by-hand')"))
+    assert "58" in shown(kernel("kit.task('mae-by-hand')"), "markdown")
 
 
 def test_scores_are_shown_with_gaps_for_what_is_missing(kernel):
     table = shown(kernel("a, b = [1.23456, 2], ...", "kit.show_scores(['x', 'y'], 'a', 'b')"))
     assert table.splitlines()[2].split() == ["x", "1.235", "–"]
+    assert "&lt;b&gt;" in shown(kernel("a = [1]", "kit.show_scores(['<b>'], 'a')"), "html")
 
 
 def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_path):
@@ -199,7 +200,7 @@ def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_pat
         "    warnings.warn('old'); print('hm', file=sys.stderr); logging.warning('hm')\n"
         "    return (y - p).abs().mean()\n"
         "mae = mae(y_true, y_pred)\n"
-        "y_true = y_pred = gentoo = None\n"
+        "y_true = y_pred = penguins = None\n"
         "mae_choice = 'c'"
     )
     answers = {
@@ -208,11 +209,12 @@ def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_pat
     }
     (tmp_path / "nbgrader_config.py").touch()
     source = tmp_path / "source" / ASSIGNMENT
-    shutil.copytree(first_edition_folder() / "subject", source / "subject")
+    shutil.copytree(MASTERS_FOLDER / "subject", source / "subject")
     nbformat.write(MASTERS["01-mae"], source / "01-mae.ipynb")
     run("nbgrader", "generate_assignment", ASSIGNMENT, cwd=tmp_path)
     released = tmp_path / "release" / ASSIGNMENT / "01-mae.ipynb"
-    edit_cell(released, "mae-sklearn", lambda stub: CELLS["mae-sklearn"].source)
+    edit_cell(released, "mae-name", lambda stub: CELLS["mae-name"].source)
+    edit_cell(released, "mae-sklearn", lambda stub: ROWS + "\n" + THEIRS)
     # The honest student sets this in an earlier cell, and in a fresh run that counts.
     edit_cell(released, "mae-meaning", lambda stub: "mae_choice = c")
     for student, answer in answers.items():
@@ -225,9 +227,10 @@ def test_stock_nbgrader_forgives_noise_and_overwriting_but_not_shortcuts(tmp_pat
         student: {name: score for (_notebook, name), score in scores.items() if score}
         for student, scores in marks(tmp_path).items()
     }
+    passed = {"honest": ["mae", "mae-sklearn", "mae-meaning"], "shortcut": ["mae-sklearn"]}
     assert earned == {
-        "honest": {"mae-test": 6, "mae-sklearn-test": 2, "mae-meaning-test": 2},
-        "shortcut": {"mae-sklearn-test": 2},
+        student: {f"{name}-test": CELLS[f"{name}-test"].metadata.nbgrader.points for name in names}
+        for student, names in passed.items()
     }
 
 

@@ -39,6 +39,6 @@ def _software() -> str:
     """A digest of Python, of each library's name and version, and of all our own code."""
     libraries = {each.name for entry in sys.path for each in Path(entry).glob("*.*-info")}
     digest = hashlib.sha256(ascii((sys.version, sorted(libraries))).encode())
-    for path in sorted(PACKAGE.rglob("*.py")):
+    for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.glob("kit/**/*.toml")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()

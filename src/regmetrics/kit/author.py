@@ -3,13 +3,10 @@
 Stored classes rely on these names. Every other module of the kit may move or change.
 """
 
-import sys
-
 from regmetrics.kit.diagnosis.as_text import number as number_as_typed
-from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, Section, wrong_value
+from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, common_mistake, wrong_value
 from regmetrics.kit.diagnosis.trials import Trial
-from regmetrics.kit.diagnosis.typed_values import is_number
-from regmetrics.kit.diagnosis.typed_values import typed as as_numbers
+from regmetrics.kit.diagnosis.typed_values import as_numbers
 from regmetrics.kit.display import message_view, table_view
 from regmetrics.kit.exercises import (
     Ask,
@@ -23,7 +20,7 @@ from regmetrics.kit.exercises import (
 )
 from regmetrics.kit.language import N_, _, current_language
 from regmetrics.kit.names import name_key
-from regmetrics.kit.own_tasks import Dice, Figures, Task, figures
+from regmetrics.kit.own_tasks import Dice, Figures, Task, figures, typed_name
 from regmetrics.kit.pictures.explorer import Explorer
 from regmetrics.kit.pictures.picture import (
     BLACK,
@@ -37,16 +34,7 @@ from regmetrics.kit.pictures.picture import (
     panels,
     picture,
 )
-from regmetrics.kit.student_name import typed_name
+from regmetrics.kit.probe.plain import is_number
 from regmetrics.kit.subject import check_files, read_table
-from regmetrics.kit.verdict import Failed
+from regmetrics.kit.verdict import Failed, Section
 from regmetrics.kit.workspace import read as read_variable
-
-
-def common_mistake(mistake_id: str) -> Mistake:
-    """A mistake that the kit knows in any subject, such as "any.caret"."""
-    modules = [module for name, module in sys.modules.items() if name.startswith(__package__)]
-    for value in (value for module in modules for value in vars(module).values()):
-        if isinstance(value, Mistake) and value.id == mistake_id:
-            return value
-    raise LookupError(f"the kit knows no mistake with the id {mistake_id}")

@@ -22,7 +22,7 @@ _CODE = "background:rgba(128,128,128,0.18);color:inherit;padding:1px 4px;border-
 
 
 @dataclass(frozen=True)
-class View:
+class NotebookView:
     text: str
     html: str
 
@@ -38,7 +38,7 @@ class View:
         display(self)
 
 
-def verdict_view(verdict: Verdict, exercise_id: str = "") -> View:
+def verdict_view(verdict: Verdict, exercise_id: str = "") -> NotebookView:
     symbol, word, colour = _look(verdict)
     lines = [f"{word}. {verdict.message}"]
     html = f"<strong{_label(exercise_id, verdict)}>{symbol} {escape(word)}.</strong> "
@@ -50,10 +50,10 @@ def verdict_view(verdict: Verdict, exercise_id: str = "") -> View:
     if verdict.outcome is Outcome.NOT_YET and verdict.reread:
         lines.append(_("To reread: {section}.").format(section=verdict.reread))
         html += f'<div style="margin-top:8px">{escape(lines[-1])}</div>'
-    return View("\n".join(lines), _box(html, colour))
+    return NotebookView("\n".join(lines), _box(html, colour))
 
 
-def hints_view(exercise_id: str, hints: Sequence[str]) -> View:
+def hints_view(exercise_id: str, hints: Sequence[str]) -> NotebookView:
     """Each hint is folded inside the one before, so Run All gives nothing away."""
     html = ""
     for step in range(len(hints), 0, -1):
@@ -61,18 +61,18 @@ def hints_view(exercise_id: str, hints: Sequence[str]) -> View:
         body = f'<div style="margin:4px 0 6px">{_markup(hints[step - 1])}</div>'
         html = f"<details>{summary}{body}{html}</details>"
     call = f'kit.hint("{exercise_id}", 1)'
-    return View(_("For a hint, run `{call}`.").format(call=call), _box(html, _GREY))
+    return NotebookView(_("For a hint, run `{call}`.").format(call=call), _box(html, _GREY))
 
 
-def hint_view(step: int, hints: Sequence[str]) -> View:
+def hint_view(step: int, hints: Sequence[str]) -> NotebookView:
     return message_view(f"{_hint_title(step, hints)}: {hints[step - 1]}")
 
 
-def message_view(message: str) -> View:
-    return View(message, _box(_markup(message), _BLUE))
+def message_view(message: str) -> NotebookView:
+    return NotebookView(message, _box(_markup(message), _BLUE))
 
 
-def table_view(caption: str, columns: dict[str, list[str]]) -> View:
+def table_view(caption: str, columns: dict[str, list[str]]) -> NotebookView:
     rows = [list(columns), *map(list, zip(*columns.values(), strict=True))]
     width = max(len(cell) for row in rows for cell in row)
     lines = ["  ".join(cell.rjust(width) for cell in row) for row in rows]
@@ -84,7 +84,7 @@ def table_view(caption: str, columns: dict[str, list[str]]) -> View:
         f"<div><strong>{escape(caption)}</strong></div>"
         f'<table style="margin:6px 0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
     )
-    return View("\n".join([caption, *lines]), html)
+    return NotebookView("\n".join([caption, *lines]), html)
 
 
 def progress_view(
@@ -92,7 +92,7 @@ def progress_view(
     verdicts: Mapping[str, Verdict],
     unchecked: Sequence[str],
     is_clean: bool,
-) -> View:
+) -> NotebookView:
     """Only a clean run shows what the grader will find, so only that says "Done"."""
     done = sum(verdict.outcome is Outcome.RIGHT for verdict in verdicts.values())
     heading = _("Done: {done} of {total}")
@@ -120,7 +120,7 @@ def progress_view(
         f"<div>{escape(reminder)}</div>"
     )
     colour = _GREEN if is_clean and done == len(verdicts) and not unchecked else _BLUE
-    return View("\n".join([*lines, reminder]), _box(html, colour))
+    return NotebookView("\n".join([*lines, reminder]), _box(html, colour))
 
 
 def _look(verdict: Verdict) -> tuple[str, str, str]:

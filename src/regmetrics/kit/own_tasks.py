@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any, TypeVar
 
-from regmetrics.kit import display, subject
+from regmetrics.kit import display, subject, workspace
+from regmetrics.kit.diagnosis import missing_answers
+from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.kit.language import _
 from regmetrics.kit.names import name_key
-from regmetrics.kit.student_name import typed_name
 from regmetrics.kit.verdict import Failed
 
 Figures = dict[str, Any]
@@ -80,6 +81,17 @@ class OwnTask:
             return _(figure) if isinstance(figure, str) else str(figure).replace("-", "−")
 
         return re.sub(r"\{(\w+)\}", shown, _(text))
+
+
+def typed_name() -> str:
+    """The name in `student_name`. Raises Failed, saying what to do, if there is none."""
+    found = workspace.read("student_name")
+    if not (isinstance(found.value, str) and name_key(found.value)):
+        quote = found.cell_error.quote if found.cell_error else ()
+        raise Failed(common_mistake("any.no-name").verdict(detail=quote))
+    if stale := missing_answers.missing("student_name", found):
+        raise Failed(stale)
+    return found.value
 
 
 def find_task(exercise_id: str) -> Task | None:

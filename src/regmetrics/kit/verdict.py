@@ -6,6 +6,17 @@ from enum import StrEnum
 from regmetrics.kit.language import _
 
 
+@dataclass(frozen=True)
+class Section:
+    """A heading of a lesson, such as Section("01-mae", "By hand")."""
+
+    lesson: str
+    heading: str
+
+    def __str__(self) -> str:
+        return _("lesson {lesson}, “{heading}”").format(lesson=self.lesson, heading=_(self.heading))
+
+
 class Outcome(StrEnum):
     NOT_ATTEMPTED = "not attempted"
     NOT_YET = "not yet"

@@ -16,7 +16,9 @@ from typing import Any
 from regmetrics.kit.language import _
 from regmetrics.kit.probe import journal, serve
 from regmetrics.kit.probe.plain import Opaque, encode
-from regmetrics.kit.probe.records import Call, Lookup, Trace, parse_reply, parse_trace
+from regmetrics.kit.probe.records import CallRecord, Lookup, parse_lookup
+from regmetrics.kit.tracing import recording
+from regmetrics.kit.tracing.trace import Trace, parse_trace
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 Message = dict[str, Any]
@@ -34,7 +36,10 @@ class Lost(BaseException):
 
 def answer(namespace: dict[str, Any], request: Message) -> Message:
     """Serve one request from the student's namespace. Request and reply are JSON-safe."""
-    return serve.serve(namespace, request)
+    if "trace" not in request:
+        return serve.serve(namespace, request)
+    with serve.silence():
+        return recording.trace(namespace, request["name"], request["trace"])
 
 
 @contextmanager
@@ -76,7 +81,7 @@ def holds_hidden_inputs(request: Message) -> bool:
 
 def read(name: str) -> Lookup:
     """What the student's name holds."""
-    return parse_reply(_ask({"name": name}), name, [])
+    return parse_lookup(_ask({"name": name}), 0)
 
 
 def call(
@@ -87,7 +92,7 @@ def call(
     Each call notes whether it ran code of the module `watch`.
     """
     request = {"name": name, "calls": inputs, "keywords": keywords or {}, "watch": watch}
-    return parse_reply(_ask(request), name, inputs)
+    return parse_lookup(_ask(request), len(inputs))
 
 
 def trace(name: str, inputs: list[list[Any]] | None = None) -> Trace:
@@ -118,7 +123,7 @@ def stand_in(name: str) -> Any:
     return forward
 
 
-def _result(record: Call) -> Any:
+def _result(record: CallRecord) -> Any:
     if record.error is None:
         return record.value
     # The type is one of a fixed list, and the student's text stays behind.

@@ -1,5 +1,6 @@
 """Collect the English texts of a checkout into one template for each catalogue."""
 
+import tomllib
 from pathlib import Path
 
 from babel.messages import Catalog
@@ -17,7 +18,7 @@ _JINJA_OPTIONS = {"trimmed": "true", "silent": "false"}
 
 def templates(root: Path) -> dict[str, Catalog]:
     return {
-        "messages": _messages(root, "src"),
+        "messages": _with_mistakes(root, _messages(root, "src")),
         "notebooks": _notebooks(root),
         "subject": _messages(root, f"source/{ASSIGNMENT}/subject"),
     }
@@ -36,6 +37,15 @@ def _messages(root: Path, folder: str) -> Catalog:
         template.add(
             message, locations=[(f"{folder}/{Path(file).as_posix()}", 0)], auto_comments=comments
         )
+    return template
+
+
+def _with_mistakes(root: Path, template: Catalog) -> Catalog:
+    """Add the names and the advice in the kit's catalogue of mistakes."""
+    for path in root.glob("src/**/mistakes.toml"):
+        for mistake in tomllib.loads(path.read_text(encoding="utf-8")).values():
+            for text in mistake.values():
+                template.add(text, locations=[(path.relative_to(root).as_posix(), 0)])
     return template
 
 

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.diagnosis.typed_values import is_number
-from regmetrics.kit.probe.plain import Opaque
+from regmetrics.kit.probe.plain import Opaque, is_number
 
 LONGEST_VALUE = 160
 LONGEST_QUOTE = 120

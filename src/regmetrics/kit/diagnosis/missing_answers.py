@@ -1,77 +1,58 @@
-"""Verdicts for code that stopped with an error, and for answers that are not there."""
+"""Verdicts for an answer that is not there, or whose cell stopped with an error."""
 
 import re
+from dataclasses import replace
 
-from regmetrics.kit import subject
-from regmetrics.kit.diagnosis import as_text
-from regmetrics.kit.diagnosis.mistakes import Mistake
-from regmetrics.kit.diagnosis.python_errors import examine
-from regmetrics.kit.language import N_, _
-from regmetrics.kit.probe.records import Error, Lookup
-from regmetrics.kit.verdict import Outcome, Verdict
-
-_UNREADABLE = ("SyntaxError", "IndentationError")
-_MISNAMED = Mistake(
-    "any.misnamed",
-    N_("The answer under another name"),
-    N_(
-        "There is no answer in `{name}`, but you have `{other}`. If that is your answer, give it "
-        "exactly the name `{name}`: capitals count too."
-    ),
-)
+from regmetrics.kit import subject, workspace
+from regmetrics.kit.diagnosis.evidence import Cause
+from regmetrics.kit.diagnosis.python_errors import cause_of
+from regmetrics.kit.language import _
+from regmetrics.kit.probe.records import CodeShape, Lookup
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 
-def quote(error: Error) -> tuple[str, ...]:
-    """The line that failed and Python's own words, for `Verdict.detail`."""
-    return tuple(filter(None, (error.line, error.text)))
+def read_answer(name: str) -> Lookup:
+    """What the name holds. Raises Failed if it holds no answer that will count."""
+    found = workspace.read(name)
+    if verdict := missing(name, found):
+        raise Failed(verdict)
+    return found
 
 
-def explain(
-    error: Error, what_happened: str, detail: tuple[str, ...] = (), is_hidden: bool = False
-) -> Verdict:
-    detail += quote(error)
-    mistake, code = examine(error)
-    if code and not is_hidden:
-        what_happened += " " + _("Python stops at {code}.").format(code=as_text.quoted(code))
-    if mistake:
-        return mistake.verdict(what_happened, detail)
-    advice = _("Run that code in a new cell, one step at a time, to see which step fails.")
-    return Verdict(Outcome.NOT_YET, f"{what_happened} {advice}", detail=detail)
-
-
-def is_blank(found: Lookup) -> bool:
-    value = found.value
-    return not found.is_bound or value is ... or (isinstance(value, str) and not value.strip())
-
-
-def stopped_cell(name: str, found: Lookup) -> Verdict | None:
-    """Why a name has no answer, when its cell stopped with an error."""
-    if found.cell_error is None or found.cell_error.type == "NotImplementedError":
-        return None
-    what_happened = _("The cell that sets `{name}` stopped with an error.").format(name=name)
-    return explain(found.cell_error, what_happened)
-
-
-def stale(name: str, found: Lookup) -> Verdict | None:
-    """Right or wrong, a value from before its cell failed is gone when the notebook is marked."""
-    if not (found.is_stale and found.cell_error):
-        return None
-    what_happened = _(
+def missing(name: str, found: Lookup) -> Verdict | None:
+    """Why there is no answer that will count, if there is none."""
+    errors = {call.error and call.error.type for call in found.calls}
+    if errors == {"NotImplementedError"}:
+        return stopped_cell(name, found) or _still_raises(name, found)
+    if found.is_blank and not found.calls:
+        return stopped_cell(name, found) or _misnamed(name, found) or _blank(name, found)
+    # Right or wrong, a value from before its cell failed is gone when the notebook is marked.
+    earlier = _(
         "`{name}` still holds an earlier answer, which will not count: the cell that sets it "
         "stopped with an error."
     )
-    return explain(found.cell_error, what_happened.format(name=name))
+    return stopped_cell(name, found, earlier) if found.is_stale else None
+
+
+def stopped_cell(name: str, found: Lookup, what_happened: str = "") -> Verdict | None:
+    """What the error in the answer's cell shows, if it had one."""
+    error = found.cell_error
+    if error is None or (error.type == "NotImplementedError" and not what_happened):
+        return None
+    what_happened = what_happened or _("The cell that sets `{name}` stopped with an error.")
+    cause = cause_of(error, None if error.is_unreadable else workspace.trace(name).failure)
+    return replace(cause.verdict(name, what_happened.format(name=name)), detail=error.quote)
 
 
 def unfinished(name: str, found: Lookup) -> Verdict | None:
-    """Why a value is wrong, when a line that would have changed it did not run."""
+    """Why an answer is wrong, when a line that would have changed it did not run."""
     error, changes_it = found.cell_error, rf"{re.escape(name)}\s*(\+?=|\.append)"
-    if error and (error.type in _UNREADABLE or re.match(changes_it, error.line)):
+    if error and (error.is_unreadable or re.match(changes_it, error.line)):
         return stopped_cell(name, found)
     return None
 
 
-def unanswered(name: str, found: Lookup) -> Verdict:
+def _blank(name: str, found: Lookup) -> Verdict:
     if found.is_bound:
         message = _("Write your answer in `{name}` and run its cell with Shift+Enter.")
     else:
@@ -79,15 +60,30 @@ def unanswered(name: str, found: Lookup) -> Verdict:
             "Run the cells from the top with Shift+Enter: `{name}` does not exist yet. Your "
             "answer must have that exact name."
         )
-    blank = Verdict(Outcome.NOT_ATTEMPTED, message.format(name=name))
-    return stopped_cell(name, found) or misnamed(name, found) or blank
+    return Verdict(Outcome.NOT_ATTEMPTED, message.format(name=name))
 
 
-def misnamed(name: str, found: Lookup) -> Verdict | None:
+def _still_raises(name: str, found: Lookup) -> Verdict:
+    if CodeShape.CODE_AFTER_RAISE in found.shape:
+        return Cause("any.code-after-raise").verdict(name)
+    if CodeShape.CODE_BEFORE_RAISE in found.shape:
+        return Cause("any.code-before-raise").verdict(name)
+    if misnamed := _misnamed(name, found):
+        return misnamed
+    if found.was_overwritten:
+        return Cause("any.not-a-function").verdict(name)
+    message = _(
+        "Replace the line `raise NotImplementedError()` in `{name}` with your code, and "
+        "run its cell with Shift+Enter."
+    )
+    return Verdict(Outcome.NOT_ATTEMPTED, message.format(name=name))
+
+
+def _misnamed(name: str, found: Lookup) -> Verdict | None:
     """The verdict when the answer seems to be under a name that no exercise asks for."""
     others = [other for other in found.similar_names if other.isidentifier()]
     for exercise in subject.declared("EXERCISES") if others else ():
         asked = [getattr(exercise, field, "") for field in ("id", "name", "mine")]
         asked += [ask.name for ask in getattr(exercise, "asks", ())]
         others = [other for other in others if other not in asked]
-    return _MISNAMED.verdict(name=name, other=others[0]) if others else None
+    return Cause("any.misnamed", fields={"other": others[0]}).verdict(name) if others else None

@@ -1,28 +1,16 @@
 """A mistake: its name, what to say about it, and how it is recognised."""
 
-from collections.abc import Callable, Iterator, Sequence
+import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from regmetrics.kit import subject
 from regmetrics.kit.language import N_, _
-from regmetrics.kit.verdict import Outcome, Verdict
-
-Formula = Callable[..., Any]
-"""Works out a value from an exercise's inputs or data."""
-
-
-@dataclass(frozen=True)
-class Section:
-    """A heading of a lesson, such as Section("01-mae", "By hand")."""
-
-    lesson: str
-    heading: str
-
-    def __str__(self) -> str:
-        return _("lesson {lesson}, “{heading}”").format(lesson=self.lesson, heading=_(self.heading))
+from regmetrics.kit.tracing.steps import Formula as Formula
+from regmetrics.kit.verdict import Outcome, Section, Verdict
 
 
 @dataclass(frozen=True)
@@ -76,23 +64,21 @@ class Mistake:
         )
 
 
-def recognise(mistakes: Sequence[Mistake], fits: Callable[[Formula], bool]) -> Mistake | None:
-    """The first mistake that fits."""
-    with np.errstate(all="ignore"):
-        return next(fitting(mistakes, fits), None)
+def common_mistake(mistake_id: str) -> Mistake:
+    """A mistake that the kit knows in any subject, such as "any.caret"."""
+    if mistake_id not in catalogue():
+        raise LookupError(f"the kit knows no mistake with the id {mistake_id}")
+    return Mistake(mistake_id.partition("/")[0], **catalogue()[mistake_id])
 
 
-def fitting(mistakes: Sequence[Mistake], fits: Callable[[Formula], bool]) -> Iterator[Mistake]:
-    """Each mistake that fits, trying the usual form of each before the rarer forms."""
-    for forms in (slice(1), slice(1, None)):
-        yield from (each for each in mistakes if any(map(fits, each.formulas[forms])))
+@cache
+def catalogue() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def either(first: Verdict, second: Verdict, what_happened: str) -> Verdict:
-    """The verdict when the evidence cannot tell two mistakes apart. It counts as the first."""
-    message = _("More than one slip gives that value, so check each. (1) {first} (2) {second}")
-    message = message.format(first=first.message, second=second.message)
-    return replace(first, message=f"{what_happened} {message}")
+def unnamed(advice: str) -> Mistake:
+    """Advice that names no cause, so the report does not count it."""
+    return Mistake("", "", advice)
 
 
 def wrong_value(value: Any, advice: str) -> Mistake:

@@ -1,4 +1,4 @@
-"""The inputs on which a function is tried, and what came of each."""
+"""The inputs on which an answer is tried, and what came of each."""
 
 import math
 from collections.abc import Callable, Sized
@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 
 from regmetrics.kit.diagnosis.mistakes import Formula
-from regmetrics.kit.diagnosis.typed_values import is_number
-from regmetrics.kit.probe.plain import Opaque, encode
-from regmetrics.kit.probe.records import Call
+from regmetrics.kit.probe.plain import Opaque, encode, is_number
+from regmetrics.kit.probe.records import CallRecord
 
 
 @dataclass(frozen=True)
@@ -29,8 +28,13 @@ class Case:
 
     arguments: tuple[Any, ...]
     reference: Formula
-    convert: Callable[[Any], Any]
-    raises: type[Exception] | tuple[()]
+    convert: Callable[[Any], Any] = lambda argument: argument
+    raises: type[Exception] | tuple[()] = ()
+    # To how many decimals a typed value must agree.
+    decimals: int = 0
+
+    def agrees(self, given: Any, right: Any) -> bool:
+        return agree(given, right)
 
     @cached_property
     def encoded(self) -> list[Any]:
@@ -50,6 +54,9 @@ class Case:
         except (ArithmeticError, LookupError, ValueError) as error:
             return Raises(type(error).__name__)
 
+    def on_other_data(self, data: list[Any]) -> Any:
+        return self.outcome_of(lambda *_arguments: self.reference(*data))
+
     def on_rows(self, rows: Any) -> Any:
         """The right value for only these rows of each argument."""
         return self.reference(*(np.asarray(each)[rows] for each in self.converted))
@@ -66,12 +73,30 @@ class Case:
         return [self.convert(argument) for argument in self.arguments]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class TypedCase(Case):
+    """The data of a task whose answer is typed or computed, with its right value."""
+
+    right: Any = None
+
+    @cached_property
+    def expected(self) -> Any:
+        return self.right
+
+    def agrees(self, given: Any, right: Any) -> bool:
+        is_value = given is not None and not isinstance(right, Raises)
+        return is_value and rounds_to(given, right, self.decimals)
+
+    def _value_of(self, formula: Formula) -> Any:
+        return formula(*self.arguments)
+
+
+@dataclass(frozen=True, eq=False)
 class Trial:
-    """One call of the student's function."""
+    """One call of the student's function, or the value that they gave for a task's data."""
 
     case: Case
-    call: Call
+    call: CallRecord
 
     @property
     def arguments(self) -> tuple[Any, ...]:
@@ -87,9 +112,23 @@ class Trial:
         first = self.arguments[0] if self.arguments else None
         return len(first) if isinstance(first, Sized) and not isinstance(first, str | dict) else 0
 
-    @property
+    @cached_property
     def is_right(self) -> bool:
         return self.gives(self.expected)
+
+    @property
+    def is_perfect(self) -> bool:
+        """Two equal columns tend to come out right whatever the slip."""
+        return len(self.arguments) == 2 and agree(*self.arguments)
+
+    @property
+    def gives_no_number(self) -> bool:
+        return is_number(self.expected) and not (self.call.error or is_number(self.call.value))
+
+    @property
+    def has_error_of_notation(self) -> bool:
+        error = self.call.error
+        return error is not None and error.type in ("TypeError", "AttributeError", "NameError")
 
     @property
     def was_refused(self) -> bool:
@@ -100,7 +139,7 @@ class Trial:
 
     def gives(self, outcome: Any) -> bool:
         if not (error := self.call.error):
-            return agree(self.call.value, outcome)
+            return self.case.agrees(self.call.value, outcome)
         # Where NumPy gives nan or inf, Python's own numbers stop.
         is_undefined = is_number(outcome) and not math.isfinite(outcome)
         return error.type == "ZeroDivisionError" if is_undefined else _raises(outcome, error.type)
@@ -108,6 +147,14 @@ class Trial:
 
 def _raises(outcome: Any, error_type: str) -> bool:
     return isinstance(outcome, Raises) and outcome.type == error_type
+
+
+def rounds_to(given: Any, value: Any, decimals: int) -> bool:
+    """A tie may be rounded either way, and more decimals than asked for are welcome."""
+    if np.shape(given) != np.shape(value):
+        return False
+    with np.errstate(all="ignore"):
+        return bool(np.all(np.abs(given - np.asarray(value)) <= 0.500001 * 10.0**-decimals))
 
 
 def agree(given: Any, right: Any) -> bool:

@@ -6,85 +6,54 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.diagnosis.mistakes import Mistake
-from regmetrics.kit.diagnosis.python_errors import DECIMAL_COMMA
-from regmetrics.kit.language import N_, _
+from regmetrics.kit.diagnosis.evidence import Cause
+from regmetrics.kit.language import _
+from regmetrics.kit.probe.plain import is_number
 from regmetrics.kit.verdict import Failed
 
 SEVERAL = list | tuple | dict | np.ndarray | pd.Series | pd.DataFrame
 
-_QUOTED = Mistake(
-    "any.number-as-text",
-    N_("Text in place of a number"),
-    N_("`{name}` is text. Write the number alone, with no quotes and no unit."),
-)
-_NOT_ONE_NUMBER = Mistake(
-    "any.not-one-number",
-    N_("Several values in place of one"),
-    N_("`{name}` holds a list or a table, and the task asks for one number. Is a step missing?"),
-)
-_NOT_A_NUMBER = Mistake(
-    "any.not-a-number",
-    N_("Not a number"),
-    N_(
-        "`{name}` should be a number, and it is something else. If you call a function there, "
-        "check that the call has its brackets and that it is not inside `print`."
-    ),
-)
-WRONG_LENGTH = Mistake(
-    "any.list-length",
-    N_("A list of the wrong length"),
-    N_(
-        "`{name}` should have {count} values, and it has {given}. Check that commas separate the "
-        "values, and that any decimals have a point."
-    ),
-)
-_APPENDED_AGAIN = Mistake(
-    "any.appended-again",
-    N_("A list filled more than once"),
-    N_(
-        "`{name}` should have {count} values, and it has {given}. A loop with `append` adds to "
-        "the list each time it runs: start from an empty list, in the same cell as the loop."
-    ),
-)
-_NOT_A_LIST = Mistake(
-    "any.not-a-list",
-    N_("Not the list asked for"),
-    N_(
-        "`{name}` should be a list of {count} numbers: between square brackets, with commas "
-        "between them and no quotes."
-    ),
-)
 
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool)
-
-
-def typed(name: str, value: Any, like: Any) -> Any:
+def as_numbers(name: str, value: Any, like: Any) -> Any:
     """`value` as a float or an array of floats, whichever `like` is. Raises Failed otherwise."""
+    if cause := wrong_form(name, value, like):
+        raise Failed(cause.verdict(name))
+    return as_floats(value)
+
+
+def as_floats(value: Any) -> Any:
+    """A number as a float, and several as an array. None for anything else."""
+    if not isinstance(value, SEVERAL) or isinstance(value, pd.DataFrame):
+        return float(value) if is_number(value) else None
+    items = list(value.values() if isinstance(value, dict) else value)
+    return np.array(items, dtype=float) if all(map(is_number, items)) else None
+
+
+def wrong_form(name: str, value: Any, like: Any) -> Cause | None:
+    is_several = isinstance(value, SEVERAL)
     if np.ndim(like):
-        return _several(name, value, len(like))
+        fields = {"count": str(len(like)), "given": str(len(value) if is_several else 1)}
+        if is_several and len(value) != len(like):
+            is_again = _is_appended_again(value, len(like))
+            return Cause("any.appended-again" if is_again else "any.list-length", "", fields, "")
+        is_list = is_several and as_floats(value) is not None
+        return None if is_list else Cause("any.not-a-list", fields=fields, opening="")
     if is_number(value):
-        return float(value)
+        return None
     if has_decimal_comma(value):
-        raise Failed(DECIMAL_COMMA.verdict(_("`{name}` has a comma in it.").format(name=name)))
+        return Cause(
+            "any.decimal-comma", opening=_("`{name}` has a comma in it.").format(name=name)
+        )
     if isinstance(value, str):
-        raise Failed(_QUOTED.verdict(name=name))
-    raise Failed(
-        (_NOT_ONE_NUMBER if isinstance(value, SEVERAL) else _NOT_A_NUMBER).verdict(name=name)
-    )
+        return Cause("any.number-as-text", opening="")
+    return Cause("any.not-one-number" if is_several else "any.not-a-number", opening="")
 
 
-def _several(name: str, value: Any, count: int) -> np.ndarray:
-    if isinstance(value, SEVERAL):
-        if len(value) != count:
-            mistake = _APPENDED_AGAIN if _is_appended_again(value, count) else WRONG_LENGTH
-            raise Failed(mistake.verdict(name=name, count=str(count), given=str(len(value))))
-        items = list(value.values() if isinstance(value, dict) else value)
-        if not isinstance(value, pd.DataFrame) and all(map(is_number, items)):
-            return np.array(items, dtype=float)
-    raise Failed(_NOT_A_LIST.verdict(name=name, count=str(count)))
+def has_decimal_comma(value: Any) -> bool:
+    if isinstance(value, str):
+        return re.fullmatch(r"\s*-?\d+,\d+\s*", value) is not None
+    is_pair = isinstance(value, tuple) and len(value) == 2
+    return is_pair and is_number(value[0]) and isinstance(value[1], int)
 
 
 def _is_appended_again(value: Any, count: int) -> bool:
@@ -93,10 +62,3 @@ def _is_appended_again(value: Any, count: int) -> bool:
     # Decimal commas double a list too, but into whole numbers that do not repeat.
     repeats = value[-count:] == value[-2 * count : -count]
     return repeats or all(isinstance(item, float) for item in value)
-
-
-def has_decimal_comma(value: Any) -> bool:
-    if isinstance(value, str):
-        return re.fullmatch(r"\s*-?\d+,\d+\s*", value) is not None
-    is_pair = isinstance(value, tuple) and len(value) == 2
-    return is_pair and is_number(value[0]) and isinstance(value[1], int)

@@ -1,7 +1,7 @@
 """The kinds of exercise that a subject's checks declare, and how to find one by its id."""
 
 from regmetrics.kit import subject
-from regmetrics.kit.diagnosis.mistakes import Mistake, Section, wrong_value
+from regmetrics.kit.diagnosis.mistakes import Mistake, wrong_value
 from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.exercises.choice import Choice, PracticeChoice
 from regmetrics.kit.exercises.comparison import Comparison
@@ -11,6 +11,7 @@ from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.numbers import Ask, Numbers
 from regmetrics.kit.language import _
 from regmetrics.kit.tracing.steps import Step
+from regmetrics.kit.verdict import Section
 
 __all__ = [
     "Ask",

@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from regmetrics.kit.diagnosis.mistakes import Mistake, Section
+from regmetrics.kit.diagnosis.mistakes import Mistake
 from regmetrics.kit.own_tasks import find_task, own_task
-from regmetrics.kit.verdict import Failed, Outcome, Verdict
+from regmetrics.kit.verdict import Failed, Outcome, Section, Verdict
 
 Answers = dict[str, Any]
 """What a student's variables and functions hold, by name."""

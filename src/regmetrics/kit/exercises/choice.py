@@ -4,21 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from regmetrics.kit import workspace
 from regmetrics.kit.diagnosis import missing_answers
-from regmetrics.kit.diagnosis.mistakes import Mistake
+from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.kit.exercises.base import Exercise
-from regmetrics.kit.language import N_, _
+from regmetrics.kit.language import _
 from regmetrics.kit.names import name_key
-from regmetrics.kit.own_tasks import find_task
-from regmetrics.kit.student_name import typed_name
+from regmetrics.kit.own_tasks import find_task, typed_name
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
-
-_NOT_AN_OPTION = Mistake(
-    "any.not-an-option",
-    N_("Not one of the options"),
-    N_("`{name}` should be exactly one of these, with its quotes: {options}."),
-)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -60,13 +52,9 @@ class PracticeChoice(Exercise):
 
 def _read_option(name: str, options: Iterable[str]) -> str:
     """The option meant, however it is dressed: "B", " b)" and "(b)" are all "b"."""
-    found = workspace.read(name)
-    if missing_answers.is_blank(found):
-        raise Failed(missing_answers.unanswered(name, found))
-    if stale := missing_answers.stale(name, found):
-        raise Failed(stale)
+    found = missing_answers.read_answer(name)
     by_key = {name_key(option): option for option in options}
     if isinstance(found.value, str) and name_key(found.value) in by_key:
         return by_key[name_key(found.value)]
     listed = ", ".join(f'`"{option}"`' for option in by_key.values())
-    raise Failed(_NOT_AN_OPTION.verdict(name=name, options=listed))
+    raise Failed(common_mistake("any.not-an-option").verdict(name=name, options=listed))

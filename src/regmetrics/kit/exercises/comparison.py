@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 
 from regmetrics.kit import workspace
-from regmetrics.kit.diagnosis import as_text, missing_answers, typed_values
+from regmetrics.kit.diagnosis import as_text, missing_answers
+from regmetrics.kit.diagnosis.trials import rounds_to
 from regmetrics.kit.exercises.function import overwritten
-from regmetrics.kit.exercises.numbers import Numbers, rounds_to
+from regmetrics.kit.exercises.numbers import Numbers
 from regmetrics.kit.language import _
+from regmetrics.kit.probe.plain import is_number
 from regmetrics.kit.verdict import Outcome, Verdict
 
 
@@ -24,9 +26,7 @@ class Comparison(Numbers):
             return verdict
         (ask,) = self.asks
         theirs, mine = workspace.read(ask.name).value, workspace.read(self.mine)
-        if mine.is_stale or not (
-            typed_values.is_number(mine.value) and typed_values.is_number(theirs)
-        ):
+        if mine.is_stale or not (is_number(mine.value) and is_number(theirs)):
             earns = _("`{theirs}` earns the marks.").format(theirs=ask.name)
             stopped = missing_answers.stopped_cell(self.mine, mine)
             message = f"{earns} {self._why_no_number(stopped)}"

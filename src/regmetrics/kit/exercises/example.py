@@ -6,21 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from regmetrics.kit import workspace
 from regmetrics.kit.diagnosis import missing_answers, typed_values
-from regmetrics.kit.diagnosis.mistakes import Formula, Mistake
+from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, common_mistake
 from regmetrics.kit.exercises.base import Answers, Exercise
-from regmetrics.kit.language import N_, _
+from regmetrics.kit.language import _
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 # Far above any sensible example, and low enough that rounding cannot meet a condition by chance.
 LARGEST = 1e9
-
-_OUT_OF_RANGE = Mistake(
-    "any.out-of-range",
-    N_("Not ordinary numbers"),
-    N_("`{name}` holds a huge value, or `nan`. Use ordinary numbers."),
-)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -40,18 +33,14 @@ class Example(Exercise):
     praise: str = ""
 
     def diagnose(self) -> Verdict:
-        found = workspace.read(self.name)
-        if missing_answers.is_blank(found):
-            return missing_answers.unanswered(self.name, found)
-        if stale := missing_answers.stale(self.name, found):
-            return stale
+        found = missing_answers.read_answer(self.name)
         data = self.data()
         try:
-            given = typed_values.typed(self.name, found.value, like=self.sample(*data))
+            given = typed_values.as_numbers(self.name, found.value, like=self.sample(*data))
         except Failed as misshapen:
             return missing_answers.unfinished(self.name, found) or misshapen.verdict
         if not np.all(np.abs(given) < LARGEST):
-            return _OUT_OF_RANGE.verdict(name=self.name)
+            return common_mistake("any.out-of-range").verdict(name=self.name)
         achieved = self.describe(given, *data)
         for mistake in self.mistakes:
             if mistake.when and mistake.when(given, *data):

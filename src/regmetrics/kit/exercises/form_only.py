@@ -7,15 +7,15 @@ import numpy as np
 
 from regmetrics.kit import workspace
 from regmetrics.kit.diagnosis import missing_answers, typed_values
+from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.exercises.choice import Choice
 from regmetrics.kit.exercises.example import Example
 from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.numbers import Numbers
 from regmetrics.kit.language import _
-from regmetrics.kit.own_tasks import find_task
+from regmetrics.kit.own_tasks import find_task, typed_name
 from regmetrics.kit.probe.plain import encode
-from regmetrics.kit.student_name import typed_name
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 
@@ -54,12 +54,8 @@ class FormOnly(Exercise):
         if self.arguments is not None:
             self._require_function(self.arguments)
         for name, length in self.lengths.items():
-            found = workspace.read(name)
-            if missing_answers.is_blank(found):
-                return missing_answers.unanswered(name, found)
-            if stale := missing_answers.stale(name, found):
-                return stale
-            typed_values.typed(name, found.value, like=range(length) if length else 0)
+            value = missing_answers.read_answer(name).value
+            typed_values.as_numbers(name, value, like=range(length) if length else 0)
         if find_task(self.id):
             typed_name()
         message = _(
@@ -69,14 +65,13 @@ class FormOnly(Exercise):
 
     def _require_function(self, arguments: list[Any]) -> None:
         found = workspace.call(self.id, [arguments])
-        if stale := missing_answers.stale(self.id, found):
-            raise Failed(stale)
-        error = found.calls[0].error if found.calls else None
-        if not found.calls or (error and error.type == "NotImplementedError"):
-            raise Failed(missing_answers.unanswered(self.id, found))
-        if error:
+        if verdict := missing_answers.missing(self.id, found):
+            raise Failed(verdict)
+        if not found.calls:
+            raise Failed(common_mistake("any.not-a-function").verdict(name=self.id))
+        if error := found.calls[0].error:
             message = _("Your `{name}` stops with an error.").format(name=self.id)
-            raise Failed(Verdict(Outcome.NOT_YET, message, detail=missing_answers.quote(error)))
+            raise Failed(Verdict(Outcome.NOT_YET, message, detail=error.quote))
         if found.calls[0].value is None:
             message = _("Your `{name}` returns nothing.").format(name=self.id)
             raise Failed(Verdict(Outcome.NOT_YET, message))

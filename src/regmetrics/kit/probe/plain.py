@@ -29,6 +29,10 @@ class Opaque:
         return False
 
 
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool)
+
+
 def encode(value: Any) -> Any:
     """JSON-safe data. What is too large, too deep or of another kind becomes opaque."""
     try:

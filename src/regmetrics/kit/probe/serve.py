@@ -15,33 +15,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe import code_slips, history, journal
+from regmetrics.kit.probe import code_shape, history, journal
 from regmetrics.kit.probe.library_use import names_in, noting_modules
 from regmetrics.kit.probe.plain import decode, encode
-from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT, Kind
-from regmetrics.kit.tracing import recording
-from regmetrics.kit.tracing.observations import kind_of
+from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT, ObjectKind, kind_of
 
 
 def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
     name = request["name"]
-    if "trace" in request:
-        with _silence():
-            return recording.trace(namespace, name, request["trace"])
     value = namespace.get(name)
-    reply: dict[str, Any] = {
-        "is_bound": name in namespace,
-        "value": {"kind": "opaque"},
-        "is_function": callable(value),
-        "was_overwritten": False,
-        "reads_notebook_data": False,
-        "cell_error": None,
-        "is_stale": False,
-        "slips": [],
-        "calls": [],
-        "similar_names": [],
-    }
-    with _silence(), suppress(Exception, SystemExit):
+    reply: dict[str, Any] = {"is_bound": name in namespace, "is_function": callable(value)}
+    reply |= {"value": {"kind": "opaque"}, "calls": []}
+    with silence(), suppress(Exception, SystemExit):
         reply["value"] = encode(value)
         if stop := history.stop(namespace, name):
             reply["cell_error"] = _describe(stop.error)
@@ -56,11 +41,11 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
             ]
             reply["reads_notebook_data"] = _reads_notebook_data(value)
             if definition := next(history.definitions(namespace, name), None):
-                reply["slips"] = code_slips.slips(definition)
+                reply["shape"] = code_shape.shape_of(definition)
         errors = [call["error"] and call["error"]["type"] for call in reply["calls"]]
         is_blank = namespace.get(name, ...) is ... or set(errors) == {"NotImplementedError"}
         if is_blank:
-            reply["similar_names"] = code_slips.similar_names(namespace, name)
+            reply["similar_names"] = code_shape.similar_names(namespace, name)
     return reply
 
 
@@ -75,7 +60,7 @@ class _Sink(io.TextIOBase):
 
 
 @contextmanager
-def _silence() -> Iterator[None]:
+def silence() -> Iterator[None]:
     """Stock nbgrader gives 0 to a test cell that shows a warning, or anything on stderr."""
     log_level = logging.root.manager.disable
     logging.disable()
@@ -151,7 +136,7 @@ def _describe(error: BaseException | None) -> dict[str, str] | None:
         "text": f"{type(error).__name__}: {text}"[:MAX_TEXT],
         "line": (line or "").strip()[:MAX_TEXT],
         "name": str(error.name or "") if isinstance(error, NameError | AttributeError) else "",
-        "owner": kind_of(error.obj) if isinstance(error, AttributeError) else Kind.OTHER,
+        "owner": kind_of(error.obj) if isinstance(error, AttributeError) else ObjectKind.OTHER,
     }
 
 

@@ -3,62 +3,33 @@
 import ast
 import base64
 from dataclasses import dataclass
-from numbers import Complex, Real
-from types import BuiltinMethodType, GeneratorType, MethodType, ModuleType
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe.records import MAX_TEXT, MOST_NUMBERS, Kind
-
-_KINDS = (
-    (type(None), Kind.NONE),
-    (type(...), Kind.DOTS),
-    (Real | np.bool_, Kind.NUMBER),
-    (Complex, Kind.COMPLEX),
-    (str, Kind.TEXT),
-    (list, Kind.LIST),
-    (tuple, Kind.TUPLE),
-    (dict, Kind.DICT),
-    (np.ndarray, Kind.ARRAY),
-    (pd.Series, Kind.SERIES),
-    (pd.DataFrame, Kind.TABLE),
-    (GeneratorType | map | zip, Kind.GENERATOR),
-    (ModuleType, Kind.MODULE),
-)
+from regmetrics.kit.probe.records import MAX_TEXT, kind_of
+from regmetrics.kit.tracing.trace import MOST_NUMBERS
 
 
-def kind_of(value: Any) -> Kind:
-    if isinstance(value, pd.Series) and value.dtype == bool:
-        return Kind.MASK
-    for types, kind in _KINDS:
-        if isinstance(value, types):
-            return kind
-    if isinstance(value, MethodType | BuiltinMethodType):
-        return Kind.FUNCTION if isinstance(value.__self__, ModuleType) else Kind.METHOD
-    # pandas' `iloc` can be called, but it is there to be indexed.
-    is_function = callable(value) and not hasattr(type(value), "__getitem__")
-    return Kind.FUNCTION if is_function else Kind.OTHER
-
-
-class Sighting:
+class Observation:
     """One expression, over all the times that it was worked out."""
 
     def __init__(
-        self, node: ast.AST, text: str, statement: ast.AST | None, call: "Sighting | None" = None
+        self, node: ast.AST, text: str, statement: ast.AST | None, call: "Observation | None" = None
     ) -> None:
         self.node, self._text, self._statement, self._call = node, text, statement, call
         is_loop = isinstance(node, ast.For | ast.While | ast.comprehension)
-        self.role = "Loop" if is_loop else type(getattr(node, "op", node)).__name__
-        # The variable that keeps its value, and the name of the column that it gave.
-        self.name = self.column = ""
+        self.syntax = "Loop" if is_loop else type(getattr(node, "op", node)).__name__
+        # The variable that keeps its value.
+        self.name = ""
         self.replaces_argument = False
-        self.sources: set[Sighting] = set()
+        self.sources: set[Observation] = set()
         self.callee: Any = None
         # Why its value is not what the student meant, which only shows when that is used.
         self.surprise = ""
-        self.arguments: list[Sighting] = []
+        self.arguments: list[Observation] = []
         # By run: a number for each time, or the last whole column; None for any other thing.
         self.values: dict[int, list[float] | np.ndarray | None] = {}
 
@@ -70,8 +41,6 @@ class Sighting:
             numbers.append(_as_float(value))
             return
         self.values[run] = _as_column(value)
-        if isinstance(value, pd.Series) and isinstance(value.name, str):
-            self.column = value.name
 
     def count_rounds(self, run: int, more: int) -> None:
         rounds = self.values.get(run)
@@ -90,15 +59,14 @@ class Sighting:
     def code(self) -> str:
         return self._written(self.node)
 
-    def as_data(self, runs: int, places: dict["Sighting", int]) -> dict[str, Any]:
+    def as_data(self, runs: int, places: dict["Observation", int]) -> dict[str, Any]:
         return {
             "code": self.code,
             "statement": self._written(self._statement or self.node),
             "call": self._call.code if self._call else "",
-            "role": self.role,
+            "syntax": self.syntax,
             "name": self.name,
-            "column": self.column,
-            "replaces": self.replaces_argument,
+            "replaces_argument": self.replaces_argument,
             "sources": sorted(places[each] for each in self.sources if each in places),
             "values": [_packed(self.values.get(run)) for run in range(runs)],
         }
@@ -119,23 +87,23 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Failure:
+class ObservedFailure:
     """The expression at which a replay stopped, and the objects that it was working on."""
 
     error: Exception
-    sighting: Sighting
-    role: str
+    observation: Observation
+    doing: str
     operands: list[Any]
 
     def as_data(self) -> dict[str, Any]:
-        node = self.sighting.node
+        node = self.observation.node
         subject = node.func if isinstance(node, ast.Call) else node
         first = self.operands[0] if self.operands else None
         is_of_kind = isinstance(self.error, TypeError | AttributeError)
         return {
             "error": type(self.error).__name__,
-            "code": self.sighting.code,
-            "role": (is_of_kind and self.sighting.earlier_surprise()) or self.role,
+            "code": self.observation.code,
+            "doing": (is_of_kind and self.observation.earlier_surprise()) or self.doing,
             "written_as": type(subject).__name__,
             "name": getattr(subject, "id", None) or getattr(subject, "attr", ""),
             "library": str(getattr(first, "__module__", "")).partition(".")[0],

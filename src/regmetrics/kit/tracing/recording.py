@@ -13,10 +13,10 @@ import numpy as np
 from regmetrics.kit import cell_code
 from regmetrics.kit.probe import history, journal
 from regmetrics.kit.probe.plain import decode, encode
-from regmetrics.kit.probe.records import MOST_EXPRESSIONS, Rereading
 from regmetrics.kit.tracing.allowlist import Refused
 from regmetrics.kit.tracing.budget import Exhausted
 from regmetrics.kit.tracing.replay import OwnFunction, Replay, Scope
+from regmetrics.kit.tracing.trace import MOST_EXPRESSIONS, Rereading
 
 _LONGEST_CELL = 20_000
 # How to rewrite a cell as its author may have meant it.
@@ -45,11 +45,11 @@ def _of_function(namespace: dict[str, Any], name: str, calls: list[list[Any]]) -
         except ValueError:
             # As from the root of a negative number. The steps before it are still worth seeing.
             stopped = stopped or _stopped(replay)
-            replay.result.sources |= replay.failure.sighting.sources if replay.failure else set()
+            replay.result.sources |= replay.failure.observation.sources if replay.failure else set()
             results.append(np.nan)
         except Exception:
             return _stopped(replay)
-    caught = {"failure": replay.caught.as_data() | {"role": "Caught"}} if replay.caught else {}
+    caught = {"failure": replay.caught.as_data() | {"doing": "Caught"}} if replay.caught else {}
     return _report(replay, results) | caught | stopped
 
 
@@ -100,10 +100,12 @@ def _stopped(replay: Replay) -> dict[str, Any]:
 
 
 def _report(replay: Replay, results: list[Any]) -> dict[str, Any]:
-    if len(replay.sightings) >= MOST_EXPRESSIONS:
+    if len(replay.observations) >= MOST_EXPRESSIONS:
         return {}
     for run, result in enumerate(results):
         replay.result.note(run, result)
-    sightings = [*replay.sightings, replay.result]
-    places = {sighting: place for place, sighting in enumerate(sightings)}
-    return {"expressions": [sighting.as_data(len(results), places) for sighting in sightings]}
+    observations = [*replay.observations, replay.result]
+    places = {observation: place for place, observation in enumerate(observations)}
+    return {
+        "expressions": [observation.as_data(len(results), places) for observation in observations]
+    }

@@ -21,7 +21,7 @@ from regmetrics.kit import cell_code
 from regmetrics.kit.tracing import allowlist
 from regmetrics.kit.tracing.allowlist import Refused
 from regmetrics.kit.tracing.budget import Budget
-from regmetrics.kit.tracing.observations import Failure, Sighting
+from regmetrics.kit.tracing.observations import Observation, ObservedFailure
 
 DEEPEST_CALL = 8
 
@@ -78,11 +78,11 @@ class Scope:
     text: str
     outer: "Scope | None" = None
     # The calls that led here. A helper that is called from two places is seen as two.
-    calls: tuple[Sighting | None, ...] = ()
+    calls: tuple[Observation | None, ...] = ()
     local_names: frozenset[str] = frozenset()
     parameters: frozenset[str] = frozenset()
     values: dict[str, Any] = field(default_factory=dict)
-    origins: dict[str, set[Sighting]] = field(default_factory=dict)
+    origins: dict[str, set[Observation]] = field(default_factory=dict)
 
     def holder(self, name: str) -> "Scope | None":
         if name in self.values or name in self.local_names:
@@ -108,15 +108,15 @@ class OwnFunction:
 
 
 class Replay:
-    """`sightings` gathers every expression over all the runs, in the order that they first end."""
+    """`observations` has every expression of all the runs, in the order that they first end."""
 
     def __init__(self, namespace: dict[str, Any]) -> None:
-        self.sightings: list[Sighting] = []
-        self.result = Sighting(ast.Return(), "", None)
+        self.observations: list[Observation] = []
+        self.result = Observation(ast.Return(), "", None)
         # The first failure that an `except` of the student's hid.
-        self.caught: Failure | None = None
+        self.caught: ObservedFailure | None = None
         self._namespace = namespace
-        self._by_place: dict[tuple[Any, ...], Sighting] = {}
+        self._by_place: dict[tuple[Any, ...], Observation] = {}
         self._run = -1
 
     def start(self, text: str = "") -> Scope:
@@ -125,12 +125,12 @@ class Replay:
         self._budget = Budget()
         self._copies: dict[str, Any] = {}
         # The expressions under way, and the tests and loops that the present statement is under.
-        self._open: list[Sighting | None] = [self.result]
-        self._under: list[Sighting] = []
+        self._open: list[Observation | None] = [self.result]
+        self._under: list[Observation] = []
         self._statement: ast.AST | None = None
-        self._calls: tuple[Sighting | None, ...] = ()
+        self._calls: tuple[Observation | None, ...] = ()
         self._operands: list[list[Any]] = [[]]
-        self.failure: Failure | None = None
+        self.failure: ObservedFailure | None = None
         return Scope(text)
 
     def own(self, function: Any) -> OwnFunction:
@@ -190,7 +190,7 @@ class Replay:
                 values[name] = self.value(default, function.scope)
         if len(arguments) > len(names) or set(values) != set(names):
             error = TypeError("the arguments do not fit the parameters")
-            self.failure = Failure(error, self._open[-1] or self.result, "Arguments", [])
+            self.failure = ObservedFailure(error, self._open[-1] or self.result, "Arguments", [])
             raise error
         return values
 
@@ -274,7 +274,7 @@ class Replay:
         for target in targets:
             self._store(target, value, seen, scope)
 
-    def _store(self, target: ast.expr, value: Any, source: Sighting, scope: Scope) -> None:
+    def _store(self, target: ast.expr, value: Any, source: Observation, scope: Scope) -> None:
         origins = {source, *self._under}
         match target:
             case ast.Name(name):
@@ -339,8 +339,8 @@ class Replay:
             with self._failing_as("Loop", self._seen(head, scope), items):
                 items = iter(items)
         seen.sources.add(self._seen(head, scope))
-        if seen not in self.sightings:
-            self.sightings.append(seen)
+        if seen not in self.observations:
+            self.observations.append(seen)
         seen.count_rounds(self._run, 0)
         for item in items:
             self._budget.spend()
@@ -363,18 +363,18 @@ class Replay:
             result = self._budget.keep(self._compute(node, scope, seen))
         except Exception as error:
             if not self.failure or self.failure.error is not error:
-                self.failure = Failure(error, seen, seen.role, self._operands[-1])
+                self.failure = ObservedFailure(error, seen, seen.syntax, self._operands[-1])
             raise
         finally:
             self._open.pop()
             self._operands.pop()
         self._operands[-1].append(result)
         if not seen.values:
-            self.sightings.append(seen)
+            self.observations.append(seen)
         seen.note(self._run, result)
         return result
 
-    def _compute(self, node: Any, scope: Scope, seen: Sighting) -> Any:
+    def _compute(self, node: Any, scope: Scope, seen: Observation) -> Any:
         def value(part: Any) -> Any:
             return self.value(part, scope) if part else None
 
@@ -441,7 +441,7 @@ class Replay:
         raise Refused
 
     def _combinations(
-        self, loops: list[ast.comprehension], scope: Scope, seen: Sighting
+        self, loops: list[ast.comprehension], scope: Scope, seen: Observation
     ) -> Iterator[None]:
         if not loops:
             yield
@@ -451,7 +451,7 @@ class Replay:
             if all(self._truth(test, scope) for test in loops[0].ifs):
                 yield from self._combinations(loops[1:], scope, seen)
 
-    def _call_written(self, call: ast.Call, scope: Scope, seen: Sighting) -> Any:
+    def _call_written(self, call: ast.Call, scope: Scope, seen: Observation) -> Any:
         function = self.value(call.func, scope)
         arguments = [self.value(each, scope) for each in call.args]
         keywords = {each.arg or "": self.value(each.value, scope) for each in call.keywords}
@@ -469,7 +469,7 @@ class Replay:
             return function(*arguments, **keywords)
         return self._apply(function, *arguments, **keywords)
 
-    def _look_up(self, name: str, scope: Scope, seen: Sighting) -> Any:
+    def _look_up(self, name: str, scope: Scope, seen: Observation) -> Any:
         if holder := scope.holder(name):
             if name not in holder.values:
                 raise UnboundLocalError(name)
@@ -483,26 +483,26 @@ class Replay:
             value = self._namespace[name]
             is_own = isinstance(value, FunctionType) and value.__globals__ is self._namespace
             self._copies[name] = self.own(value) if is_own else allowlist.copy_of(value)
-        seen.role = "Notebook"
+        seen.syntax = "Notebook"
         return self._copies[name]
 
     def _truth(self, test: ast.expr, scope: Scope) -> bool:
         return self._is_true(self.value(test, scope), self._seen(test, scope))
 
-    def _is_true(self, value: Any, seen: Sighting) -> bool:
+    def _is_true(self, value: Any, seen: Observation) -> bool:
         with self._failing_as("Truth", seen, value):
             return bool(value)
 
     @contextmanager
-    def _failing_as(self, role: str, seen: Sighting, operand: Any) -> Iterator[None]:
+    def _failing_as(self, doing: str, seen: Observation, operand: Any) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            self.failure = Failure(error, seen, role, [operand])
+            self.failure = ObservedFailure(error, seen, doing, [operand])
             raise
 
     @contextmanager
-    def _beneath(self, control: Sighting) -> Iterator[None]:
+    def _beneath(self, control: Observation) -> Iterator[None]:
         under = self._under
         under.append(control)
         try:
@@ -511,11 +511,11 @@ class Replay:
             with suppress(ValueError):
                 under.remove(control)
 
-    def _seen(self, node: ast.AST, scope: Scope) -> Sighting:
+    def _seen(self, node: ast.AST, scope: Scope) -> Observation:
         place = (node, scope.calls)
         if place not in self._by_place:
             call = next((each for each in scope.calls if each is not self.result), None)
-            self._by_place[place] = Sighting(node, scope.text, self._statement, call)
+            self._by_place[place] = Observation(node, scope.text, self._statement, call)
         return self._by_place[place]
 
     def _apply(self, function: Any, *arguments: Any, **keywords: Any) -> Any:
@@ -526,7 +526,7 @@ class Replay:
         return function(*arguments, **keywords)
 
 
-def _from_column(seen: Sighting, table: ast.expr, key: Any, scope: Scope) -> None:
+def _from_column(seen: Observation, table: ast.expr, key: Any, scope: Scope) -> None:
     """A column comes from the line that added it, or else from the table as it was made."""
     if isinstance(table, ast.Name) and (holder := scope.holder(table.id)):
         for origin in (f"{table.id}[]", f"{table.id}[{key!r}]"):

@@ -1,14 +1,17 @@
 """The steps of a formula, as an exercise declares them, and their values on one input."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from regmetrics.kit.diagnosis.mistakes import Formula, Section
+from regmetrics.kit.verdict import Section
+
+Formula = Callable[..., Any]
+"""Works out a value from an exercise's inputs or data."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from support.exercises import CELLS, Sitting, function
 
 from regmetrics.kit.verdict import Outcome
 
+pytestmark = pytest.mark.quick
+
 GUARD = "if len(y) != len(p): raise ValueError('lengths')\n"
 FLOATS = "y, p = np.asarray(y, dtype=float), np.asarray(p, dtype=float)\n"
 MEAN = "return np.abs(y - p).mean()"

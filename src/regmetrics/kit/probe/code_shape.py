@@ -5,30 +5,30 @@ from difflib import get_close_matches
 from types import FunctionType, ModuleType
 from typing import Any
 
-from regmetrics.kit.probe.records import MOST_NAMES, Slip
+from regmetrics.kit.probe.records import MOST_NAMES, CodeShape
 
 
-def slips(definition: ast.stmt) -> list[Slip]:
+def shape_of(definition: ast.stmt) -> list[CodeShape]:
     """What stops a function early, or keeps it from its `return`."""
     if not isinstance(definition, ast.FunctionDef):
         return []
     found = []
     body = [each for each in definition.body if not _does_nothing(each)]
     if any(isinstance(statement, ast.Raise) for statement in body[:-1]):
-        found.append(Slip.CODE_AFTER_RAISE)
+        found.append(CodeShape.CODE_AFTER_RAISE)
     elif len(body) > 1 and isinstance(body[-1], ast.Raise):
-        found.append(Slip.CODE_BEFORE_RAISE)
+        found.append(CodeShape.CODE_BEFORE_RAISE)
     returns = [place for place, each in enumerate(body) if isinstance(each, ast.Return)]
     if returns and any(not isinstance(each, ast.Raise) for each in body[returns[0] + 1 :]):
-        found.append(Slip.CODE_AFTER_RETURN)
+        found.append(CodeShape.CODE_AFTER_RETURN)
     loops = (each for each in body if isinstance(each, ast.For | ast.While))
     if any(isinstance(statement, ast.Return) for loop in loops for statement in loop.body):
-        found.append(Slip.RETURN_IN_LOOP)
+        found.append(CodeShape.RETURN_IN_LOOP)
     blocks = (each for each in body if not isinstance(each, ast.Return | ast.FunctionDef))
     if any(isinstance(node, ast.Return) for block in blocks for node in ast.walk(block)):
-        found.append(Slip.INDENTED_RETURN)
+        found.append(CodeShape.INDENTED_RETURN)
     elif any(isinstance(each, ast.Return) and each.value for each in body):
-        found.append(Slip.RETURNS_A_VALUE)
+        found.append(CodeShape.RETURNS_A_VALUE)
     return found
 
 

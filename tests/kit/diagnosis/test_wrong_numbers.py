@@ -5,6 +5,8 @@ from support.exercises import CELLS, Sitting
 
 from regmetrics.kit import exercises, workspace
 
+pytestmark = pytest.mark.quick
+
 
 def own_data(exercise_id):
     with workspace.redirect(Sitting(exercise_id).ask):

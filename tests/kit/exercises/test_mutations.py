@@ -10,6 +10,8 @@ from support.exercises import CELLS, Sitting
 
 from regmetrics.kit.verdict import Outcome
 
+pytestmark = pytest.mark.quick
+
 OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Pow, ast.Mod]
 METHODS = ["mean", "sum", "median", "max", "min", "std", "abs", "sqrt", "square", "copy"]
 OTHER_NAME = {"y_true": "y_pred", "y_pred": "y_true", "float": "int", "ValueError": "TypeError"}

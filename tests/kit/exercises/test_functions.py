@@ -3,12 +3,13 @@
 import re
 
 import pytest
-from support.exercises import CELLS, Sitting, function
+from support.exercises import CELLS, RES, TOT, Sitting, function
 
 from regmetrics.kit import exercises
 from regmetrics.kit.verdict import Outcome
 
-RES, TOT = "((y - p) ** 2).sum()", "((y - y.mean()) ** 2).sum()"
+pytestmark = pytest.mark.quick
+
 RIGHT = {
     "mae": "(y - p).abs().mean()",
     "mse": "((y - p) ** 2).mean()",

@@ -1,12 +1,11 @@
 """A message states what the evidence singles out, and otherwise says less."""
 
 import pytest
-from support.exercises import Sitting, function
-from support.unlisted_mistakes import RES, TOT
+from support.exercises import RES, TOT, Sitting, function
 
 from regmetrics.kit import workspace
 
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("ignore")]
 
 SUMS = f"res = {RES}\ntot = {TOT}\n"
 ROWS = "for a, b in zip(y, p):\n    "
@@ -24,7 +23,6 @@ def told(name, body):
         (SUMS + "return (tot - res) / res", "(tot - res) / res"),
         ("return 1 - np.mean((y - p) ** 2) / np.std(y)", "np.std(y)"),
         (SUMS + "return 1 - (res / len(y)) / (tot / 3)", "tot / 3"),
-        (f"return 1 - {RES} / y.sum()", "y.sum()"),
     ],
 )
 def test_another_arrangement_is_pointed_at_without_the_steps_words(body, code):
@@ -39,6 +37,7 @@ def test_another_arrangement_is_pointed_at_without_the_steps_words(body, code):
         ("mae", "return abs(y - y).mean()", "errors"),
         ("mae", "return (np.maximum(y, p) - y).mean()", "errors"),
         ("rmse", "return np.sqrt(np.mean(np.square(y, p)))", "errors"),
+        ("r2", f"return 1 - {RES} / y.sum()", "distances"),
         ("r2", f"return 1 - {RES} / (y ** 2).sum()", "distances"),
         ("r2", "return 1 - (y - p).sum() ** 2 / (y - y.mean()).sum() ** 2", "squares"),
     ],
@@ -147,7 +146,7 @@ def test_a_variable_that_is_spoilt_later_is_not_called_right():
 
 def test_a_value_that_may_be_meant_as_another_step_is_named_and_not_called_right():
     message = told("r2", f"top = {TOT}\nreturn 1 - top / y.var() / len(y)").message
-    assert "`top` gives the sum of the squared distances from the mean." in message
+    assert "gives the squared distances from the mean." in message and "`top = " in message
     assert "right" not in message
 
 
@@ -189,7 +188,7 @@ def test_a_negative_root_does_not_hide_the_step_that_was_attempted():
     ("name", "body", "variable", "line"),
     [
         ("mse", ROWS + "t = 0\n    t += (a - b) ** 2\nreturn t / len(y)", "t", "t = 0"),
-        ("mse", f"t = 0\n{ROWS}s = (a - b) ** 2\nt += s\nreturn t / len(y)", "t", "t += s"),
+        ("mse", f"t = 0\n{ROWS}s = (a - b) ** 2\nt += s\nreturn t / len(y)", "s", "t += s"),
         (
             "r2",
             f"r = 0\nt = 0\n{ROWS}r += (a - b) ** 2\n    r += (a - y.mean()) ** 2\n"

@@ -3,18 +3,40 @@
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from support import mutants
-from support.exercises import Sitting, function
-from support.unlisted_mistakes import CAUSES, RES, TOT
+from support.exercises import RES, TOT, Sitting, function
 
 from regmetrics.kit import exercises, workspace
 from regmetrics.kit.exercises import Function
 from regmetrics.kit.verdict import Failed, Outcome
 
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("ignore")]
 
+LOOP = "t = 0\nfor i in range({}):\n    {}\nreturn t{}"
+ADD = "t += abs(y[i] - p[i])"
+# The cause of each of these is told without declared steps.
+CAUSES = [
+    ("mae", LOOP.format("len(y)", ADD.replace("+", ""), " / len(y)"), "any.only-last-row"),
+    ("mae", LOOP.format("len(y)", ADD + "\n    t /= len(y)", ""), "any.divides-in-loop"),
+    ("mae", LOOP.format("1, len(y)", ADD, " / len(y)"), "any.first-row-left-out"),
+    ("mae", LOOP.format("len(y) - 1", ADD, " / len(y)"), "any.last-row-left-out"),
+    ("mae", "return sum(abs(a - b) for a in y for b in p) / len(y)", "any.all-pairs"),
+    ("mae", "return abs(y.iloc[len(y)] - p).mean()", "any.no-such-row"),
+    ("mae", "return mae", "any.returns-function"),
+    ("mae", "e = (y - p).abs().mean()\nraise NotImplementedError()", "any.code-before-raise"),
+    ("mae", "for a, b in zip(y, p):\n    t += abs(a - b)", "any.no-value-yet"),
+    ("mae", "return np.mean(abs(a - b) for a, b in zip(y, p))", "any.generator"),
+    ("mae", "return (y['a'] - p).abs().mean()", "any.already-a-column"),
+    ("mae", "return np.mean[abs(y - p)]", "any.square-brackets"),
+    ("mae", "return abs(y - p).sum() / y.size()", "any.not-a-method"),
+    ("mse", "return ((y - p) ** 2).mean() / len(y)", "any.n-times-too-small"),
+    ("mse", f"return {RES} / (len(y) - 2)", "any.wrong-count"),
+    ("rmse", f"import cmath\nreturn cmath.sqrt({RES} / len(y))", "any.complex"),
+    ("r2", f"return 1 - {RES} / ({TOT} + 1e-8)", "any.tiny-values"),
+]
 PLACES = [
     (
         "rmse",
@@ -43,8 +65,11 @@ SPREAD = function(
 
 
 @pytest.mark.parametrize(("name", "body", "mistake"), CAUSES)
-def test_the_cause_is_named(name, body, mistake):
-    assert Sitting(name, function(name, body)).visible().mistake == mistake
+def test_the_cause_is_named_with_steps_or_without(name, body, mistake):
+    sitting = Sitting(name, function(name, body))
+    assert sitting.visible().mistake == mistake
+    with workspace.redirect(sitting.ask):
+        assert replace(exercises.find(name), steps={}).check().mistake == mistake
 
 
 @pytest.mark.parametrize(("name", "body", "step", "code"), PLACES)
@@ -163,3 +188,9 @@ def test_a_teachers_exercise_needs_only_lambdas():
 def test_steps_that_do_not_give_the_reference_stop_the_build():
     with pytest.raises(Failed, match="do not give its reference"):
         list(mape(mape=lambda shares: shares.mean()).wrong_answers())
+
+
+def test_a_hidden_test_gives_no_factor_that_could_be_its_input():
+    sitting = Sitting("mae", function("mae", "return 18 * (y - p).abs().mean()"))
+    assert "multiplied by 18" in sitting.visible().message
+    assert "18" not in sitting.hidden().message

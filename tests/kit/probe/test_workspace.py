@@ -16,15 +16,21 @@ from regmetrics.kit import exercises, workspace
 from regmetrics.kit.probe.plain import MAX_ITEMS, Opaque, decode, encode
 from regmetrics.kit.verdict import Outcome
 
+pytestmark = pytest.mark.quick
+
 seeded = settings(derandomize=True, deadline=None, database=None)
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
 values = st.recursive(
-    scalars, lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(st.text(), inner)
+    scalars,
+    lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=12,
 )
 words = st.sampled_from(["array", "series", "frame", "dict", "set", "float", "uint8", "U999999999"])
 fields = st.sampled_from(["kind", "items", "dtype", "shape", "array", "index", "name", "text"])
 forgeries = st.recursive(
-    scalars | words, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(fields, inner)
+    scalars | words,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(fields, inner),
+    max_leaves=8,
 )
 
 

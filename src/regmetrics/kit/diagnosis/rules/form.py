@@ -1,0 +1,82 @@
+"""Rules for an answer that is not the kind of thing asked for."""
+
+from collections.abc import Sized
+
+from regmetrics.kit.diagnosis import typed_values
+from regmetrics.kit.diagnosis.as_text import quoted
+from regmetrics.kit.diagnosis.evidence import Cause, Evidence
+from regmetrics.kit.diagnosis.rules.cells import is_typed_in
+from regmetrics.kit.diagnosis.trials import agree
+from regmetrics.kit.language import _
+from regmetrics.kit.probe.plain import is_number
+from regmetrics.kit.probe.records import CodeShape, ObjectKind
+from regmetrics.kit.tracing.trace import Expression
+
+_RETURNED = {
+    ObjectKind.TEXT: "any.returns-text",
+    ObjectKind.FUNCTION: "any.returns-function",
+    ObjectKind.METHOD: "any.returns-other/method",
+    ObjectKind.COMPLEX: "any.returns-complex",
+}
+
+
+def typed_otherwise(evidence: Evidence) -> Cause | None:
+    value = evidence.lookup.value
+    cause = typed_values.wrong_form(evidence.name, value, like=evidence.wrong.expected)
+    if not cause or cause.mistake != "any.list-length":
+        return cause
+    # Commas are to blame for a wrong length only where the values are typed in.
+    is_typed = isinstance(value, list | tuple) and is_typed_in(evidence.replay)
+    return cause if is_typed else Cause("any.list-length/computed", "", cause.fields, opening="")
+
+
+def decimal_comma(evidence: Evidence) -> Cause | None:
+    """`x ** 0,5` returns a pair that always ends in 5."""
+    values = [trial.call.value for trial in evidence.trials]
+    is_pair = all(isinstance(v, tuple) and typed_values.has_decimal_comma(v) for v in values)
+    if is_pair and len({value[1] for value in values}) == 1 and is_number(evidence.wrong.expected):
+        return typed_values.wrong_form(evidence.name, values[0], like=0)
+    return None
+
+
+def returns_nothing(evidence: Evidence) -> Cause | None:
+    call = evidence.wrong.call
+    if call.error or call.value is not None:
+        return None
+    if CodeShape.INDENTED_RETURN in evidence.lookup.shape:
+        return Cause("any.no-return/not-reached", opening="")
+    if CodeShape.RETURNS_A_VALUE in evidence.lookup.shape:
+        return Cause("any.no-return/returns-none", opening="")
+    return Cause("any.prints" if call.printed else "any.no-return", opening="")
+
+
+def returns_wrapped_number(evidence: Evidence) -> Cause | None:
+    """It returns as many values on a long table as on a short one, as `table.mean()` does."""
+    wrong, values = evidence.wrong, [trial.call.value for trial in evidence.trials]
+    lengths = {len(value) if isinstance(value, Sized) else None for value in values}
+    is_several = wrong.gives_no_number and isinstance(wrong.call.value, typed_values.SEVERAL)
+    if not is_several or len(lengths) > 1 or len({trial.rows for trial in evidence.trials}) < 2:
+        return None
+
+    def is_other(expression: Expression) -> bool:
+        value = expression.values[0]
+        return not (value and value.is_column and value.numbers.size == len(wrong.call.value))
+
+    expressions = evidence.replay.expressions
+    chain = expressions[-1].upstream(is_other) if expressions else set()
+    first = next((each for each in expressions if each in chain and not is_other(each)), None)
+    if not first or len(wrong.call.value) == wrong.rows:
+        return Cause("any.not-a-plain-number", opening="")
+    after = _("That starts at {code}.").format(code=quoted(first.code))
+    return Cause("any.not-a-plain-number", opening="", after=after)
+
+
+def returns_no_number(evidence: Evidence) -> Cause | None:
+    wrong, call = evidence.wrong, evidence.wrong.call
+    if not wrong.gives_no_number:
+        return None
+    if call.kind is ObjectKind.COMPLEX and agree(call.real_part, wrong.expected):
+        return Cause("any.complex", opening="")
+    is_several = isinstance(call.value, typed_values.SEVERAL)
+    other = "any.returns-series" if is_several else "any.returns-other"
+    return Cause(_RETURNED.get(call.kind, other), opening="")
