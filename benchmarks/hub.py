@@ -98,7 +98,7 @@ def memory(hub, students) -> None:
 
 def count_arrivals(hub, students) -> int:
     started = time.perf_counter()
-    hub.command("grade", hub.root)
+    hub.command("grade", hub.root, env={})
     print(f"Collect and grade: {since(started)}")
     marks = grades(hub.root)
 

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 if sys.platform != "linux" or not find_spec("jupyterhub"):
-    collect_ignore_glob = ["test_*.py"]
+    collect_ignore_glob = ["*/test_*.py"]
 
 
 @pytest.fixture(scope="session")

@@ -9,9 +9,12 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from jupyterhub.utils import random_port
+from support.commands import run
 from support.hub_member import PATIENCE_SECONDS, Member, cell_called, wait_for
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -20,10 +23,20 @@ ASSIGNMENT = "regression-metrics"
 NOTEBOOK = f"{ASSIGNMENT}/01-mae.ipynb"
 
 
-def command(*arguments, check=True, cwd=None):
-    result = subprocess.run([PROGRAM, *arguments], cwd=cwd, capture_output=True, encoding="utf-8")
-    assert result.returncode == 0 or not check, result.stdout + result.stderr
-    return result
+def command(*arguments, **how):
+    return run("regmetrics", *arguments, **how)
+
+
+def new_class(root, language="en"):
+    """A copy, as making a class takes seconds. So classes in one language share their tasks."""
+    return shutil.copytree(Path(_first_class(language).name, "class"), root)
+
+
+@cache
+def _first_class(language):
+    scratch = TemporaryDirectory()
+    command("new", Path(scratch.name, "class"), "--lang", language)
+    return scratch
 
 
 def grades(class_root):
@@ -45,7 +58,7 @@ def hand_ins(class_root, username):
 def sample_hub(scratch, language="en"):
     """A new class, not yet served. Its accounts and processes are gone afterwards."""
     hub = Hub(scratch)
-    hub.command("new", hub.root, "--lang", language)
+    new_class(hub.root, language)
     with hub.removed_afterwards():
         yield hub
 

@@ -17,7 +17,7 @@ PATIENCE_SECONDS = 180
 RIGHT_MAE = "(y_true - y_pred).abs().mean()"
 
 
-def wait_for(condition, what, seconds=PATIENCE_SECONDS, pause=0.2):
+def wait_for(condition, what, seconds=PATIENCE_SECONDS, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"

@@ -1,6 +1,5 @@
 """`regmetrics hub`: start a Hub, change who is in the class, or remove the accounts."""
 
-import os
 import re
 import shutil
 import sys
@@ -11,28 +10,27 @@ import msgspec
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
-from regmetrics.hub.host.hosted_class import HostedClass, Prepared
+from regmetrics.hub.host.hosted_class import HostedClass
+from regmetrics.hub.host.jupyterhub import rest_api
 from regmetrics.hub.host.machine import accounts
-from regmetrics.hub.host.machine.cgroups import Cgroups
-from regmetrics.hub.host.machine.hub_folder import is_full
-from regmetrics.hub.host.machine.limits import Limits
+from regmetrics.hub.host.machine.limits import StudentLimits
 from regmetrics.hub.host.machine.private_roots import copies_of_the_course
+from regmetrics.hub.host.machine.programs import give
 from regmetrics.hub.host.options import Options
 from regmetrics.hub.host.people.register import Member, new_password
 from regmetrics.hub.host.people.roster import Person, read_roster
 from regmetrics.hub.host.people.slips import PASSWORDS, SLIPS
-from regmetrics.hub.host.preflight import check_students_view, preflight, require_root
+from regmetrics.hub.host.preflight import check_students_root, preflight
 from regmetrics.hub.service.exchange.boxes import Exchange
 from regmetrics.hub.service.exchange.rounds import collect
+from regmetrics.hub.service.homes.disk_space import is_full
 
 
 def start(
     directory: Path, roster: Path | None, prefix: str, options: Options, limits: dict[str, int]
 ) -> None:
     """Serve the class or, if it is being served, take in the roster and the limits given."""
-    if os.geteuid() != 0:
-        preflight(options)
-    hosted = _open(directory)
+    hosted = HostedClass(directory)
     people = read_roster(roster) if roster else []
     if not (people or hosted.register.members):
         raise UserError("The class has no students yet; give their names with --roster CSV.")
@@ -44,33 +42,33 @@ def start(
         return
     preflight(options)
     hidden = copies_of_the_course(hosted.root)
-    check_students_view(hidden)
+    check_students_root(hidden)
     hosted.register.address = options.address
     _enrol(hosted, people)
 
-    from regmetrics.hub.host.foreground import end_everything, serve
+    # Only now is JupyterHub known to be installed.
+    from regmetrics.hub.host.foreground import serve
 
-    hosted.hub.create(hosted.root)
     with hosted.hub.held():
-        end_everything(hosted)
-        hosted.lend_to_teacher()
-        try:
-            Limits(**limits).save(hosted.hub.limits)
-            serve(hosted, _prepare(hosted, hosted.register.students), options, hidden)
-        finally:
-            hosted.give_back()
+        hosted.end_processes()
+        with hosted.lent_to_teacher():
+            try:
+                _prepare(hosted, hosted.register.students, StudentLimits(**limits))
+                serve(hosted, options, hidden)
+            finally:
+                hosted.end_processes()
 
 
 def reset_password(directory: Path, username: str) -> None:
     hosted = _open_existing(directory)
     member = _member(hosted, username)
     member.password = new_password()
-    hosted.lend_to_teacher()
-    hosted.as_teacher(hosted.save_register, type(None))
-    print(f"The new password of {member.person.name} ({member.username}) is {member.password}")
-    _sign_out(hosted, member)
-    if not hosted.hub.is_running():
-        hosted.give_back()
+    with hosted.lent_to_teacher():
+        hosted.as_teacher(hosted.save_register)
+        print(f"The new password of {member.person.name} ({member.username}) is {member.password}")
+        rest_api.sign_out(hosted.hub, member.username)
+        if not member.is_teacher:
+            accounts.end_processes(hosted.hub, [member.username])
 
 
 def withdraw(directory: Path, username: str) -> None:
@@ -78,15 +76,9 @@ def withdraw(directory: Path, username: str) -> None:
     member = _member(hosted, username)
     if member.is_teacher:
         raise UserError("The teacher's account goes only with the rest, through --remove.")
-    member.password = ""
-    hosted.lend_to_teacher()
-    _sign_out(hosted, member)
-    hosted.retire(member.username, saved)
-    accounts.remove_account(hosted.hub, member.username)
-    Cgroups(hosted.hub.hub_id).remove(member.username)
-    hosted.register.members.remove(member)
 
     def forget(folder: ClassFolder) -> None:
+        hosted.register.members.remove(member)
         hosted.save_register(folder)
         box = Exchange(folder.root).box(member.username)
         if not box.assignments() and not any(
@@ -97,15 +89,16 @@ def withdraw(directory: Path, username: str) -> None:
                 if member.username in [student.id for student in gradebook.students]:
                     gradebook.remove_student(member.username)
 
-    hosted.as_teacher(forget, type(None))
-    if not hosted.hub.is_running():
-        hosted.give_back()
+    member.password = ""
+    with hosted.lent_to_teacher():
+        rest_api.sign_out(hosted.hub, member.username)
+        hosted.move_home(member.username, saved)
+        accounts.remove_account(hosted.hub, member.username)
+        hosted.as_teacher(forget)
     print(f"{member.person.name} has left the class. Their home is saved in {saved}")
 
 
 def remove(directory: Path) -> None:
-    from regmetrics.hub.host.foreground import end_everything
-
     hosted, saved = _open_existing(directory), _saved_homes(directory)
 
     def forget_passwords(folder: ClassFolder) -> None:
@@ -116,30 +109,23 @@ def remove(directory: Path) -> None:
         for name in (PASSWORDS, SLIPS):
             (folder.root / name).unlink(missing_ok=True)
 
-    hosted.hub.create(hosted.root)
     with hosted.hub.held():
-        end_everything(hosted)
-        hosted.lend_to_teacher()
-        hosted.as_teacher(collect, int)
-        for home in sorted(hosted.hub.homes.iterdir()):
-            hosted.retire(home.name, saved)
-        hosted.as_teacher(forget_passwords, type(None))
-        hosted.give_back(for_good=True)
+        hosted.end_processes()
+        with hosted.lent_to_teacher() as teacher:
+            hosted.as_teacher(collect)
+            for home in sorted(hosted.hub.homes.iterdir()):
+                hosted.move_home(home.name, saved)
+            hosted.as_teacher(forget_passwords)
+        if hosted.root.stat().st_uid == teacher.pw_uid:
+            give(hosted.root, f"{accounts.NOBODY}:{accounts.NOBODY}")
         for account in accounts.own_accounts(hosted.hub):
             accounts.remove_account(hosted.hub, account.pw_name)
         shutil.rmtree(hosted.hub.root)
     print(f"The accounts are removed. Hand-ins are in submitted/, and the homes in {saved}")
 
 
-def _open(directory: Path) -> HostedClass:
-    # What the Hub writes for students must be readable; its private folders say so themselves.
-    os.umask(0o022)
-    return HostedClass(directory)
-
-
 def _open_existing(directory: Path) -> HostedClass:
-    require_root()
-    hosted = _open(directory)
+    hosted = HostedClass(directory)
     if not any(member.password for member in hosted.register.members):
         raise UserError(f"{directory} has no accounts on a Hub.")
     return hosted
@@ -155,29 +141,17 @@ def _saved_homes(directory: Path) -> Path:
     return directory.resolve() / "hub" / "saved" / datetime.now().strftime("%Y-%m-%d-%H%M%S")
 
 
-def _sign_out(hosted: HostedClass, member: Member) -> None:
-    if hosted.hub.is_running():
-        from regmetrics.hub.host.jupyterhub.rest_api import sign_out
-
-        sign_out(hosted.hub, member.username)
-        if not member.is_teacher:
-            accounts.end_processes(hosted.hub, [member.username])
-
-
 def _change_running(hosted: HostedClass, people: list[Person], changed: dict[str, int]) -> None:
-    from regmetrics.hub.host.jupyterhub.rest_api import stop_server
-
-    hub, before = hosted.hub, Limits.load(hosted.hub.limits)
+    hub, before = hosted.hub, StudentLimits.load(hosted.hub.limits)
     _enrol(hosted, people)
-    limits = msgspec.structs.replace(before, **changed)
-    limits.save(hub.limits)
-    students = hosted.register.students
-    _prepare(hosted, [each for each in students if not accounts.own_account(hub, each.username)])
+    limits, students = msgspec.structs.replace(before, **changed), hosted.register.students
+    newcomers = [each for each in students if not accounts.own_account(hub, each.username)]
+    _prepare(hosted, newcomers, limits)
     if limits != before:
         print("Each student gets the new limits when their server next starts.")
     if limits.disk_mb > before.disk_mb:
         for student in filter(lambda each: is_full(hub.homes / each.username), students):
-            stop_server(hub, student.username)
+            rest_api.stop_server(hub, student.username)
             print(f"The home of {student.username} is full, so their server has been stopped.")
     print(f"The Hub was already running, at {hosted.register.address}")
 
@@ -199,16 +173,12 @@ def _enrol(hosted: HostedClass, people: list[Person]) -> None:
         print(f"Not in this roster, and in the class until you --withdraw them: {usernames}")
 
 
-def _prepare(hosted: HostedClass, students: list[Member]) -> Prepared:
-    from regmetrics.hub.host.jupyterhub.authenticator import SERVICE
-
+def _prepare(hosted: HostedClass, students: list[Member], limits: StudentLimits) -> None:
     register, teacher = hosted.register, hosted.register.teacher
-    class_page = f"{register.address.rstrip('/')}/services/{SERVICE}/"
-    prepared = hosted.prepare(students, Limits.load(hosted.hub.limits), class_page)
+    limits.save(hosted.hub.limits)
+    hosted.prepare(students, limits.disk_mb)
     # Anything but a terminal may be a log that others read.
     password = f", with the password {teacher.password}" if sys.stdout.isatty() else ""
     print(f"Students: {len(register.students)}. You log in as {teacher.username}{password}.")
-    print(
-        f"Passwords: {hosted.root / PASSWORDS}\nSlips to print: {hosted.root / SLIPS}", flush=True
-    )
-    return prepared
+    print(f"Passwords: {hosted.root / PASSWORDS}")
+    print(f"Slips to print: {hosted.root / SLIPS}", flush=True)

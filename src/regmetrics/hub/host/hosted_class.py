@@ -1,50 +1,52 @@
-"""Make the machine match the register. Each step is safe to repeat.
+"""A class with its accounts and homes on this machine. Each step here is safe to repeat.
 
 Root makes accounts and disks. Whatever touches the class folder is done as the teacher's account,
 and whatever touches a home as its student.
 """
 
-import asyncio
 import os
 import pwd
+import shlex
 import subprocess
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
 from regmetrics.errors import UserError
+from regmetrics.files import Files, write_files
 from regmetrics.hub.host.machine import accounts, disks
+from regmetrics.hub.host.machine.cgroups import Cgroups
 from regmetrics.hub.host.machine.hub_folder import HubFolder
-from regmetrics.hub.host.machine.limits import Limits
-from regmetrics.hub.host.machine.local_home import LocalHome
-from regmetrics.hub.host.machine.owner import Result, as_account
+from regmetrics.hub.host.machine.owner import as_account
 from regmetrics.hub.host.machine.programs import give, locate, run
+from regmetrics.hub.host.options import SERVICE
 from regmetrics.hub.host.people.register import Member, Register, new_password
 from regmetrics.hub.host.people.slips import write_passwords
 from regmetrics.hub.service.exchange.boxes import Exchange
-from regmetrics.hub.service.homes.delivery import GUIDE, Part, deliver, fresh_copy, guide, parts_of
-from regmetrics.hub.service.homes.offer import Offer
+from regmetrics.hub.service.homes.offer import GUIDE, Offer, guide
 from regmetrics.kit.language import use_language
 from regmetrics.migration.upgrade import open_class
 
-NOBODY = "65534:65534"
-
-
-class Prepared(msgspec.Struct):
-    """What root needs to know of the class."""
-
-    language: str
-    first_lesson: str
-    files: dict[str, bytes]
+CACHES = [".cache", ".config", ".ipython", ".jupyter"]
+# The class's language, the files that students work on, and those that support them.
+Prepared = tuple[str, dict[str, bytes], dict[str, bytes]]
 
 
 class HostedClass:
     """A class folder, its members, and the folder that its Hub keeps on this machine."""
 
     def __init__(self, directory: Path) -> None:
+        if os.geteuid() != 0:
+            command = shlex.join([sys.executable, "-m", "regmetrics", *sys.argv[1:]])
+            raise UserError(f"The Hub manages accounts, so it needs root: sudo {command}")
+        # What the Hub writes for students must be readable; its private folders say so themselves.
+        os.umask(0o022)
         self.root = directory.resolve()
         if not (self.root / CONFIG_FILE).is_file():
             raise UserError(f"{directory} is not a class folder; make one with `regmetrics new`.")
@@ -56,64 +58,65 @@ class HostedClass:
     def has_disks(self) -> bool:
         return disks.are_usable(self.hub)
 
-    def as_teacher(self, job: Callable[[ClassFolder], Result], shape: type[Result]) -> Result:
-        def open_and_do() -> Result:
-            folder = open_class(self.root)
-            use_language(folder.settings.language)
-            return job(folder)
-
+    def as_teacher(self, job: Callable[[ClassFolder], object]) -> Any:
         teacher = pwd.getpwnam(self.register.teacher.username)
-        return as_account(teacher, self.root, open_and_do, shape)
+        return as_account(teacher, self.root, lambda: job(open_class(self.root)))
 
-    def lend_to_teacher(self) -> None:
+    @contextmanager
+    def lent_to_teacher(self) -> Iterator[pwd.struct_passwd]:
         """The service and the grader run in the teacher's account, so it must own the class."""
         accounts.refuse_foreign(self.hub, [member.username for member in self.register.members])
         self.hub.create(self.root)
         teacher = accounts.ensure_account(self.hub, self.register.teacher.username)
-        accounts.ensure_home_owned(teacher)
+        disks.ensure_owned(teacher)
         if (status := self.root.stat()).st_uid != teacher.pw_uid:
             self.register.owner = f"{status.st_uid}:{status.st_gid}"
         self.root.chmod(0o700)
         give(self.root, f"{teacher.pw_uid}:{teacher.pw_gid}")
         # Saved before the other accounts are made, so that --remove knows of every one.
-        as_account(teacher, self.root, lambda: self.register.save(self.root), type(None))
+        as_account(teacher, self.root, lambda: self.register.save(self.root))
+        try:
+            yield teacher
+        finally:
+            # Never back to root, whose commands would run what the teacher's login had written.
+            owner = self.register.owner
+            if owner and int(owner.partition(":")[0]) != 0 and not self.hub.is_running():
+                give(self.root, owner)
 
-    def give_back(self, for_good: bool = False) -> None:
-        """Never to root, whose commands would then run what the teacher's login had written."""
-        owner = self.register.owner
-        if owner and int(owner.partition(":")[0]) != 0:
-            give(self.root, owner)
-        elif for_good:
-            give(self.root, NOBODY)
+    def prepare(self, students: list[Member], disk_mb: int) -> None:
+        """Write the passwords, and set up the homes of these students, who must run nothing.
 
-    def prepare(self, students: list[Member], limits: Limits, class_page: str) -> Prepared:
-        """Write the passwords, and set up the homes of these students, who must run nothing."""
+        From here on, this process speaks the class's language.
+        """
         for member in self.register.members:
             member.password = member.password or new_password()
-        prepared = self.as_teacher(self._prepare_class, Prepared)
-        use_language(prepared.language)
-        parts = [guide(class_page), *parts_of(prepared.files).values()]
+        prepared = self.as_teacher(self._prepare_class)
+        language, work, support = msgspec.convert(prepared, Prepared)
+        use_language(language)
+        work |= guide(f"{self.register.address.rstrip('/')}/services/{SERVICE}/").work
         for student in students:
             account = accounts.ensure_account(self.hub, student.username)
+            home = Path(account.pw_dir)
             try:
-                disks.ensure_mounted(self.hub, student.username)
-                if self.has_disks:
-                    disks.ensure_disk(self.hub, student.username, limits.disk_mb)
-                accounts.ensure_home_owned(account)
-                as_account(
-                    account, Path(account.pw_dir), partial(_fill, account, parts), type(None)
-                )
+                disks.ensure_home(self.hub, account, disk_mb, self.has_disks)
+                as_account(account, home, partial(_fill, home, work, support))
             except UserError as error:
                 print(f"The home of {student.username} is not up to date: {error}")
-        return prepared
 
     def save_register(self, folder: ClassFolder) -> None:
         self.register.save(self.root)
         write_passwords(self.root, self.register, folder.settings.language)
 
-    def retire(self, username: str, saved: Path) -> None:
-        """Copy a member's home into the class folder, and then remove it and their account."""
-        accounts.end_processes(self.hub, [username])
+    def end_processes(self, *usernames: str) -> None:
+        """Of these members, or else of all: after a crash there may be something left running."""
+        names = list(usernames) or [account.pw_name for account in accounts.own_accounts(self.hub)]
+        accounts.end_processes(self.hub, names)
+        for username in names:
+            Cgroups(self.hub.hub_id).remove(username)
+
+    def move_home(self, username: str, saved: Path) -> None:
+        """Copy a member's home into `saved`, in the class folder, and then remove it."""
+        self.end_processes(username)
         disks.ensure_mounted(self.hub, username)
         home = self.hub.homes / username
         if home.is_dir() and any(home.iterdir()):
@@ -121,7 +124,7 @@ class HostedClass:
             with subprocess.Popen(pack, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as tar:
                 assert tar.stdout
                 archive = tar.stdout.fileno()
-                self.as_teacher(lambda folder: _unpack(archive, saved / username), type(None))
+                self.as_teacher(lambda folder: _unpack(archive, saved / username))
             if tar.returncode:
                 raise UserError(f"{home} could not be read whole, so it has been left as it is.")
         disks.remove_home(self.hub, username)
@@ -142,20 +145,34 @@ class HostedClass:
                         email=student.person.email or None,
                     )
         parts = offer.handed_out(exchange)
-        files = {path: file for part in parts for path, file in (part.work | part.support).items()}
-        return Prepared(folder.settings.language, offer.first_notebook(exchange), files)
+        work = {path: file for part in parts for path, file in part.work.items()}
+        support = {
+            path: file for part in parts for path, file in (part.support | part.stamp).items()
+        }
+        return folder.settings.language, work, support
 
 
-def _fill(account: pwd.struct_passwd, parts: list[Part]) -> None:
-    home = LocalHome(Path(account.pw_dir))
+def _fill(home: Path, work: Files, support: Files) -> None:
+    """The service would deliver these at each student's login, but a request for each is slow."""
     # The guide in a home of format 1 describes buttons that have gone.
-    if b"Assignment List" in (asyncio.run(home.read(GUIDE, most_bytes=10_000)) or b""):
-        asyncio.run(fresh_copy(home, GUIDE, parts[0].work[GUIDE]))
-    asyncio.run(deliver(home, parts))
+    if (home / GUIDE).is_file() and b"Assignment List" in (home / GUIDE).read_bytes():
+        run("mv", "--backup=numbered", "-T", home / GUIDE, home / f"{GUIDE}.old")
+    files = {path: work[path] for path in work if not os.path.lexists(home / path)} | dict(support)
+    for folder in {(home / path).parent for path in files}:
+        # Writing to a pipe that the student had left in place of our draft would never end.
+        (folder / ".draft").unlink(missing_ok=True)
+    write_files(home, files)
 
 
-def _unpack(archive: int, destination: Path) -> None:
-    destination.mkdir(parents=True)
+def _unpack(archive: int, copy: Path) -> None:
+    """Unpack a home, and make it safe for the teacher to open."""
+    copy.mkdir(parents=True)
     os.dup2(archive, 0)
-    run("tar", "--extract", "--no-same-owner", "--directory", destination)
-    accounts.make_harmless(destination)
+    # The system's tools cope with any depth of folders and follow no link.
+    run("tar", "--extract", "--no-same-owner", "--directory", copy)
+    run("chmod", "-R", "u+rwX,a-s", copy)
+    run("rm", "-rf", *[copy / cache for cache in CACHES])
+    run("find", copy, "!", "-type", "f", "!", "-type", "d", "-delete")
+    # nbgrader would run this file for a teacher who used it in that folder.
+    disarm = ["-execdir", "mv", "--backup=numbered", "-T", "{}", "{}.txt", ";"]
+    run("find", copy, "-depth", "-name", CONFIG_FILE, *disarm)

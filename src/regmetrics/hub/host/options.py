@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+# The name of the class's service on this Hub.
+SERVICE = "class"
+
 
 @dataclass(frozen=True)
 class Options:

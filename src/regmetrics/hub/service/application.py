@@ -16,10 +16,10 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.hub.service.exchange.rounds import collect
-from regmetrics.hub.service.pages.login import TEACH, HubLogin
+from regmetrics.hub.service.pages.base import TEACH, HubLogin
 from regmetrics.hub.service.pages.student import STUDENT_PAGES
 from regmetrics.hub.service.pages.teacher import SLIPS, TEACHER_PAGES, panel_values
-from regmetrics.hub.service.state import Classroom, ServiceOptions
+from regmetrics.hub.service.state import ServiceOptions, ServiceState
 from regmetrics.kit.language import N_, use_language
 from regmetrics.migration.upgrade import open_class
 from regmetrics.web.routes import mounted, routes
@@ -48,11 +48,11 @@ async def _serve(folder: ClassFolder, options: ServiceOptions) -> None:
     # The grader is a child of this process, and has no use for the token.
     hub.api_token = os.environ.pop("JUPYTERHUB_API_TOKEN")
     os.environ.pop("JPY_API_TOKEN", None)
-    room, stop = Classroom(folder, options), asyncio.Event()
-    try:
-        await room.refresh()
+    state, stop = ServiceState(folder, options), asyncio.Event()
+    async with state.http:
+        await state.refresh()
         address = urlsplit(os.environ["JUPYTERHUB_SERVICE_URL"])
-        _application(room, hub).listen(
+        _application(state, hub).listen(
             address.port or 80,
             address.hostname,
             xheaders=True,
@@ -62,34 +62,32 @@ async def _serve(folder: ClassFolder, options: ServiceOptions) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         await stop.wait()
-    finally:
-        await room.close()
 
 
-def _application(room: Classroom, hub: HubOAuth) -> Application:
+def _application(state: ServiceState, hub: HubOAuth) -> Application:
     prefix, hub_url = hub.base_url, hub.hub_host + hub.hub_prefix
     log_out = Link(N_("Log out"), f"{hub_url}logout")
     links = [Link(N_("Students"), "students")]
-    if (room.folder.root / SLIPS).is_file():
+    if (state.folder.root / SLIPS).is_file():
         links += [Link(N_("Login slips"), "slips"), Link("JupyterLab", f"{hub_url}spawn")]
     teachers = Site(
-        room.folder,
+        state.folder,
         prefix=prefix + TEACH,
         links=[*links, log_out],
         before_grading=collect,
         hand_in_panel="hub/service/templates/hand_in_panel.html",
         return_panel="hub/service/templates/return_panel.html",
-        panel_values=lambda page: panel_values(room),
+        panel_values=panel_values,
     )
-    students = Site(room.folder, prefix=prefix, is_teachers=False, links=[log_out])
+    students = Site(state.folder, prefix=prefix, is_teachers=False, links=[log_out])
     return Application(
         [
             (f"{prefix}oauth_callback", HubOAuthCallbackHandler),
             *routes(teachers, HubLogin, pages=TEACHER_PAGES),
             *mounted(students, HubLogin, STUDENT_PAGES),
         ],
-        classroom=room,
-        cookie_secret=_cookie_secret(room.folder),
+        state=state,
+        cookie_secret=_cookie_secret(state.folder),
         log_function=log_request,
     )
 

@@ -21,6 +21,7 @@ from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.hub.service.exchange.boxes import Exchange, student_id
+from regmetrics.hub.service.homes.disk_space import is_full
 from regmetrics.hub.service.homes.offer import Offer, last_change
 from regmetrics.hub.service.homes.student_server import ServerTrouble, StudentServer
 from regmetrics.kit.language import _
@@ -44,7 +45,7 @@ class ServiceOptions:
     homes: Path | None = None
 
 
-class Classroom:
+class ServiceState:
     def __init__(self, folder: ClassFolder, options: ServiceOptions) -> None:
         self.folder, self.options = folder, options
         self.exchange = Exchange(folder.root)
@@ -61,15 +62,12 @@ class Classroom:
         self._turns = asyncio.Semaphore(ACTIONS_AT_ONCE)
         # The Hub's certificate is for its public name, and loopback needs none.
         is_local = urlsplit(options.proxy).hostname in ("127.0.0.1", "::1", "localhost")
-        self._http = aiohttp.ClientSession(
+        self.http = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(ssl=not is_local),
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             skip_auto_headers=["Accept-Encoding"],
         )
-
-    async def close(self) -> None:
-        await self._http.close()
 
     async def refresh(self) -> None:
         """Follow what the teacher has changed: the course, the names and the due dates."""
@@ -77,6 +75,15 @@ class Classroom:
             async with self._refreshing:
                 await asyncio.to_thread(self._read_class)
                 self._refreshed = time.monotonic()
+
+    def name_of(self, student: str) -> str:
+        return self.names.get(student) or student
+
+    def is_open(self, assignment: str) -> bool:
+        return self.offer.is_open(self.exchange, assignment)
+
+    def has_no_room(self, student: str) -> bool:
+        return bool(self.options.homes and is_full(self.options.homes / student))
 
     def due(self, student: str, assignment: str) -> datetime | None:
         everyones, deadlines = self._due.get(assignment, (None, Deadlines()))
@@ -93,7 +100,7 @@ class Classroom:
         if not (server and server["ready"]):
             return None
         options = self.options
-        return StudentServer(self._http, options.proxy, server["url"], token, options.folder)
+        return StudentServer(self.http, options.proxy, server["url"], token, options.folder)
 
     @asynccontextmanager
     async def turn(self, student: str) -> AsyncIterator[None]:
@@ -121,7 +128,7 @@ class Classroom:
         members = []
         try:
             headers = {"Authorization": f"token {hub.api_token}"}
-            async with self._http.get(address, headers=headers) as response:
+            async with self.http.get(address, headers=headers) as response:
                 if response.status == HTTPStatus.OK:
                     members = (await response.json())["users"]
         except aiohttp.ClientError as error:

@@ -9,9 +9,9 @@ from jupyterhub.auth import Authenticator
 from jupyterhub.utils import get_browser_protocol
 from traitlets import Unicode
 
+from regmetrics.hub.host.options import SERVICE
 from regmetrics.hub.host.people.register import Register
 
-SERVICE = "class"
 # The proxy lets a browser reach only the server that this cookie is for: see own_server_only.mjs.
 COOKIE = "regmetrics-server"
 COOKIE_KEY = "REGMETRICS_COOKIE_KEY"

@@ -1,92 +1,35 @@
-"""Stock JupyterHub with its proxy and the class's service, and the launcher, as child processes."""
+"""The configuration of stock JupyterHub, its proxy and the class's service."""
 
 import json
 import secrets
-import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from jupyterhub.utils import random_port
 
-from regmetrics.hub.host.jupyterhub.authenticator import COOKIE_KEY, SERVICE
+from regmetrics.hub.host.jupyterhub.authenticator import COOKIE_KEY
 from regmetrics.hub.host.machine.hub_folder import HubFolder
-from regmetrics.hub.host.machine.programs import locate, search_path
-from regmetrics.hub.host.options import Options
-from regmetrics.hub.host.preflight import PROXY
-from regmetrics.hub.host.servers.lab_settings import LIBRARY_ENVIRONMENT
+from regmetrics.hub.host.machine.programs import PROXY, SEARCH_PATH, dying_with_parent, locate
+from regmetrics.hub.host.options import SERVICE, Options
 
-STOP_SECONDS = 30
 CULLER_SCOPES = ["list:users", "read:users:activity", "read:servers", "delete:servers"]
 GROUPS = [f"{SERVICE}-teachers", f"{SERVICE}-students"]
-Process = subprocess.Popen[bytes]
 
 
-@contextmanager
-def launcher_process(hub: HubFolder) -> Iterator[Process]:
-    hub.launcher_socket.unlink(missing_ok=True)
-    environment = LIBRARY_ENVIRONMENT | {"HOME": str(hub.private)}
-    with _running(
-        hub, ["regmetrics.hub.host.servers.launcher", hub.hub_id], environment
-    ) as process:
-        yield process
-
-
-@contextmanager
-def hub_process(hub: HubFolder, options: Options, spawner: dict[str, Any]) -> Iterator[Process]:
-    """`spawner` is the configuration of `ClassSpawner`."""
-    api = {"url": f"http://127.0.0.1:{random_port()}{options.base_path}"}
-    api["token"] = secrets.token_hex(32)
-    hub.api.write_text(json.dumps(api), encoding="utf-8")
-    config = hub.private / "jupyterhub_config.json"
-    config.write_text(json.dumps(_config(hub, options, spawner, api)), encoding="utf-8")
-    # It holds only sessions and routes, which a restart ends.
-    (hub.private / "jupyterhub.sqlite").unlink(missing_ok=True)
-    environment = {"PATH": search_path(), "LANG": "C.UTF-8", COOKIE_KEY: secrets.token_hex(32)}
-    environment["REGMETRICS_BASE_PATH"] = options.base_path
-    with _running(hub, ["jupyterhub", f"--config={config}"], environment) as process:
-        yield process
-
-
-@contextmanager
-def _running(hub: HubFolder, module: list[str], environment: dict[str, str]) -> Iterator[Process]:
-    with (hub.private / "hub.log").open("ab") as log:
-        process = subprocess.Popen(
-            # Not with -P, which would keep a forked kernel from importing what is beside it.
-            _dies_with_parent(sys.executable, "-m", *module),
-            cwd=hub.private,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
-    try:
-        yield process
-    finally:
-        process.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(STOP_SECONDS)
-        process.kill()
-        process.wait()
-
-
-def _dies_with_parent(*command: object) -> list[str]:
-    return [str(word) for word in (locate("setpriv"), "--pdeathsig", "TERM", *command)]
-
-
-def _config(
-    hub: HubFolder, options: Options, spawner: dict[str, Any], api: dict[str, str]
-) -> dict[str, dict[str, Any]]:
+def configure(hub: HubFolder, options: Options, class_root: Path) -> dict[str, str]:
+    """Write the configuration in the Hub's private folder. Returns JupyterHub's environment."""
+    url, token = f"http://127.0.0.1:{random_port()}{options.base_path}", secrets.token_hex(32)
+    hub.api.write_text(json.dumps({"url": url, "token": token}), encoding="utf-8")
     idle_seconds = max(1, round(options.idle_minutes * 60))
     culler = [sys.executable, "-m", "jupyterhub_idle_culler", f"--timeout={idle_seconds}"]
     guard = Path(__file__).with_name("own_server_only.mjs")
-    return {
+    config = {
         "JupyterHub": {
             "bind_url": f"{options.scheme}://{options.host}:{options.port}{options.base_path}",
-            "hub_bind_url": api["url"],
+            "hub_bind_url": url,
+            # It holds only sessions and routes, which a restart ends.
+            "db_url": "sqlite:///:memory:",
             "ssl_cert": str(options.certificate.resolve()) if options.certificate else "",
             "ssl_key": str(options.key.resolve()) if options.key else "",
             "default_url": f"{options.base_path}services/{SERVICE}/open",
@@ -94,9 +37,9 @@ def _config(
             "spawner_class": f"{__package__}.spawner.ClassSpawner",
             "concurrent_spawn_limit": 0,
             "services": [
-                _service(hub, options, spawner["class_root"]),
+                _service(hub, options, class_root),
                 {"name": "culler", "command": [*culler, f"--cull-every={min(idle_seconds, 60)}"]},
-                {"name": "command", "api_token": api["token"]},
+                {"name": "command", "api_token": token},
             ],
             "load_roles": [
                 _role("members", [f"access:services!service={SERVICE}"], groups=GROUPS),
@@ -106,26 +49,29 @@ def _config(
             ],
         },
         "ConfigurableHTTPProxy": {
-            "command": _dies_with_parent(locate("node"), guard, locate(PROXY)),
+            "command": dying_with_parent(locate("node"), guard, locate(PROXY)),
             "log_level": "warn",
             "api_url": f"http://127.0.0.1:{random_port()}",
         },
         # "All" are those whom the authenticator finds in the register.
         "Authenticator": {"allow_all": True, "manage_groups": True},
-        "RegisterAuthenticator": {"class_root": spawner["class_root"]},
+        "RegisterAuthenticator": {"class_root": str(class_root)},
         # A whole class logs in at the same moment.
         "Spawner": {"start_timeout": 300, "http_timeout": 300, "poll_interval": 2, "env_keep": []},
-        "ClassSpawner": spawner,
+        "ClassSpawner": {"hub_id": hub.hub_id},
     }
+    (hub.private / "jupyterhub_config.json").write_text(json.dumps(config), encoding="utf-8")
+    for_the_guard = {COOKIE_KEY: secrets.token_hex(32), "REGMETRICS_BASE_PATH": options.base_path}
+    return {"PATH": SEARCH_PATH, "LANG": "C.UTF-8"} | for_the_guard
 
 
-def _service(hub: HubFolder, options: Options, class_root: str) -> dict[str, Any]:
+def _service(hub: HubFolder, options: Options, class_root: Path) -> dict[str, Any]:
     """As on any other Hub. The service takes on the rights of the class folder's owner."""
     return {
         "name": SERVICE,
         "url": f"http://127.0.0.1:{random_port()}",
         "command": [
-            *[sys.executable, "-P", "-m", "regmetrics", "service", class_root, "--folder="],
+            *[sys.executable, "-P", "-m", "regmetrics", "service", str(class_root), "--folder="],
             f"--proxy={options.scheme}://127.0.0.1:{options.port}",
             f"--homes={hub.homes}",
         ],

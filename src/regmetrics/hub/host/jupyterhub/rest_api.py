@@ -8,8 +8,8 @@ from http import HTTPStatus
 import requests
 
 from regmetrics.errors import UserError
-from regmetrics.hub.host.jupyterhub.authenticator import SERVICE
 from regmetrics.hub.host.machine.hub_folder import HubFolder
+from regmetrics.hub.host.options import SERVICE
 
 PATIENCE_SECONDS = 60
 
@@ -26,6 +26,8 @@ def is_ready(hub: HubFolder) -> bool:
 
 def sign_out(hub: HubFolder, username: str) -> None:
     """Stop a member's server and end their sessions. Their next login starts afresh."""
+    if not hub.is_running():
+        return
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with suppress(requests.RequestException):

@@ -9,12 +9,12 @@ import psutil
 
 from regmetrics.errors import UserError
 from regmetrics.hub.host.machine.hub_folder import HubFolder
-from regmetrics.hub.host.machine.programs import give, locate, run
+from regmetrics.hub.host.machine.programs import locate, run
 
 # Above the ids of people and of `nobody`, and below those lent to containers.
 ID_RANGE = ["UID_MIN=70000", "UID_MAX=99999", "GID_MIN=70000", "GID_MAX=99999"]
 NO_SUBORDINATE_IDS = ["SUB_UID_COUNT=0", "SUB_GID_COUNT=0"]
-CACHES = [".cache", ".config", ".ipython", ".jupyter"]
+NOBODY = 65534
 
 
 def is_taken(username: str) -> bool:
@@ -51,26 +51,15 @@ def ensure_account(hub: HubFolder, username: str) -> pwd.struct_passwd:
     home = hub.homes / username
     home.mkdir(mode=0o700, exist_ok=True)
     if not own_account(hub, username):
-        _add_account(username, home)
+        run(
+            "useradd",
+            *[f"--key={setting}" for setting in ID_RANGE + NO_SUBORDINATE_IDS],
+            *["--user-group", "--no-create-home", "--no-log-init", f"--home-dir={home}"],
+            # With no password, no shell and a past expiry date, not even an SSH key lets one in.
+            *["--shell", locate("nologin") or "/bin/false", "--expiredate", "1970-01-02"],
+            *["--comment", "regmetrics hub", "--", username],
+        )
     return pwd.getpwnam(username)
-
-
-def _add_account(username: str, home: Path) -> None:
-    run(
-        "useradd",
-        *[f"--key={setting}" for setting in ID_RANGE + NO_SUBORDINATE_IDS],
-        *["--user-group", "--no-create-home", "--no-log-init", f"--home-dir={home}"],
-        # With no password, no shell and a past expiry date, not even an SSH key lets one in.
-        *["--shell", locate("nologin") or "/bin/false", "--expiredate", "1970-01-02"],
-        *["--comment", "regmetrics hub", "--", username],
-    )
-
-
-def ensure_home_owned(account: pwd.struct_passwd) -> None:
-    home = Path(account.pw_dir)
-    if home.stat().st_uid != account.pw_uid:
-        give(home, f"{account.pw_uid}:{account.pw_gid}")
-    home.chmod(0o700)
 
 
 def processes_of(uids: set[int]) -> list[psutil.Process]:
@@ -94,17 +83,6 @@ def end_processes(hub: HubFolder, usernames: list[str]) -> None:
                 with suppress(psutil.NoSuchProcess):
                     end(process)
         ended |= running
-
-
-def make_harmless(copy: Path) -> None:
-    """Make a copy of a home safe for the teacher to open."""
-    # The system's tools cope with any depth of folders and follow no link.
-    run("chmod", "-R", "u+rwX,a-s", copy)
-    run("rm", "-rf", *[copy / cache for cache in CACHES])
-    run("find", copy, "!", "-type", "f", "!", "-type", "d", "-delete")
-    # nbgrader would run this file for a teacher who used it in that folder.
-    disarm = ["-execdir", "mv", "--backup=numbered", "-T", "{}", "{}.txt", ";"]
-    run("find", copy, "-depth", "-name", "nbgrader_config.py", *disarm)
 
 
 def remove_account(hub: HubFolder, username: str) -> None:

@@ -24,14 +24,20 @@ class Cgroups:
                 _set(self._parents[0] / "cgroup.subtree_control", enabled)
             if not all((parent / "cgroup.procs").exists() for parent in self._parents):
                 return False
-            self.make("", memory_mb=512)
+            self._make("", memory_mb=512)
         except OSError:
             return False
         finally:
             self.remove("")
         return True
 
-    def make(self, username: str, memory_mb: int) -> None:
+    def join(self, username: str, memory_mb: int) -> None:
+        """Move this process into the student's group, which from now on has this cap."""
+        self._make(username, memory_mb)
+        for group in self._groups(username):
+            _set(group / "cgroup.procs", os.getpid())
+
+    def _make(self, username: str, memory_mb: int) -> None:
         for group in self._groups(username):
             group.mkdir(exist_ok=True)
         memory, size = self._groups(username)[0], memory_mb * 2**20
@@ -43,10 +49,6 @@ class Cgroups:
         _set(memory / limit, size)
         if (memory / swap).exists():
             _set(memory / swap, 0)
-
-    def join(self, username: str) -> None:
-        for group in self._groups(username):
-            _set(group / "cgroup.procs", os.getpid())
 
     def remove(self, username: str) -> None:
         """Their processes must have ended."""

@@ -4,12 +4,13 @@ It stays mounted when the Hub stops, so that a backup of the homes sees the file
 """
 
 import math
+import pwd
 import subprocess
 from pathlib import Path
 
 from regmetrics.errors import UserError
 from regmetrics.hub.host.machine.hub_folder import HubFolder
-from regmetrics.hub.host.machine.programs import run
+from regmetrics.hub.host.machine.programs import give, run
 
 MB = 2**20
 MOUNT_OPTIONS = "loop,nosuid,nodev,noatime,discard,noinit_itable"
@@ -29,23 +30,36 @@ def are_usable(hub: HubFolder) -> bool:
     return True
 
 
-def ensure_disk(hub: HubFolder, username: str, size_mb: int) -> None:
-    """Mount the home at this size, or at one that holds its files. Its owner must run nothing.
+def ensure_home(hub: HubFolder, account: pwd.struct_passwd, size_mb: int, has_disks: bool) -> None:
+    """Make a student's home ready for their server. They must be running nothing."""
+    ensure_mounted(hub, account.pw_name)
+    if has_disks:
+        _ensure_size(hub, account.pw_name, size_mb)
+    ensure_owned(account)
+
+
+def ensure_owned(account: pwd.struct_passwd) -> None:
+    home = Path(account.pw_dir)
+    if home.stat().st_uid != account.pw_uid:
+        give(home, f"{account.pw_uid}:{account.pw_gid}")
+    home.chmod(0o700)
+
+
+def _ensure_size(hub: HubFolder, username: str, size_mb: int) -> None:
+    """Mount the home at this size, or at one that holds its files.
 
     Files move to a new image before anything is deleted, so an interruption loses none.
     """
     home, image = hub.homes / username, _image(hub, username)
-    is_new = not image.exists()
-    if not is_new:
-        ensure_mounted(hub, username)
-        if image.stat().st_size == size_mb * MB:
-            return
+    present_mb = image.stat().st_size // MB if image.exists() else 0
+    if size_mb == present_mb:
+        return
     needed_mb = math.ceil(used_mb(home) * 1.2) + 10
-    if not is_new and size_mb < min(needed_mb, image.stat().st_size // MB):
+    if size_mb < min(needed_mb, present_mb):
         return
     draft = image.with_suffix(".draft")
     _make_image(draft, home, max(size_mb, needed_mb))
-    if not is_new:
+    if present_mb:
         run("umount", "--lazy", home)
     draft.replace(image)
     run("find", home, "-mindepth", "1", "-delete")

@@ -1,12 +1,9 @@
 """The folder that a Hub keeps on the machine, outside the class: homes, settings and logs."""
 
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from regmetrics.errors import UserError
 
@@ -26,15 +23,15 @@ class HubFolder:
         self.sockets = self.private / "sockets"
         self.launcher_socket = self.private / "launcher.socket"
         self.limits = self.private / "limits.json"
+        self.confinement = self.private / "confinement.json"
         self.stage = self.private / "stage"
         self.api = self.private / "api.json"
         self._class_path = self.private / "class-folder"
         self._lock = FileLock(self.private / "running")
 
     def create(self, class_root: Path) -> None:
-        self.homes.mkdir(parents=True, exist_ok=True)
-        self.private.mkdir(mode=0o700, exist_ok=True)
-        for folder in (self.logs, self.stage, self.disks, self.sockets):
+        self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in (self.homes, self.logs, self.stage, self.disks, self.sockets):
             folder.mkdir(exist_ok=True)
         self._class_path.write_bytes(bytes(class_root))
 
@@ -50,6 +47,7 @@ class HubFolder:
             )
 
     def is_running(self) -> bool:
+        """Whether another command holds it."""
         if not self.private.exists():
             return False
         try:
@@ -58,22 +56,10 @@ class HubFolder:
         except Timeout:
             return True
 
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        """Keep any other command from starting or removing this Hub."""
+    def held(self) -> AcquireReturnProxy:
+        """In a `with` block, keep any other command from starting or removing this Hub."""
+        self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            self._lock.acquire(timeout=0.5)
+            return self._lock.acquire(timeout=0.5)
         except Timeout:
             raise UserError("This class's Hub is running; stop it first, with Ctrl+C.") from None
-        try:
-            yield
-        finally:
-            self._lock.release()
-
-
-def is_full(home: Path) -> bool:
-    """Whether a home that is a filesystem of its own has next to no room left."""
-    if not home.is_mount():
-        return False
-    room = os.statvfs(home)
-    return room.f_bavail * room.f_frsize < 2**20 or room.f_favail < 10

@@ -21,20 +21,20 @@ NICENESS = 5
 UNCOUNTED_MEMORY = ["memfd_create", "shmget", "msgget", "semget"]
 
 
-class Limits(msgspec.Struct, frozen=True):
+class StudentLimits(msgspec.Struct, frozen=True):
     memory_mb: int = 2048
     processes: int = 256
     disk_mb: int = 1024
 
     @classmethod
-    def load(cls, path: Path) -> "Limits":
+    def load(cls, path: Path) -> "StudentLimits":
         return msgspec.json.decode(path.read_bytes(), type=cls)
 
     def save(self, path: Path) -> None:
         write_if_changed(path, msgspec.json.encode(self))
 
 
-def limit_this_process(limits: Limits) -> None:
+def limit_this_process(limits: StudentLimits) -> None:
     """Its children inherit the limits, and cannot raise them."""
     import pyseccomp
 
@@ -82,12 +82,9 @@ def enforce_memory(uids: set[int], memory_mb: int) -> set[int]:
 
 
 def _fair_share(process: psutil.Process) -> int:
-    try:
-        return int(process.memory_full_info().pss)
-    except psutil.NoSuchProcess:
-        return 0
-    except psutil.AccessDenied:
+    with suppress(psutil.NoSuchProcess):
         # In a container, even root may be refused the detailed figure.
-        with suppress(psutil.NoSuchProcess):
-            return int(process.memory_info().rss)
-        return 0
+        with suppress(psutil.AccessDenied):
+            return int(process.memory_full_info().pss)
+        return int(process.memory_info().rss)
+    return 0

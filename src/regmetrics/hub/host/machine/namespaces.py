@@ -20,10 +20,10 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 @dataclass
-class View:
+class PrivateRoot:
     """Paths are absolute. Where they nest, the deepest decides; on a tie, hiding does."""
 
-    shown: dict[Path, Path] = field(default_factory=dict)
+    shown: set[Path] = field(default_factory=set)
     hidden: set[Path] = field(default_factory=set)
     scratch_mb: dict[Path, int] = field(default_factory=dict)
     links: dict[Path, Path] = field(default_factory=dict)
@@ -31,7 +31,7 @@ class View:
     def show(self, *paths: Path) -> None:
         """Show each path where it is on the machine, with the links that lead to it."""
         for path in filter(Path.exists, paths):
-            self.shown[path.resolve()] = path.resolve()
+            self.shown.add(path.resolve())
             for step in filter(Path.is_symlink, [path, *path.parents]):
                 self.links[step.parent.resolve() / step.name] = step.resolve()
 
@@ -46,7 +46,7 @@ class View:
             if path in self.hidden:
                 _hide(place)
             elif path in self.shown:
-                _bind(self.shown[path], place)
+                _bind(path, place)
             else:
                 place.mkdir(parents=True, exist_ok=True)
                 _mount_empty(place, f"mode=1777,size={self.scratch_mb[path]}m,nr_inodes=50k")

@@ -2,20 +2,27 @@
 nbgrader_config.py, and could hold links to root's own files. It becomes that account first.
 """
 
+import multiprocessing
 import os
 import pwd
 import stat
 import sys
-import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
+import msgspec
+
+from regmetrics.course.template import COURSE_ROOT, PACKAGE
 from regmetrics.errors import UserError
-
-Result = TypeVar("Result")
+from regmetrics.hub.host.machine.namespaces import (
+    PR_SET_DUMPABLE,
+    PR_SET_NO_NEW_PRIVS,
+    set_process_flag,
+    uncover,
+)
 
 
 def act_as_owner(directory: Path) -> Path:
@@ -32,49 +39,35 @@ def act_as_owner(directory: Path) -> Path:
     return directory
 
 
-def as_account(
-    account: pwd.struct_passwd, folder: Path, job: Callable[[], Result], shape: type[Result]
-) -> Result:
+def as_account(account: pwd.struct_passwd, folder: Path, job: Callable[[], object]) -> Any:
     """Do a job in `folder` in a child process, with that account's rights alone.
 
-    The result comes back as plain data of the given shape, which can make root run nothing.
+    The result comes back as plain data, never as a pickle, so it can make root run nothing.
     """
-    import msgspec
+    reading, writing = multiprocessing.Pipe(duplex=False)
 
-    reading, writing = os.pipe()
-    sys.stdout.flush()
-    if (child := os.fork()) == 0:
+    def work() -> None:
+        os.setsid()  # It must not be able to type into root's terminal.
         try:
-            os.setsid()  # It must not be able to type into root's terminal.
-            with os.fdopen(writing, "wb") as pipe:
-                try:
-                    open_the_way(account.pw_uid, account.pw_gid, [folder])
-                    become(account.pw_uid, account.pw_gid)
-                    pipe.write(b"+" + msgspec.msgpack.encode(job()))
-                except (UserError, OSError) as error:
-                    pipe.write(b"-" + str(error).encode(errors="replace"))
-        except BaseException:
-            traceback.print_exc()
-        finally:
-            sys.stdout.flush()
-            os._exit(0)
-    os.close(writing)
-    with os.fdopen(reading, "rb") as answers:
-        answer = answers.read()
-    os.waitpid(child, 0)
+            open_the_way(account.pw_uid, account.pw_gid, [folder])
+            become(account.pw_uid, account.pw_gid)
+            writing.send_bytes(b"+" + msgspec.msgpack.encode(job()))
+        except (UserError, OSError) as error:
+            writing.send_bytes(b"-" + str(error).encode(errors="replace"))
+
+    child, answer = multiprocessing.get_context("fork").Process(target=work), b""
+    child.start()
+    writing.close()
+    with suppress(EOFError):
+        answer = reading.recv_bytes()
+    child.join()
     if not answer.startswith(b"+"):
         reason = answer[1:].decode(errors="replace")
         raise UserError(reason or f"The work in {folder}, as {account.pw_name}, was cut short.")
-    return msgspec.msgpack.decode(answer[1:], type=shape)
+    return msgspec.msgpack.decode(answer[1:])
 
 
 def become(uid: int, gid: int) -> None:
-    from regmetrics.hub.host.machine.namespaces import (
-        PR_SET_DUMPABLE,
-        PR_SET_NO_NEW_PRIVS,
-        set_process_flag,
-    )
-
     # Without this, a setuid program such as crontab could start something with other rights.
     set_process_flag(PR_SET_NO_NEW_PRIVS, 1)
     os.setgroups([])
@@ -90,8 +83,6 @@ def become(uid: int, gid: int) -> None:
 
 def open_the_way(uid: int, gid: int, paths: Iterable[Path]) -> None:
     """Let this process reach the paths and its own Python as that user, even under /root."""
-    from regmetrics.course.template import COURSE_ROOT, PACKAGE
-    from regmetrics.hub.host.machine.namespaces import uncover
 
     def is_closed(folder: Path) -> bool:
         status = folder.stat()

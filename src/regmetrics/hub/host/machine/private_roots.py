@@ -7,32 +7,31 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import regmetrics
-from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT
-from regmetrics.hub.host.machine.namespaces import View
+from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, PACKAGE
+from regmetrics.hub.host.machine.namespaces import PrivateRoot
 from regmetrics.hub.host.machine.programs import run
 
-PACKAGE = Path(regmetrics.__file__).parent
 SYSTEM = ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64"]
+PROGRAMS = [Path(folder) for folder in (*SYSTEM, sys.prefix, sys.base_prefix)]
 KERNEL = ["/dev", "/proc", "/sys"]
 
 
-def teacher_view(class_root: Path) -> View:
-    view = _programs(tmp_mb=4096)
-    view.show(PACKAGE, COURSE_ROOT, class_root)
-    return view
+def teachers_root(class_root: Path) -> PrivateRoot:
+    root = _programs(tmp_mb=4096)
+    root.show(PACKAGE, COURSE_ROOT, class_root)
+    return root
 
 
-def student_view(hidden: list[Path]) -> View:
+def students_root(hidden: list[str]) -> PrivateRoot:
     """The system and Python, without this package. `hidden` comes from `copies_of_the_course`."""
-    view = _programs(tmp_mb=256)
-    view.hidden.update(hidden)
-    return view
+    root = _programs(tmp_mb=256)
+    root.hidden.update(map(Path, hidden))
+    return root
 
 
-def copies_of_the_course(class_root: Path) -> list[Path]:
+def copies_of_the_course(class_root: Path) -> list[str]:
     """Classes, checkouts, installations and archives, in case they lie among the programs."""
-    trees = {path.resolve() for path in _program_folders() if path.exists()}
+    trees = {path.resolve() for path in PROGRAMS if path.exists()}
     outermost = [tree for tree in trees if trees.isdisjoint(tree.parents)]
     patterns = ["-name", "regmetrics*", "-o", "-name", ASSIGNMENT]
     listing = run("find", *outermost, "-ignore_readdir_race", "(", *patterns, ")", "-print0")
@@ -42,18 +41,13 @@ def copies_of_the_course(class_root: Path) -> list[Path]:
             copies.add(path.parent.parent)
         elif path.name != ASSIGNMENT and path.resolve() not in trees:
             copies.add(path)
-    return sorted({path.resolve() for path in copies if path.suffix not in (".dist-info", ".pth")})
+    return [str(path.resolve()) for path in copies if path.suffix not in (".dist-info", ".pth")]
 
 
-def _programs(tmp_mb: int) -> View:
-    view = View(scratch_mb={Path("/tmp"): tmp_mb, Path("/dev/shm"): 64})
-    view.show(*_program_folders(), *map(Path, KERNEL))
-    view.show(Path(sys.executable), Path("/etc/resolv.conf"))
-    return view
-
-
-def _program_folders() -> list[Path]:
-    return [Path(folder) for folder in (*SYSTEM, sys.prefix, sys.base_prefix)]
+def _programs(tmp_mb: int) -> PrivateRoot:
+    root = PrivateRoot(scratch_mb={Path("/tmp"): tmp_mb, Path("/dev/shm"): 64})
+    root.show(*PROGRAMS, *map(Path, [*KERNEL, sys.executable, "/etc/resolv.conf"]))
+    return root
 
 
 def _installed_from() -> list[Path]:

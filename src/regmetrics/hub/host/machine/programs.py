@@ -10,14 +10,16 @@ from regmetrics.errors import UserError
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
 PYTHON_BIN = Path(sys.executable).parent
-
-
-def search_path() -> str:
-    return os.pathsep.join([str(PYTHON_BIN), os.environ.get("PATH", SYSTEM_PATH), SYSTEM_PATH])
+SEARCH_PATH = os.pathsep.join([str(PYTHON_BIN), os.environ.get("PATH", SYSTEM_PATH), SYSTEM_PATH])
+PROXY = "configurable-http-proxy"
 
 
 def locate(program: str) -> str | None:
-    return shutil.which(program, path=search_path())
+    return shutil.which(program, path=SEARCH_PATH)
+
+
+def dying_with_parent(*command: object) -> list[str]:
+    return [str(word) for word in (locate("setpriv"), "--pdeathsig", "TERM", *command)]
 
 
 def run(program: str, *arguments: str | Path) -> bytes:

@@ -7,8 +7,9 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from difflib import SequenceMatcher
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
@@ -21,10 +22,15 @@ from regmetrics.kit.names import name_key
 PASSWORD_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 # Linux allows 32 characters; the rest is room for a namesake's number.
 USERNAME_LENGTH = 28
+REGISTER = "hub/accounts.json"
 PRIVATE = 0o600
 # Root makes accounts and folders with these names, and the teacher's login can edit the file.
 Username = Annotated[str, msgspec.Meta(pattern=r"\A[a-z][a-z0-9._-]{0,31}\Z")]
-Role = Literal["teacher", "student"]
+
+
+class MemberRole(StrEnum):
+    TEACHER = "teacher"
+    STUDENT = "student"
 
 
 def new_password() -> str:
@@ -35,12 +41,12 @@ def new_password() -> str:
 class Member:
     person: Person
     username: Username
-    role: Role
+    role: MemberRole
     password: str = field(default_factory=new_password)
 
     @property
     def is_teacher(self) -> bool:
-        return self.role == "teacher"
+        return self.role is MemberRole.TEACHER
 
 
 @dataclass
@@ -53,13 +59,9 @@ class Register:
     owner: Annotated[str, msgspec.Meta(pattern=r"\A(\d+:\d+)?\Z")] = ""
     members: list[Member] = field(default_factory=list)
 
-    @staticmethod
-    def file(class_root: Path) -> Path:
-        return class_root / "hub" / "accounts.json"
-
     @classmethod
     def load(cls, class_root: Path) -> "Register":
-        path = cls.file(class_root)
+        path = class_root / REGISTER
         if not path.exists():
             return cls()
         try:
@@ -69,8 +71,8 @@ class Register:
 
     def save(self, class_root: Path) -> None:
         content = json.dumps(asdict(self), indent=1).encode()
-        self.file(class_root).parent.mkdir(mode=0o700, exist_ok=True)
-        write_if_changed(self.file(class_root), content, PRIVATE)
+        (class_root / REGISTER).parent.mkdir(mode=0o700, exist_ok=True)
+        write_if_changed(class_root / REGISTER, content, PRIVATE)
 
     @property
     def teacher(self) -> Member:
@@ -83,14 +85,12 @@ class Register:
     def find(self, username: str) -> Member | None:
         return next((member for member in self.members if member.username == username), None)
 
-    def enrol(self, people: list[Person], is_taken: Callable[[str], bool]) -> list[Member]:
-        """Add the teacher and whoever is new, under names that are free. Returns the new ones."""
-        known = len(self.members)
+    def enrol(self, people: list[Person], is_taken: Callable[[str], bool]) -> None:
+        """Add the teacher and whoever is new, under names that are free."""
         if not self.members:
-            self._add(Person("Teacher"), "teacher", is_taken)
+            self._add(Person("Teacher"), MemberRole.TEACHER, is_taken)
         for person in self._newcomers(people):
-            self._add(person, "student", is_taken)
-        return self.members[known:]
+            self._add(person, MemberRole.STUDENT, is_taken)
 
     def not_in(self, people: list[Person]) -> list[Member]:
         return self._match(people)[1]
@@ -116,7 +116,7 @@ class Register:
     def _match(self, people: list[Person]) -> "Pairing":
         return _pair(self.students, people, [_same_row, _same_identifier, _same_name])
 
-    def _add(self, person: Person, role: Role, is_taken: Callable[[str], bool]) -> None:
+    def _add(self, person: Person, role: MemberRole, is_taken: Callable[[str], bool]) -> None:
         stem = (self.prefix + _username(person))[:USERNAME_LENGTH].rstrip(".")
         username, number = stem, 1
         while self.find(username) or is_taken(username):

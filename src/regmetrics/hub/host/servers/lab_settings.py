@@ -7,12 +7,13 @@ from regmetrics.course.handout.jupyter import lesson_tabs, student_settings
 from regmetrics.files import replace_files
 from regmetrics.hub.host.machine.hub_folder import HubFolder
 from regmetrics.hub.host.machine.programs import PYTHON_BIN, SYSTEM_PATH
-from regmetrics.kit.language import _
+from regmetrics.hub.host.people.register import MemberRole
+from regmetrics.kit.language import _, current_language
 
 Settings = dict[str, Any]
 
 OVERRIDES = "labconfig/default_setting_overrides.json"
-KERNELS = "regmetrics.hub.host.servers.forked_kernels"
+KERNELS = f"{__package__}.forked_kernels"
 AUTOSAVE_SECONDS = 30
 IDLE_KERNEL_SECONDS = 1800
 # The libraries read these as they are imported, so the launcher has them too.
@@ -26,26 +27,28 @@ LIBRARY_ENVIRONMENT = {
 }
 
 
-def server_environment(hub: HubFolder, is_teacher: bool) -> dict[str, str]:
+def server_environment(hub: HubFolder, role: MemberRole) -> dict[str, str]:
     return LIBRARY_ENVIRONMENT | {
         "SHELL": "/bin/bash",
-        "JUPYTER_CONFIG_PATH": str(hub.settings / ("teacher" if is_teacher else "student")),
+        "JUPYTER_CONFIG_PATH": str(hub.settings / role),
         # Each server has a /tmp of its own, so it starts even when the home is full.
         "JUPYTER_RUNTIME_DIR": "/tmp/jupyter",
         "IPYTHONDIR": "/tmp/ipython",
     }
 
 
-def write_settings(hub: HubFolder, language: str, class_page: str) -> None:
-    for role in ("student", "teacher"):
-        files = {name: json.loads(text) for name, text in student_settings(language).items()}
+def write_settings(hub: HubFolder, class_page: str) -> None:
+    for role in MemberRole:
+        files = {
+            name: json.loads(text) for name, text in student_settings(current_language()).items()
+        }
         files[OVERRIDES] |= _interface(class_page, role)
         # The debugger opens a port with no password, and the other offers to install things.
         unused = ["@jupyterlab/debugger-extension", "@jupyterlab/extensionmanager-extension"]
         files["labconfig/page_config.json"]["disabledExtensions"] |= dict.fromkeys(unused, True)
         server = files["jupyter_server_config.json"]
         server["ServerApp"]["jpserver_extensions"]["jupyter_lsp"] = False
-        if role == "teacher":
+        if role is MemberRole.TEACHER:
             server["ServerApp"]["kernel_manager_class"] = f"{KERNELS}.TeachersKernels"
         server |= {
             # Anyone on the machine could listen to a kernel's TCP port, and so read its cells.
@@ -61,7 +64,7 @@ def write_settings(hub: HubFolder, language: str, class_page: str) -> None:
         replace_files(hub.settings / role, contents | lesson_tabs(str(hub.settings / role)))
 
 
-def _interface(class_page: str, role: str) -> Settings:
+def _interface(class_page: str, role: MemberRole) -> Settings:
     """A menu for the class page and, for a student, a button that saves before it goes there."""
     open_page = {"url": class_page, "text": _("Class page"), "newBrowserTab": True}
     menu = {"id": "regmetrics-class", "label": _("Class"), "rank": 900}
@@ -81,5 +84,7 @@ def _interface(class_page: str, role: str) -> Settings:
         "@jupyterlab/mainmenu-extension:plugin": {
             "menus": [menu | {"items": [{"command": "help:open", "args": open_page}]}]
         },
-        "@jupyterlab/notebook-extension:panel": {"toolbar": [button] if role == "student" else []},
+        "@jupyterlab/notebook-extension:panel": {
+            "toolbar": [button] if role is MemberRole.STUDENT else []
+        },
     }

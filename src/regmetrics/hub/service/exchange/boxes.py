@@ -20,7 +20,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from regmetrics.classroom.folder import TIMESTAMP
-from regmetrics.files import Files, write_files
+from regmetrics.files import Files, write_files, write_if_changed
 
 # nbgrader's format, which also sorts by time.
 TIME_FORMAT = "%Y-%m-%d %H:%M:%S.%f UTC"
@@ -69,20 +69,13 @@ class Exchange:
         return state == "open" if state else at_first
 
     def set_open(self, assignment: str, is_open: bool) -> None:
-        self.write_note(self._states / assignment, "open" if is_open else "closed")
+        write_if_changed(self._states / assignment, b"open" if is_open else b"closed")
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A folder on the same filesystem, from which a rename puts a whole thing in place."""
         with tempfile.TemporaryDirectory(dir=self.root) as scratch:
             yield Path(scratch)
-
-    def write_note(self, path: Path, text: str) -> None:
-        with self.scratch() as scratch:
-            (scratch / "note").write_text(text, encoding="utf-8")
-            _flush(scratch / "note")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            (scratch / "note").replace(path)
 
     def store(self, files: Files, destination: Path) -> None:
         """Make a folder of just these files, whole, and on the disk by the time this returns."""
@@ -116,7 +109,7 @@ class Box:
     def keep(self, assignment: str, files: Files, timestamp: str, is_emptier: bool) -> Path:
         """Store a hand-in. The oldest go when there are more than the stated limits allow."""
         if is_emptier:
-            self.exchange.write_note(self.root / "emptier" / assignment / timestamp, "")
+            write_if_changed(self.root / "emptier" / assignment / timestamp, b"")
         hand_in = self.root / "hand-ins" / assignment / timestamp
         self.exchange.store({**files, TIMESTAMP: timestamp.encode()}, hand_in)
         size = 0
@@ -143,14 +136,13 @@ class Box:
         return read_note(self.root / "collected" / assignment)
 
     def note_collected(self, hand_in: Path) -> None:
-        self.exchange.write_note(self.root / "collected" / hand_in.parent.name, hand_in.name)
+        write_if_changed(self.root / "collected" / hand_in.parent.name, hand_in.name.encode())
 
     def delivered(self) -> str:
         return read_note(self.root / "delivered")
 
     def note_delivered(self, version: str) -> None:
-        if version != self.delivered():
-            self.exchange.write_note(self.root / "delivered", version)
+        write_if_changed(self.root / "delivered", version.encode())
 
 
 def read_note(path: Path) -> str:

@@ -1,8 +1,9 @@
 """What the class offers its students: the handout by folder, and which assignments are open."""
 
+import hashlib
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -11,20 +12,34 @@ from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
 from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
-from regmetrics.files import write_if_changed
+from regmetrics.files import Files, write_if_changed
 from regmetrics.hub.service.exchange.boxes import Exchange
-from regmetrics.hub.service.homes.delivery import LESSONS, Part, parts_of
+from regmetrics.kit.language import _
+
+LESSONS = "lessons"
+GUIDE = "START-HERE.md"
+LICENCE = "LICENSE.txt"
+# Beside the notebooks, these folders check the answers. They are the course's, and follow it.
+SUPPORT = ("regmetrics", "subject")
+VERSION_FILE = "regmetrics/version.txt"
 
 
-class _Saved(msgspec.Struct):
+class HandoutPart:
+    """One folder of the handout: the lessons, an assignment, or "" for the files at the top."""
+
+    def __init__(self, name: str, files: Files) -> None:
+        self.name = name
+        supporting = tuple(f"{name}/{folder}/" for folder in SUPPORT)
+        self.support = {path: files[path] for path in files if path.startswith(supporting)}
+        self.work = {path: files[path] for path in sorted(files) if path not in self.support}
+        self.notebooks = [path for path in self.work if path.endswith(".ipynb")]
+        version = _digest(sorted(self.support.items()))
+        # Written after the supporting files, so a delivery that is interrupted is made again.
+        self.stamp = {f"{name}/{VERSION_FILE}": version} if self.support else {}
+
+
+class Offer(msgspec.Struct, dict=True):
     handout: dict[str, bytes]
-    assignments: list[str]
-    exams: set[str]
-
-
-@dataclass(frozen=True)
-class Offer:
-    parts: dict[str, Part]
     assignments: list[str]
     exams: set[str]
 
@@ -34,9 +49,9 @@ class Offer:
         handout = {} if exams >= set(names) else handout_files(folder)
         for exam in sorted(exams):
             handout |= handout_files(folder, exam)
-        saved = _Saved(handout, names, exams)
-        write_if_changed(Exchange(folder.root).root / "offered", msgspec.msgpack.encode(saved))
-        return cls._of(saved)
+        offer = cls(handout, names, exams)
+        write_if_changed(Exchange(folder.root).root / "offered", msgspec.msgpack.encode(offer))
+        return offer
 
     @classmethod
     def last_good(cls, folder: ClassFolder) -> "Offer":
@@ -47,7 +62,7 @@ class Offer:
         except UserError:
             if not path.exists():
                 raise
-            saved = msgspec.msgpack.decode(path.read_bytes(), type=_Saved)
+            saved = msgspec.msgpack.decode(path.read_bytes(), type=cls)
             # It may have been saved before there was a gate.
             for part in [LESSONS, *saved.assignments]:
                 inside = (name for name in saved.handout if name.startswith(f"{part}/"))
@@ -55,18 +70,23 @@ class Offer:
                 with suppress(UserError):
                     for name in Gate(folder, None if part == LESSONS else part).refused(files):
                         del saved.handout[f"{part}/{name}"]
-            return cls._of(saved)
+            return saved
 
-    @classmethod
-    def _of(cls, saved: _Saved) -> "Offer":
-        parts = parts_of(saved.handout)
-        return cls(parts, [name for name in saved.assignments if name in parts], saved.exams)
+    @cached_property
+    def parts(self) -> dict[str, HandoutPart]:
+        """The handout by folder, without what only starts Jupyter on a student's own computer."""
+        folders: dict[str, dict[str, bytes]] = {}
+        for path, content in self.handout.items():
+            folder, slash, _rest = path.partition("/")
+            if (slash or path == LICENCE) and not path.startswith("."):
+                folders.setdefault(folder if slash else "", {})[path] = content
+        return {name: HandoutPart(name, files) for name, files in folders.items()}
 
     def is_open(self, exchange: Exchange, assignment: str) -> bool:
         """An exam is closed until the teacher opens it."""
         return exchange.is_open(assignment, at_first=assignment not in self.exams)
 
-    def handed_out(self, exchange: Exchange) -> list[Part]:
+    def handed_out(self, exchange: Exchange) -> list[HandoutPart]:
         """All but the exams that are closed."""
         held_back = {name for name in self.exams if not self.is_open(exchange, name)}
         return [part for name, part in self.parts.items() if name not in held_back]
@@ -74,6 +94,28 @@ class Offer:
     def first_notebook(self, exchange: Exchange) -> str:
         parts = sorted(self.handed_out(exchange), key=lambda part: part.name != LESSONS)
         return next((path for part in parts for path in part.notebooks), "")
+
+
+def guide(class_page: str) -> HandoutPart:
+    paragraphs = [
+        "# " + _("Working on the class server"),
+        _("Your work stays here when you log out. Save each notebook with Ctrl+S."),
+        _(
+            "On [your class page]({address}) you can hand in, see your receipts, read your "
+            "feedback and get a fresh copy of any file."
+        ).format(address=class_page),
+        "## " + _("If a kernel dies or does not start"),
+        _(
+            "Each open notebook takes some of your memory. In the **Kernel** menu, shut down all "
+            "kernels, then run again the notebook that you are working on."
+        ),
+    ]
+    return HandoutPart("", {GUIDE: ("\n\n".join(paragraphs) + "\n").encode()})
+
+
+def version_of(parts: list[HandoutPart]) -> str:
+    """It changes when there is something new to deliver: another file, or other checks."""
+    return _digest([(list(part.work), part.stamp) for part in parts]).decode()
 
 
 def last_change(folder: ClassFolder) -> int:
@@ -86,3 +128,7 @@ def last_change(folder: ClassFolder) -> int:
             folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
             paths += [Path(parent, name) for name in files]
     return hash(tuple((path, path.stat().st_mtime_ns) for path in paths if path.exists()))
+
+
+def _digest(data: object) -> bytes:
+    return hashlib.sha256(msgspec.msgpack.encode(data)).hexdigest().encode()

@@ -1,12 +1,11 @@
 """Reading an assignment out of a student's server, within the limits of a hand-in."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
-
 from regmetrics.classroom.folder import SECRET, TIMESTAMP
 from regmetrics.errors import UserError
-from regmetrics.hub.service.homes.delivery import ARRIVING, OLD_COPIES, SUPPORT, Part
-from regmetrics.hub.service.homes.student_server import Entry, StudentServer
+from regmetrics.files import Files
+from regmetrics.hub.service.homes.delivery import ARRIVING, OLD_COPIES
+from regmetrics.hub.service.homes.offer import SUPPORT, HandoutPart
+from regmetrics.hub.service.homes.student_server import DirectoryEntry, StudentServer
 from regmetrics.kit.language import _
 
 MAX_MB = 25
@@ -17,35 +16,29 @@ LARGE_DATA_BYTES = 2**20
 # The service writes the time itself, and nbgrader would obey a configuration.
 RESERVED = {TIMESTAMP, SECRET, "nbgrader_config.py", "nbgrader_config.json"}
 NOT_WORK = {*SUPPORT, OLD_COPIES, "feedback", "__pycache__"}
+# By path within the assignment's folder.
+Entries = dict[str, DirectoryEntry]
 
 
-@dataclass
-class Work:
-    """By path within the assignment's folder."""
-
-    files: dict[str, bytes] = field(default_factory=dict)
-    saved: dict[str, datetime] = field(default_factory=dict)
-
-
-async def read_work(server: StudentServer, part: Part) -> Work:
+async def read_work(server: StudentServer, part: HandoutPart) -> tuple[Files, Entries]:
     entries = await _list_work(server, part)
     if not any(path.endswith(".ipynb") for path in entries):
         message = _("Nothing was handed in, because the folder {folder} has no notebooks.")
         raise UserError(message.format(folder=part.name))
-    work, room = Work(), MAX_MB * 2**20
+    files, room = {}, MAX_MB * 2**20
     if sum(entry.size or 0 for entry in entries.values()) > room:
         raise _too_large(entries)
-    for path, entry in entries.items():
+    for path in entries:
         content = await server.read(f"{part.name}/{path}", room)
         if content is not None:
-            work.files[path], work.saved[path] = content, entry.last_modified
+            files[path] = content
             if (room := room - len(content)) < 0:
                 raise _too_large(entries)
-    return work
+    return files, entries
 
 
-async def _list_work(server: StudentServer, part: Part) -> dict[str, Entry]:
-    files: dict[str, Entry] = {}
+async def _list_work(server: StudentServer, part: HandoutPart) -> Entries:
+    files: Entries = {}
     folders = [""]
     for folder in folders:
         for name, entry in (await server.listing(f"{part.name}/{folder}") or {}).items():
@@ -69,13 +62,13 @@ def _check_name(name: str, path: str) -> None:
         raise UserError(message.format(file=path[:MAX_NAME_BYTES]))
 
 
-def _is_given_data(part: Part, path: str, entry: Entry) -> bool:
+def _is_given_data(part: HandoutPart, path: str, entry: DirectoryEntry) -> bool:
     """The grader has the teacher's data files, so a large one does not use up the limit."""
     given = len(part.work.get(f"{part.name}/{path}", b""))
     return given == entry.size and given > LARGE_DATA_BYTES and not path.endswith(".ipynb")
 
 
-def _too_large(entries: dict[str, Entry]) -> UserError:
+def _too_large(entries: Entries) -> UserError:
     message = _(
         "Nothing was handed in, because the folder is too large. The limit is {files} files "
         "and {megabytes} MB: move out what the exercises do not need, and hand in again."

@@ -6,7 +6,7 @@ The student controls what it answers, so each answer is limited in size and chec
 import base64
 from datetime import datetime
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 from urllib.parse import quote, urlsplit
 
 import aiohttp
@@ -19,33 +19,25 @@ LISTING_BYTES = 2**20
 Shape = TypeVar("Shape")
 
 
-class Entry(msgspec.Struct):
+class DirectoryEntry(msgspec.Struct):
     name: str
     type: str
     last_modified: datetime
     size: int | None = None
 
 
-class Kernel(msgspec.Struct):
+class KernelState(msgspec.Struct):
     last_activity: datetime
     connections: int = 0
 
 
-class Session(msgspec.Struct):
+class _NotebookSession(msgspec.Struct):
     path: str
-    kernel: Kernel | None = None
+    kernel: KernelState | None = None
 
 
-class _Folder(msgspec.Struct):
-    content: list[Entry]
-
-
-class _File(msgspec.Struct):
-    content: str
-
-
-class _Anything(msgspec.Struct):
-    pass
+class _Contents(msgspec.Struct, Generic[Shape]):
+    content: Shape
 
 
 class ServerTrouble(UserError):
@@ -66,33 +58,36 @@ class StudentServer:
             # A Hub that gives each server a domain of its own routes by this.
             self._headers["Host"] = address.netloc
 
-    async def listing(self, folder: str) -> dict[str, Entry] | None:
+    async def listing(self, folder: str) -> dict[str, DirectoryEntry] | None:
         """What is in a folder, by name, or None if there is no such folder."""
-        found = await self._ask("GET", self._contents(folder) + "?type=directory", _Folder)
+        address = self._contents(folder) + "?type=directory"
+        found = await self._ask("GET", address, _Contents[list[DirectoryEntry]])
         return None if found is None else {entry.name: entry for entry in found.content}
 
     async def read(self, path: str, most_bytes: int) -> bytes | None:
         address = self._contents(path) + "?type=file&format=base64"
-        found = await self._ask("GET", address, _File, most_bytes=most_bytes * 3 // 2 + 4096)
+        found = await self._ask(
+            "GET", address, _Contents[str], most_bytes=most_bytes * 3 // 2 + 4096
+        )
         try:
             return None if found is None else base64.b64decode(found.content)
         except ValueError:
             raise _no_answer() from None
 
     async def make_folder(self, folder: str) -> None:
-        await self._ask("PUT", self._contents(folder), _Anything, {"type": "directory"})
+        await self._ask("PUT", self._contents(folder), msgspec.Raw, {"type": "directory"})
 
     async def write(self, path: str, content: bytes) -> None:
         body = {"type": "file", "format": "base64", "content": base64.b64encode(content).decode()}
-        await self._ask("PUT", self._contents(path), _Anything, body)
+        await self._ask("PUT", self._contents(path), msgspec.Raw, body)
 
     async def rename(self, old: str, new: str) -> None:
         """Jupyter refuses if `new` exists, so this can overwrite nothing."""
-        await self._ask("PATCH", self._contents(old), _Anything, {"path": self._root + new})
+        await self._ask("PATCH", self._contents(old), msgspec.Raw, {"path": self._root + new})
 
-    async def open_notebooks(self) -> dict[str, Kernel]:
+    async def open_notebooks(self) -> dict[str, KernelState]:
         """The kernels that a browser is connected to, by the path of their notebook."""
-        sessions = await self._ask("GET", "sessions", list[Session]) or []
+        sessions = await self._ask("GET", "sessions", list[_NotebookSession]) or []
         return {
             session.path.removeprefix(self._root): session.kernel
             for session in sessions

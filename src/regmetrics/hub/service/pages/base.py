@@ -1,62 +1,45 @@
-"""What the service's own pages share, the students' and the teacher's."""
+"""What the service's pages share: the Hub's login, and sending what is kept in a box."""
 
 import asyncio
-from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
-from jupyterhub.services.auth import HubOAuth
+from jupyterhub.services.auth import HubOAuth, HubOAuthenticated
 from jupyterhub.utils import get_browser_protocol
-from tornado.web import HTTPError
+from tornado.web import Finish, HTTPError
 
-from regmetrics.classroom.folder import TIMESTAMP
 from regmetrics.files import read_files
 from regmetrics.hub.service.exchange.boxes import Box, time_of
-from regmetrics.hub.service.state import Classroom
+from regmetrics.hub.service.state import ServiceState
 from regmetrics.web.page import Page
 from regmetrics.zip_writer import as_zip
 
+TEACH = "teach/"
+# The front page, saying that the button which was pressed has done nothing.
+AGAIN = "?again=1"
 # These pages quote students, so they may run and fetch nothing.
 NO_SCRIPTS = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
 
-@dataclass(frozen=True)
-class Receipt:
-    hand_in: Path
-    time: datetime
-    is_late: bool
-    is_emptier: bool
-
-    @classmethod
-    def of(cls, box: Box, hand_in: Path, due: datetime | None) -> "Receipt":
-        time = time_of(hand_in)
-        return cls(hand_in, time, bool(due and time > due), box.is_emptier(hand_in))
-
-    @property
-    def files(self) -> list[str]:
-        paths = (path for path in self.hand_in.rglob("*") if path.is_file())
-        names = (path.relative_to(self.hand_in).as_posix() for path in paths)
-        return sorted(name for name in names if name != TIMESTAMP)
-
-
-class ClassPage(Page):
+class ServicePage(Page):
     """Mounted behind `HubLogin`."""
 
     hub_auth: HubOAuth
 
     @property
-    def room(self) -> Classroom:
-        room: Classroom = self.settings["classroom"]
-        return room
+    def state(self) -> ServiceState:
+        state: ServiceState = self.settings["state"]
+        return state
 
     def public_url(self, path: str) -> str:
         return f"{get_browser_protocol(self.request)}://{self.request.host}{path}"
 
     def send_document(self, path: Path) -> None:
-        content = path.read_bytes()
+        if not path.is_file():
+            raise HTTPError(404)
         self.set_header("Content-Security-Policy", NO_SCRIPTS)
-        self.finish(content)
+        self.finish(path.read_bytes())
 
     async def send_hand_in(self, box: Box) -> None:
         """The one that the request names, as a zip."""
@@ -65,13 +48,58 @@ class ClassPage(Page):
         hand_in = next((path for path in kept if path.name == time), None)
         if not hand_in:
             raise HTTPError(404)
-        async with self.room.turn(self.current_user["name"]):
-            archive = await asyncio.to_thread(_zipped, hand_in)
+        async with self.state.turn(self.current_user["name"]):
+            archive = await asyncio.to_thread(lambda: as_zip(read_files(hand_in), is_dated=True))
         name = f"{box.student}-{assignment}-{time_of(hand_in):%Y%m%d-%H%M%S}.zip"
         self.set_header("Content-Type", "application/zip")
         self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{quote(name)}")
         self.finish(archive)
 
 
-def _zipped(folder: Path) -> bytes:
-    return as_zip(read_files(folder), is_dated=True)
+class HubLogin(HubOAuthenticated, ServicePage):
+    """Goes before every page. The Hub says who is there, and its groups say who teaches."""
+
+    async def prepare(self) -> None:
+        # Asked here, without holding up other requests; `current_user` then finds it remembered.
+        await self.hub_auth.get_user(self, sync=False)
+        is_get = self.request.method == "GET"
+        if not self.current_user:
+            if not is_get or self._is_script:
+                self._log_in_again()
+            self.redirect(self.get_login_url())
+            return
+        groups, options = self.current_user.get("groups", []), self.state.options
+        if options.teachers in groups and is_get and not self.site.is_teachers:
+            self.redirect(self.site.prefix + TEACH)
+            return
+        if (options.teachers if self.site.is_teachers else options.students) not in groups:
+            raise HTTPError(403)
+        # A hand-in never waits for the class to be read.
+        if is_get or self.site.is_teachers:
+            await self.state.refresh()
+        super().prepare()
+
+    def check_xsrf_cookie(self) -> None:
+        try:
+            super().check_xsrf_cookie()
+        except HTTPError:
+            self._log_in_again()
+
+    def finish(self, chunk: Any = None) -> Any:
+        # On a Hub with one origin, a student's page must not be able to open this one and read it.
+        if not self._headers_written:
+            self.set_header("Cross-Origin-Opener-Policy", "noopener-allow-popups")
+        return super().finish(chunk)
+
+    @property
+    def _is_script(self) -> bool:
+        # Browsers send this header only over HTTPS or to this computer.
+        is_navigation = self.request.headers.get("Sec-Fetch-Mode", "navigate") == "navigate"
+        return not is_navigation or self._is_from_script
+
+    def _log_in_again(self) -> None:
+        """A form from before a restart leads to the login page. A script's request is refused."""
+        if self._is_script:
+            raise HTTPError(403)
+        self.redirect(self.site.prefix + AGAIN, status=303)
+        raise Finish

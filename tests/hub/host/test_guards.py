@@ -6,9 +6,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from threading import Timer
 
 import psutil
 import pytest
@@ -195,8 +195,11 @@ def test_a_forked_kernel_is_like_any_other(eve, bob):
     assert "image/png" in bob.run(
         f"{plot}print(*get_ipython().display_formatter.format(figure)[0])"
     )
-    Timer(1, bob.ask, ["POST", f"api/kernels/{bob.kernel_id}/interrupt"]).start()
-    assert "KeyboardInterrupt" in bob.run("import time; time.sleep(60)")
+    with ThreadPoolExecutor() as pool:
+        sleeping = pool.submit(bob.run, "import time; open('asleep', 'w'); time.sleep(60)")
+        wait_for((bob.home / ASSIGNMENT / "asleep").exists, "the cell to start")
+        bob.ask("POST", f"api/kernels/{bob.kernel_id}/interrupt")
+        assert "KeyboardInterrupt" in sleeping.result()
     bob.ask("POST", f"api/kernels/{bob.kernel_id}/restart").raise_for_status()
     bob.open_notebook(NOTEBOOK)
     assert "NameError" in bob.run("figure")

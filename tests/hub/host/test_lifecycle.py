@@ -66,16 +66,34 @@ def nginx(scratch, port, hub, certificate):
             process.terminate()
 
 
-@pytest.fixture
-def old_hub(request, tmp_path):
+@contextmanager
+def restored_hub(stored_format, tmp_path):
     """The class and homes of this format, put back as the manual says for a backup."""
-    with tarfile.open(REPOSITORY / f"tests/fixtures/hub-format-{request.param}.tar.xz") as archive:
+    with tarfile.open(REPOSITORY / f"tests/fixtures/hub-format-{stored_format}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="tar")
     hub = Hub(tmp_path)
     hub.root, hub.prefix = tmp_path / "class", "old-"
     hub_id = json.loads((hub.root / "hub/accounts.json").read_bytes())["hub_id"]
     shutil.move(tmp_path / "home", f"/var/lib/regmetrics-{hub_id}/home")
     with hub.removed_afterwards():
+        yield hub
+
+
+@pytest.fixture
+def old_hub(tmp_path):
+    with restored_hub(1, tmp_path) as hub:
+        yield hub
+
+
+@pytest.fixture(scope="module")
+def contained_hub(root, tmp_path_factory):
+    """A Hub of format 2, as in a container: its processes see no cgroups and no loop devices."""
+    cover = "mount -t tmpfs none /sys/fs/cgroup; "
+    cover += "for device in /dev/loop*; do mount --bind /dev/null $device; done"
+    wrapper = ["unshare", "--mount", "sh", "-c", f'{cover}; exec "$@"', "sh"]
+    with restored_hub(2, tmp_path_factory.mktemp("contained")) as hub:
+        hub.prefix, hub.earlier_passwords = "two-", hub.passwords()
+        hub.start(None, "--memory=512", "--disk=20", wrapper=wrapper)
         yield hub
 
 
@@ -86,12 +104,9 @@ def is_alive(process):
         return False
 
 
-@pytest.mark.parametrize("old_hub", [2], indirect=True)
-def test_a_hub_of_format_2_keeps_its_passwords_homes_hand_ins_and_open_exam(old_hub):
-    hub, passwords = old_hub, old_hub.passwords()
-    hub.prefix = "two-"
-    hub.start(None)
-    assert hub.passwords() == passwords
+def test_a_hub_of_format_2_keeps_its_passwords_homes_hand_ins_and_open_exam(contained_hub):
+    hub = contained_hub
+    assert hub.passwords() == hub.earlier_passwords
     nuria, omar = hub.member("Núria Sample").log_in(), hub.member("Omar Sample").log_in()
     assert omar.read("notes.txt") == "never handed in"
     assert "Núria Sample" in text_of(nuria.visit(f"feedback/{ASSIGNMENT}/feedback.html"))
@@ -106,7 +121,18 @@ def test_a_hub_of_format_2_keeps_its_passwords_homes_hand_ins_and_open_exam(old_
     assert totals["Omar Sample", "exam"] == "0"
 
 
-@pytest.mark.parametrize("old_hub", [1], indirect=True)
+def test_with_no_cgroups_and_no_loop_devices_memory_and_homes_are_measured(contained_hub):
+    hub = contained_hub
+    assert hub.said().count("measured, not") == 2
+    omar = hub.member("Omar Sample").log_in()
+    hog = "import time; held = b'x' * 350 * 2**20; time.sleep(300)"
+    omar.run(f"import subprocess; [subprocess.Popen(['python', '-c', {hog!r}]) for _ in 'ab']")
+    wait_for(lambda: f"{omar.username} went over 512 MB" in hub.said(), "the cap")
+    omar.shell("head -c 30M /dev/zero > large")
+    wait_for(lambda: not omar.processes(), "his server to stop")
+    omar.log_in().delete("large")
+
+
 def test_a_hub_of_format_1_goes_on_under_a_path_behind_nginx(old_hub, certificate, tmp_path):
     hub, port = old_hub, random_port()
     passwords, before = hub.passwords(), hand_ins(hub.root, "old-nuria.sample")
@@ -140,7 +166,11 @@ def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
         hub.url, hub.certificate = hub.url.replace("http", "https"), str(certificate[0])
         hub.start(["Name,Email", "Ana Gil,ana@example.org", "Pau Mas,pau@example.org"], *https)
         ana, pau, teacher = map(hub.member, ["Ana Gil", "Pau Mas", "Teacher"])
+        # Her home was filled beforehand, so her login has nothing to deliver.
+        stamp = ana.home / ASSIGNMENT / "regmetrics/version.txt"
+        filled_at = stamp.stat().st_mtime_ns
         ana.log_in().save("draft.txt", "never handed in")
+        assert stamp.stat().st_mtime_ns == filled_at
         ana.hand_in()
         assert teacher.is_let_in()
         teacher.press("hand-ins-are")
@@ -172,6 +202,7 @@ def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
         assert "stop it first" in hub.command("hub", hub.root, "--remove", check=False).stderr
         ana.shell(f"ln -s '{hub.root}/gradebook.db' link; touch nbgrader_config.py")
         ana.shell("mkdir -p shut/in; mkfifo shut/pipe; chmod 0 shut")
+        ana.shell(f"mkfifo {ASSIGNMENT}/.draft; rm {NOTEBOOK}")
         ana.shell("setsid sleep 300 >/dev/null 2>&1 &")
         processes = [*ana.processes(), *psutil.Process(hub.process.pid).children(recursive=True)]
         page, passwords = teacher.visit(""), hub.passwords()
@@ -184,6 +215,7 @@ def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
         # As after a reboot, no home is mounted. This time, students have the network.
         subprocess.run(["umount", ana.home], check=True)
         hub.start(None, *https, "--idle=0.1", "--internet")
+        assert (ana.home / NOTEBOOK).is_file()
         assert hub.passwords() == passwords
         assert "/hub/login" in teacher.press("hand-ins-are", page).url
         assert ana.log_in().read("draft.txt") == "never handed in"
@@ -205,23 +237,6 @@ def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
         assert {path.lstat().st_uid for path in hub.root.rglob("*")} == {OWNER}
 
 
-def test_with_no_cgroups_and_no_loop_devices_memory_and_homes_are_measured(tmp_path):
-    # As in a container. Both are covered only for the Hub's own processes.
-    cover = "mount -t tmpfs none /sys/fs/cgroup; "
-    cover += "for device in /dev/loop*; do mount --bind /dev/null $device; done"
-    wrapper = ["unshare", "--mount", "sh", "-c", f'{cover}; exec "$@"', "sh"]
-    with sample_hub(tmp_path) as hub:
-        hub.start(["Eve Sample"], "--memory=512", "--disk=20", wrapper=wrapper)
-        assert hub.said().count("measured, not") == 2
-        eve = hub.member("Eve Sample").log_in()
-        hog = "import time; held = b'x' * 350 * 2**20; time.sleep(300)"
-        eve.run(f"import subprocess; [subprocess.Popen(['python', '-c', {hog!r}]) for _ in 'ab']")
-        wait_for(lambda: "went over 512 MB" in hub.said(), "the cap")
-        eve.shell("head -c 30M /dev/zero > large")
-        wait_for(lambda: not eve.processes(), "her server to stop")
-        eve.log_in().delete("large")
-
-
 def test_all_that_is_missing_is_named_before_anything_changes(tmp_path):
     with sample_hub(tmp_path) as hub:
         command = [PROGRAM, *hub.serving(["Ana Gil"])]
@@ -232,6 +247,11 @@ def test_all_that_is_missing_is_named_before_anything_changes(tmp_path):
         without_mounts = ["setpriv", "--bounding-set=-sys_admin", *command]
         result = subprocess.run(without_mounts, capture_output=True, encoding="utf-8", timeout=300)
         assert "answers cannot be hidden" in result.stderr
+        # It is `nobody` there, and can still run a Python that is in root's home.
+        as_nobody = ["unshare", "--user", *command]
+        assert (
+            "needs root: sudo" in subprocess.run(as_nobody, capture_output=True, text=True).stderr
+        )
         assert "not a class folder" in hub.command("hub", tmp_path, check=False).stderr
         assert "JupyterHub starts this" in hub.command("service", hub.root, check=False).stderr
         assert not (hub.root / "hub").exists()

@@ -13,12 +13,10 @@ import requests
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from support.browser import chromium
-from support.hub import ASSIGNMENT, NOTEBOOK, command, grades, hand_ins, points_of_mae
+from support.hub import ASSIGNMENT, NOTEBOOK, command, grades, hand_ins, new_class, points_of_mae
 from support.hub_loop import Loop
 from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
 from support.hub_stock import stock_hub
-
-from regmetrics.hub.service.state import ACTIONS_A_MINUTE
 
 ANA, BOB = "ana@school.example", "bob"
 GROUPS = {"metrics-teachers": ["tess"], "metrics-students": [ANA, BOB, "late"]}
@@ -33,10 +31,8 @@ service._ServiceSpawner = partial(service._ServiceSpawner, poll_interval=1)
 
 @pytest.fixture(scope="module")
 def classes(tmp_path_factory):
-    classes = {name: tmp_path_factory.mktemp(name) / "class" for name in ["metrics", "other"]}
-    for root in classes.values():
-        command("new", root)
-    return classes
+    names = ["metrics", "other"]
+    return {name: new_class(tmp_path_factory.mktemp(name) / "class") for name in names}
 
 
 @pytest.fixture(scope="module")
@@ -280,5 +276,5 @@ def test_a_button_pressed_after_logging_out_leads_to_the_login_page(bob, root):
 
 
 def test_too_many_tries_are_refused(bob):
-    answers = [text_of(bob.visit("open")) for _ in range(ACTIONS_A_MINUTE + 1)]
+    answers = [text_of(bob.visit("open")) for _ in range(21)]
     assert "too many tries" in answers[-1]

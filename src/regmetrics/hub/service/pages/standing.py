@@ -1,0 +1,50 @@
+"""Where a student stands in an assignment. Their own page and the teacher's all show this."""
+
+from datetime import datetime
+from pathlib import Path
+
+from regmetrics.classroom.folder import TIMESTAMP
+from regmetrics.hub.service.exchange.boxes import Box, read_note, time_of
+from regmetrics.hub.service.state import ServiceState
+from regmetrics.kit.language import N_
+
+
+class Receipt:
+    def __init__(self, box: Box, hand_in: Path, due: datetime | None) -> None:
+        self.hand_in, self.time = hand_in, time_of(hand_in)
+        self.is_late = bool(due and self.time > due)
+        self.is_emptier = box.is_emptier(hand_in)
+
+    @property
+    def files(self) -> list[str]:
+        paths = (path for path in self.hand_in.rglob("*") if path.is_file())
+        names = (path.relative_to(self.hand_in).as_posix() for path in paths)
+        return sorted(name for name in names if name != TIMESTAMP)
+
+
+class Standing:
+    """`latest` is the receipt of the hand-in that counts, if there is one."""
+
+    def __init__(self, state: ServiceState, student: str, assignment: str) -> None:
+        self.student, self.assignment, self.name = student, assignment, state.name_of(student)
+        self.due = state.due(student, assignment)
+        self._box = state.exchange.box(student)
+        self._hand_ins = self._box.hand_ins(assignment)
+        self.latest = Receipt(self._box, self._hand_ins[-1], self.due) if self._hand_ins else None
+        self.feedback = self._box.feedback(assignment)
+        graded = read_note(state.folder.path("feedback", student, assignment) / TIMESTAMP)
+        self.awaits_grading = bool(self.latest and self.latest.hand_in.name != graded)
+
+    @property
+    def receipts(self) -> list[Receipt]:
+        """The newest first."""
+        return [Receipt(self._box, hand_in, self.due) for hand_in in reversed(self._hand_ins)]
+
+    @property
+    def stage(self) -> str:
+        if not self.latest:
+            return N_("Started") if self._box.delivered() else N_("Not started")
+        if self.awaits_grading:
+            return N_("Handed in")
+        is_returned = self.feedback and self.feedback.name == self.latest.hand_in.name
+        return N_("Feedback returned") if is_returned else N_("Graded")
