@@ -20,7 +20,7 @@ Unconfined = Annotated[
 def grade(
     directory: ClassDir,
     download: Annotated[
-        Path | None,
+        list[Path] | None,
         typer.Option(
             "--download",
             "--moodle",
@@ -29,7 +29,7 @@ def grade(
         ),
     ] = None,
     worksheet: Annotated[
-        Path | None,
+        list[Path] | None,
         typer.Option(metavar="CSV", help="Moodle's grading worksheet, or Canvas's gradebook."),
     ] = None,
     assignment: Annotated[
@@ -47,6 +47,9 @@ def grade(
     unconfined: Unconfined = False,
 ) -> None:
     """Grade what is new or changed; write marks, feedback and the class report."""
+    for option, given in (("--download", download), ("--worksheet", worksheet)):
+        if given and len(given) > 1:
+            raise UserError(f"{option} is given more than once; run `grade` once for each file.")
     # Nearly all that this command makes lives to its end, so looking for garbage is wasted time.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
@@ -58,8 +61,8 @@ def grade(
     with collected(folder):
         grade_and_report(
             folder,
-            download=download,
-            worksheet=worksheet,
+            download=download[0] if download else None,
+            worksheet=worksheet[0] if worksheet else None,
             assignment=assignment,
             auto_only=auto_only,
             yes=yes,

@@ -16,6 +16,8 @@ from regmetrics.lms.systems import read_sheet
 class _StoredLog(msgspec.Struct, omit_defaults=True):
     latest: str
     assignments: dict[str, AssignmentLog] = {}
+    written: list[str] = []
+    """The digest of each file of grades that we have written, to know it if it is given back."""
     imported: dict[str, list[StudentUpload]] = {}
     """Format 1 has only this."""
 
@@ -32,11 +34,14 @@ class ImportLog:
             cause = f"{self._path} is damaged; delete it, and give the download again."
             raise UserError(cause) from error
         self.latest, self.assignments = stored.latest, stored.assignments
+        self.written = set(stored.written)
         for name, uploads in stored.imported.items():
             self.assignments[name] = AssignmentLog({one.key: one for one in uploads})
 
     def save(self) -> None:
-        stored = msgspec.json.encode(_StoredLog(self.latest, self.assignments))
+        stored = msgspec.json.encode(
+            _StoredLog(self.latest, self.assignments, sorted(self.written))
+        )
         write_if_changed(self._path, msgspec.json.format(stored, indent=1))
 
     def of(self, assignment: str) -> AssignmentLog:

@@ -139,3 +139,9 @@ def test_anonymous_canvas_is_graded_with_students_kept_apart(folder):
     bring(folder, {"anon_aB3dE_901_sums.ipynb": ANA, "LATE_anon_Ab3De_902_sums.ipynb": PAU})
     assert sorted(submitted(folder).values()) == [ANA, PAU]
     assert len(send(folder, {}).notes[canvas_upload.NO_ROW]) == 2
+
+
+def test_our_own_file_is_refused_as_the_gradebook(folder):
+    canvas_round(folder, "", 8)
+    with pytest.raises(UserError, match="wrote for you to upload"):
+        bring(folder, None, folder.root / canvas_upload.GRADEBOOK)

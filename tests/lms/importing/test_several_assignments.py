@@ -2,12 +2,13 @@ import io
 from dataclasses import replace
 
 import pytest
-from support.downloads import bring, notebook, send, submitted
+from support.downloads import bring, cli, notebook, send, submitted
 from support.marks import empty_class, file_times, read_csv, results, submission
 from support.moodle import download, row, worksheet
 
 from regmetrics.errors import UserError
-from regmetrics.lms.export import upload_files
+from regmetrics.lms.export import upload_files, with_absent
+from regmetrics.lms.import_log import ImportLog
 from regmetrics.reports.grades import write_grades
 from regmetrics.sentences import translated
 
@@ -159,3 +160,23 @@ def test_canvass_gradebook_gives_the_name_by_which_a_loose_notebook_finds_its_st
     bring(folder, {"gilana_11_901_sums.ipynb": notebook()}, sheet, assignment="first")
     bring(folder, {"sums.ipynb": notebook("Ana Gil")}, assignment="resit")
     assert folder.students("resit") == ["gilana-11"]
+
+
+@pytest.mark.parametrize("email", ["noa@x.invalid", ""])
+def test_a_student_absent_from_two_assignments_has_one_id(folder, email):
+    moodle(folder, {1: ("Ana", ""), 2: ("Noa", email)}, handing_in=[1], assignment="first")
+    moodle(folder, {7: ("Ana", ""), 8: ("Noa", email)}, handing_in=[7], assignment="resit")
+    for name in ("first", "resit"):
+        graded = replace(results(submission("ana-1")), name=name)
+        assert with_absent(ImportLog(folder), graded).absent == {"noa-2": "Noa"}
+
+
+def test_our_feedback_is_refused_for_its_true_cause(folder):
+    with pytest.raises(UserError, match="holds no notebook"):
+        moodle(folder, {1: ("Ana", "")}, "feedback.html", has_sheet=False)
+
+
+@pytest.mark.parametrize("option", ["--download", "--worksheet"])
+def test_a_second_file_of_a_kind_is_refused(folder, option):
+    with pytest.raises(UserError, match=f"{option} is given more than once"):
+        cli("grade", folder.root, option, "a", option, "b")

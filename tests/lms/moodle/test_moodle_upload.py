@@ -71,9 +71,20 @@ def test_a_waiting_answer_holds_the_grade_back_unless_auto_only(folder):
     fetch(folder, {"Ana_1": "x"}, [row(1, "Ana")])
     marks = {"1": [automatic(3), written()]}
     assert send(folder, marks).notes == {outgoing.WAITING: ["Ana"]}
-    assert sent(folder) == {}
-    send(folder, marks, auto_only=True)
+    assert sent(folder) == {} and "no final mark yet" in send(folder, marks).contents
+    assert "where 6 points are the full grade" in send(folder, marks, auto_only=True).contents
     assert sent(folder) == {1: "5.00"}
+    assert send(folder, marks).notes == {outgoing.WAITING: ["Ana"]}
+
+
+def test_our_own_worksheet_is_refused_even_if_old_and_saved_by_a_spreadsheet(folder, site):
+    ours = read_csv(folder.root / upload.WORKSHEET)
+    lines = [";".join(cells) for cells in [ours[0], *(one.values() for one in reversed(ours))]]
+    (saved := folder.root.parent / "saved.csv").write_text("\n".join(lines).replace(".00", ""))
+    go_round(folder, site, {})
+    for path in (folder.root / upload.WORKSHEET, saved):
+        with pytest.raises(UserError, match="wrote for you to upload"):
+            bring(folder, None, path)
 
 
 def test_automatic_marks_alone_keep_a_written_mark_and_a_late_penalty(folder):

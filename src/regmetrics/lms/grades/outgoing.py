@@ -8,7 +8,7 @@ from regmetrics.kit.language import N_
 from regmetrics.lms.downloads.uploads import StudentUpload
 from regmetrics.lms.grades.history import AssignmentLog
 from regmetrics.lms.grades.sheet import GradeSheet, Participant
-from regmetrics.marks.results import AssignmentResults
+from regmetrics.marks.results import AssignmentResults, Submission
 from regmetrics.reports.round_outcome import NotesByText
 
 WAITING = N_("No grade sent, as a written answer is waiting for its mark")
@@ -42,16 +42,13 @@ class Outgoing:
     def maximum(self, upload: StudentUpload) -> float:
         """The points that the mark is out of."""
         submission = self.graded[upload.student]
-        if not self._is_automatic(upload):
-            return submission.max_score
-        exercises = (one for notebook in submission.notebooks for one in notebook.exercises)
-        return sum(one.max_score for one in exercises if one.is_automatic)
+        return automatic_points(submission) if self._is_automatic(upload) else submission.max_score
 
     def grade_for(self, one: Participant, upload: StudentUpload, label: str) -> float | None:
         """None where the row must stay as it is. NotesByText name the student as `label`."""
-        submission, history = self.graded[upload.student], self.log.history(one.key)
+        submission = self.graded[upload.student]
         if submission.waiting and not self._is_automatic(upload):
-            self.notes[WITHDRAWN if one.grade or history.offered else WAITING].append(label)
+            self.notes[WITHDRAWN if one.grade else WAITING].append(label)
             return None
         if not (maximum := self.maximum(upload)):
             self.notes[NO_POINTS].append(label)
@@ -94,6 +91,11 @@ class Outgoing:
         if history.seen_work in (None, upload.fingerprint):
             return False, KEPT
         return True, REPLACED
+
+
+def automatic_points(submission: Submission) -> float:
+    exercises = (one for notebook in submission.notebooks for one in notebook.exercises)
+    return sum(one.max_score for one in exercises if one.is_automatic)
 
 
 def held_back(one: Participant, upload: StudentUpload) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from hashlib import sha256
 from math import floor
 
 from regmetrics.kit.names import name_key
@@ -117,6 +118,17 @@ def match(
         elif own and name_key(own.name).startswith(group):
             pairs.append((participant, own))
     return pairs
+
+
+def table_digest(table: Table) -> str:
+    """Stands for what a table says, however a spreadsheet has saved or sorted it."""
+
+    def plain(cell: str) -> str:
+        return name_key(cell) if (number := read_number(cell.strip())) is None else f"{number:.2f}"
+
+    rows = [table.header, *(row.cells for row in table.rows)]
+    said = sorted(list(filter(None, map(plain, cells))) for cells in rows)
+    return sha256(ascii(said).encode()).hexdigest()[:16]
 
 
 def read_number(text: str) -> float | None:

@@ -8,15 +8,24 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.kit.language import N_
 from regmetrics.lms.downloads.archive import Archive
 from regmetrics.lms.downloads.uploads import Download, StudentUpload
-from regmetrics.lms.grades.sheet import GradeSheet, match
+from regmetrics.lms.grades.sheet import GradeSheet, match, table_digest
 from regmetrics.lms.import_log import ImportLog
 from regmetrics.lms.importing.student_ids import give_student_ids
 from regmetrics.lms.importing.which_assignment import which_assignment
-from regmetrics.lms.systems import numbers_each_assignment, read_download, read_sheet
+from regmetrics.lms.systems import (
+    numbers_each_assignment,
+    read_download,
+    read_sheet,
+    recognise_sheet,
+)
 from regmetrics.sentences import Sentence
 from regmetrics.submissions.archives import megabytes
 
 NOT_IN_DOWNLOAD = N_("Not in this download, so their earlier work stands")
+OUR_OWN = N_(
+    "{file} is a file that regmetrics wrote for you to upload; give the worksheet or gradebook "
+    "as you download it from your school's system."
+)
 TOO_LARGE = N_("Left out, as their files are past the limit of {megabytes} MB (submission_mb)")
 
 
@@ -39,6 +48,8 @@ class ImportPlan:
         self.folder, self.worksheet, self.log = folder, worksheet, ImportLog(folder)
         self.files = ", ".join(path.name for path in (zipped, worksheet) if path)
         self.archive, self.download = None, Download("", [])
+        if worksheet and table_digest(table := recognise_sheet(worksheet)[1]) in self.log.written:
+            raise table.refusal(OUR_OWN)
         if zipped:
             self.archive = stack.enter_context(
                 closing(Archive(zipped, folder.settings.submission_mb))

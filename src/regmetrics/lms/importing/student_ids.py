@@ -68,6 +68,18 @@ def _clues(
     return found, {name for name, times in (handing_in | listed).items() if times > 1}
 
 
+def first_listed(log: ImportLog, sheet: GradeSheet) -> dict[str, Participant]:
+    """By key, each student's row in the first sheet to list them: one id for the always absent."""
+
+    def clue(its_sheet: GradeSheet, one: Participant) -> str:
+        # A label has the number too where the name is missing or shared.
+        return one.email or name_key(its_sheet.label(one))
+
+    sheets = [each for name in log.assignments if (each := log.sheet(name))]
+    first = {clue(each, one): one for each in reversed(sheets) for one in each.participants}
+    return {one.key: first.get(clue(sheet, one), one) for one in sheet.participants}
+
+
 def new_id(whose: StudentUpload | Participant, taken: Container[str]) -> str:
     """The system's number keeps namesakes apart."""
     name = "-".join(filter(str.isascii, words(whose.name)))[:60] or "participant"

@@ -11,7 +11,7 @@ from regmetrics.kit.cell_code import tasks_mark
 from regmetrics.kit.language import N_
 from regmetrics.lms.downloads.archive import Archive
 from regmetrics.lms.downloads.uploads import Download, StudentUpload
-from regmetrics.lms.downloads.work_files import tasks_marks_in
+from regmetrics.lms.downloads.work_files import NO_WORK, tasks_marks_in, work_of
 from regmetrics.lms.grades.sheet import GradeSheet
 from regmetrics.lms.import_log import ImportLog
 from regmetrics.lms.systems import read_sheet, recognise_sheet
@@ -56,6 +56,8 @@ def which_assignment(
     repeated = [name for name in fitting if _is_repeated(download.uploads, log.of(name).uploads)]
     if len(best := repeated or fitting) == 1:
         return best[0]
+    if not any(work_of(archive, upload) for upload in download.uploads):
+        raise archive.refusal(NO_WORK)
     raise archive.refusal(
         N_("Nothing in {file} tells which assignment it is for; choose one of: {names}."),
         in_terminal="Name it with --assignment.",
