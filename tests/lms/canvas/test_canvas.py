@@ -143,5 +143,5 @@ def test_anonymous_canvas_is_graded_with_students_kept_apart(folder):
 
 def test_our_own_file_is_refused_as_the_gradebook(folder):
     canvas_round(folder, "", 8)
-    with pytest.raises(UserError, match="wrote for you to upload"):
+    with pytest.raises(UserError, match="written here for you to upload"):
         bring(folder, None, folder.root / canvas_upload.GRADEBOOK)

@@ -175,6 +175,10 @@ def test_a_name_that_macos_zipped_keeps_its_accents(folder):
         ({"lessons/a.ipynb": BLANK, "week1/a.ipynb": BLANK, "start.py": ""}, "as the handout"),
         ({"handout/lessons/a.ipynb": BLANK, "handout/week1/a.ipynb": ANA}, "as the handout"),
         ({"week1/a.ipynb": BLANK, "start.py": ""}, "as the handout"),
+        (
+            {"lessons/a.ipynb": BLANK, "week1/more.zip": zipped({"a.ipynb": BLANK})},
+            "as the handout",
+        ),
         ({"gil_11_text.html": ""}, "only typed text"),
     ],
 )

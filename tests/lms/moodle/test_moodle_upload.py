@@ -83,7 +83,7 @@ def test_our_own_worksheet_is_refused_even_if_old_and_saved_by_a_spreadsheet(fol
     (saved := folder.root.parent / "saved.csv").write_text("\n".join(lines).replace(".00", ""))
     go_round(folder, site, {})
     for path in (folder.root / upload.WORKSHEET, saved):
-        with pytest.raises(UserError, match="wrote for you to upload"):
+        with pytest.raises(UserError, match="written here for you to upload"):
             bring(folder, None, path)
 
 

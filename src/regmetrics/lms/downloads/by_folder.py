@@ -70,7 +70,7 @@ def _is_one_copy_of_the_course(work: list[WorkFile], assignments: Collection[str
     if not all(folder and folder[-1] in ("lessons", *assignments) for folder in folders):
         return False
     # Students' zips, or their loose notebooks, may be in a folder named after the assignment.
-    if any(file.is_archive for file in work) or (len(folders) == 1 and _typed_names(work)):
+    if len(folders) == 1 and (any(file.is_archive for file in work) or _typed_names(work)):
         return False
     return len({folder[:-1] for folder in folders}) == 1
 

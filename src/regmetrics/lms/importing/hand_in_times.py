@@ -82,10 +82,10 @@ def set_column(
     gradebook: api.Gradebook, assignment: str, column: str, values: Mapping[str, object]
 ) -> None:
     """Change the "timestamp" or "extension" of these students' submissions, if they have one."""
-    for student, row in submission_rows(gradebook, assignment).items():
-        if student in values:
-            change = update(_SUBMISSIONS).filter_by(id=row.id).values({column: values[student]})
-            gradebook.db.execute(change)
+    its_id = select(_ASSIGNMENTS.c.id).filter_by(name=assignment).scalar_subquery()
+    for student, value in values.items():
+        change = update(_SUBMISSIONS).filter_by(assignment_id=its_id, student_id=student)
+        gradebook.db.execute(change.values({column: value}))
 
 
 def due_date(gradebook: api.Gradebook, assignment: str) -> Any:

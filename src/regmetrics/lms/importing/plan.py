@@ -23,7 +23,7 @@ from regmetrics.submissions.archives import megabytes
 
 NOT_IN_DOWNLOAD = N_("Not in this download, so their earlier work stands")
 OUR_OWN = N_(
-    "{file} is a file that regmetrics wrote for you to upload; give the worksheet or gradebook "
+    "{file} is a file that was written here for you to upload; give the worksheet or gradebook "
     "as you download it from your school's system."
 )
 TOO_LARGE = N_("Left out, as their files are past the limit of {megabytes} MB (submission_mb)")
