@@ -13,7 +13,7 @@ from regmetrics.lms.grades.outgoing import Outgoing, automatic_points
 from regmetrics.lms.grades.sheet import match, table_digest
 from regmetrics.lms.grades.teachers_edits import note_grades
 from regmetrics.lms.import_log import ImportLog
-from regmetrics.lms.importing.student_ids import first_listed, new_id
+from regmetrics.lms.student_identity import first_listed, new_id
 from regmetrics.lms.systems import SYSTEMS, recognise_sheet
 from regmetrics.marks.results import AssignmentResults
 from regmetrics.reports.formats import points

@@ -10,8 +10,8 @@ from regmetrics.lms.downloads.archive import Archive
 from regmetrics.lms.downloads.uploads import Download, StudentUpload
 from regmetrics.lms.grades.sheet import GradeSheet, match, table_digest
 from regmetrics.lms.import_log import ImportLog
-from regmetrics.lms.importing.student_ids import give_student_ids
 from regmetrics.lms.importing.which_assignment import which_assignment
+from regmetrics.lms.student_identity import give_student_ids
 from regmetrics.lms.systems import (
     numbers_each_assignment,
     read_download,
