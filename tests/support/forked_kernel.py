@@ -50,6 +50,8 @@ def serve(address):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         for name in LIBRARIES:
             import_module(name)
+        # pandas chooses this as it is imported: 20 in a kernel, and else the terminal's width.
+        import_module("pandas").set_option("display.max_columns", 20)
         print("ready", flush=True)
         os.dup2(2, 1)
         server.serve_forever()
