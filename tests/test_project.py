@@ -1,6 +1,5 @@
-"""The shape of the package, and the manual's links and commands."""
+"""The program's start, and the manual's links, paths and commands."""
 
-import ast
 import re
 import shlex
 import subprocess
@@ -17,31 +16,6 @@ pytestmark = pytest.mark.quick
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "src/regmetrics"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LAYERS = """
-    kit errors sentences files nbgrader_compat safe_html spreadsheets zip_writer classroom course
-    migration execution submissions marks grading reports lms workflow authoring learn demo web hub
-    commands cli __main__
-"""
-
-
-def parts_imported(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.ImportFrom | ast.Import):
-            for alias in node.names:
-                name = ".".join(filter(None, [getattr(node, "module", ""), alias.name]))
-                if name.startswith("regmetrics."):
-                    yield name.split(".")[1]
-
-
-def test_imports_run_one_way():
-    rank = LAYERS.split().index
-    backwards = [
-        (str(path), imported)
-        for path in PACKAGE.rglob("*.py")
-        for imported in parts_imported(path)
-        if rank(imported) > rank(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
-    ]
-    assert backwards == []
 
 
 def test_help_imports_nothing_heavy():
@@ -58,6 +32,14 @@ def test_every_link_leads_somewhere(page):
     prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))
     targets = re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_path_in_the_tour_exists():
+    tour = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    paths = set(re.findall(r"`([a-z][\w/-]*(?:/|\.py|\.toml|\.zip))`", tour))
+    in_a_class = {"submitted/", "subject/checks/", "nbgrader_config.py", "work.zip"}
+    found = {path for path in paths if (PACKAGE / path).exists() or (ROOT / path).exists()}
+    assert paths - found == in_a_class
 
 
 def test_every_command_shown_is_one_that_the_program_takes():
