@@ -116,3 +116,40 @@ def test_the_teacher_is_told_of_a_failing_master_and_of_an_assignment_in_r(cours
     assert "broken-test: NameError" in said and "in-r is not in Python" in said
     notes = record(courses[1], "ana", "week").notebooks["a"].notes
     assert [note.kind for note in notes] == ["model-fails"]
+
+
+# Each is worth 2 points, and the student's `half` is wrong on odd numbers.
+ENDINGS = {
+    "2 * (half(3) == 1.5)": 0,
+    "sum(half(n) == n / 2 for n in (3, 4))": 1,
+    "### BEGIN HIDDEN TESTS\n2 if half(3) == 1.5 else 0.25\n### END HIDDEN TESTS": 0.25,
+    "2 * (half(4) == 2)": 2,
+    "2 * (half(3) == 1.5);  # not shown": 2,
+    "half(3) == 1.5": 2,
+    "'0'": 2,
+    "if half(3) != 1.5:\n    0": 2,
+    "assert half(3) == 1.5\n2": 0,
+    "import sys\nif half(3) != 1.5:\n    print('odd', file=sys.stderr)\n2": 0,
+}
+
+
+def test_a_judged_test_is_scored_by_its_ending_as_any_other(tmp_path):
+    stock, ours = tmp_path / "stock", tmp_path / "ours"
+    cells = [answer("half", "def half(n):\n    return n / 2")]
+    for place, source in enumerate(ENDINGS):
+        cells += [check(f"plain-{place}", 2, source), check(f"judged-{place}", 2, source)]
+        cells[-1].metadata.tags = ["judged"]
+    for folder in (stock / "source/week", stock / "submitted/ana/week"):
+        folder.mkdir(parents=True)
+    (stock / "nbgrader_config.py").touch()
+    nbformat.write(new_notebook(cells=cells, metadata=KERNEL), stock / "source/week/a.ipynb")
+    run("nbgrader", "generate_assignment", "week", cwd=stock)
+    notebook = nbformat.read(stock / "release/week/a.ipynb", 4)
+    notebook.cells[0].source = "def half(n):\n    return n // 2"
+    nbformat.write(notebook, stock / "submitted/ana/week/a.ipynb")
+    shutil.copytree(stock, ours)
+    run("nbgrader", "autograde", "week", cwd=stock)
+    run("regmetrics", "grade", ours)
+    earned = marks(ours, "week")["ana"]
+    assert earned == marks(stock, "week")["ana"]
+    assert [earned["a", f"judged-{place}"] for place in range(len(ENDINGS))] == [*ENDINGS.values()]

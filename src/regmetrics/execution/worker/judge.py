@@ -1,16 +1,20 @@
 """Running a `judged` test cell outside the student's process, on stand-ins for their names."""
 
+import ast
 import builtins
 import io
+import sys
 import warnings
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import lru_cache, partial
 from types import CodeType
 from typing import Any
 
+from IPython.core.displayhook import DisplayHook
+
 from regmetrics.errors import UserError
 from regmetrics.execution.alarm import TimeLimit, wall_limit
-from regmetrics.execution.jobs import CellRun, Job, JobStep, MachineDoubt, Role
+from regmetrics.execution.jobs import CellRun, Job, JobStep, MachineDoubt, Output, Role
 from regmetrics.execution.problems import Problem
 from regmetrics.execution.worker.supervisor import Stopped, Supervisor
 from regmetrics.kit import cell_code, hidden_tests, subject, workspace
@@ -19,10 +23,19 @@ from regmetrics.kit.verdict import Failed
 from regmetrics.safe_html import printable
 
 _LONGEST_NAME = 200
+_TEST_FILE = "<test>"
 
 
 class _HiddenPart(BaseException):
     """A test has come to its hidden inputs, in a run that must not see them."""
+
+
+class _Complaints(io.StringIO):
+    """What the test itself prints on stderr, which to nbgrader fails it. A library's is dropped."""
+
+    def write(self, text: str) -> int:
+        is_the_tests = sys._getframe(1).f_code.co_filename == _TEST_FILE
+        return super().write(text) if is_the_tests else len(text)
 
 
 class _Namespace(dict[str, Any]):
@@ -63,7 +76,7 @@ class Judge:
         self._namespace = _Namespace(list(self._given))
 
     def run(self, step: JobStep) -> CellRun:
-        """The test passes only if it runs to its end."""
+        """The test earns marks only if it runs to its end. Its outputs say how many."""
         self._supervisor.last_problem = None
         hidden_tests.right_choices.clear()
         cell = self._run(step)
@@ -74,15 +87,18 @@ class Judge:
         return cell
 
     def _run(self, step: JobStep) -> CellRun:
+        complaints, result = _Complaints(), None
         try:
             with (
                 workspace.redirect(partial(self._ask, step)),
                 warnings.catch_warnings(action="ignore"),
                 redirect_stdout(io.StringIO()),
-                redirect_stderr(io.StringIO()),
+                redirect_stderr(complaints),
                 wall_limit(self._seconds),
             ):
-                exec(_compiled(step.source), self._namespace)
+                statements, last_expression = _compiled_test(step.source)
+                exec(statements, self._namespace)
+                result = eval(last_expression, self._namespace)
         except _HiddenPart:
             pass
         except Failed as failure:
@@ -97,7 +113,7 @@ class Judge:
             if fault := str(error) if isinstance(error, UnknownExercise) else subject.fault(error):
                 raise UserError(f"The checks cannot be used: {fault.rstrip('.')}.") from None
             return CellRun(error=type(error).__name__, cause=f"{type(error).__name__}: {error}")
-        return CellRun()
+        return CellRun(_outputs(complaints.getvalue(), result))
 
     def _ask(self, test: JobStep, request: dict[str, Any]) -> dict[str, Any]:
         self.ended_hidden.discard(test.index)
@@ -119,4 +135,27 @@ class Judge:
 
 @lru_cache(maxsize=256)
 def _compiled(source: str) -> CodeType:
-    return compile(cell_code.parse(source) or source, "<test>", "exec")
+    return compile(cell_code.parse(source) or source, "<given>", "exec")
+
+
+@lru_cache(maxsize=256)
+def _compiled_test(source: str) -> tuple[CodeType, CodeType]:
+    """Its statements, and the expression whose value a notebook would show as its result."""
+    body = (cell_code.parse(source) or ast.parse(source)).body
+    result = ast.parse("None", mode="eval")
+    is_quiet = ";" in source and DisplayHook.semicolon_at_end_of_expression(source)
+    if body and isinstance(last := body[-1], ast.Expr) and not is_quiet:
+        body, result = body[:-1], ast.Expression(last.value)
+    return compile(ast.Module(body, []), _TEST_FILE, "exec"), compile(result, _TEST_FILE, "eval")
+
+
+def _outputs(complaints: str, result: Any) -> list[Output]:
+    """The outputs by which nbgrader scores a cell."""
+    outputs: list[Output] = []
+    if complaints:
+        outputs.append({"output_type": "stream", "name": "stderr", "text": complaints})
+    # nbgrader takes a result for a score if its text reads as a number.
+    with suppress(ValueError):
+        score = float(repr(result))
+        outputs.append({"output_type": "execute_result", "data": {"text/plain": repr(score)}})
+    return outputs
