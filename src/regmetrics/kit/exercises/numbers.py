@@ -107,7 +107,7 @@ class Numbers(Exercise):
             ask.steps,
             may_show_right_values=self.practice,
         )
-        advice = _("Go through the steps again one at a time, or open a hint.")
+        advice = _("Go through the steps again one at a time.")
         otherwise = Cause(unnamed(f"{advice} {_(self.advice)}"))
         verdict = rules.diagnose(evidence, what_happened.format(**fields), otherwise)
         return replace(verdict, detail=detail)
