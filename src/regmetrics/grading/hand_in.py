@@ -61,9 +61,12 @@ def prepare(
 ) -> HandIn:
     """Find the student's notebook for each master, and make a job that runs it."""
     digest, files = reader.digest(), reader.files
+    # The teacher may have mended a file since students got their copies.
+    released = folder.path("release", ".", assignment.name)
+    given = [*assignment.files.values(), *(released / name for name in assignment.files)]
     try:
         reader.open_archives()
-        found = find_notebooks(files, assignment.masters, folder.lessons)
+        found = find_notebooks(files, assignment.masters, folder.lessons, given)
         rebuilt = {name: rebuild(each.match) for name, each in found.items() if each.match}
     except Exception as error:
         # Whatever is wrong with one submission, the rest of the class is graded.

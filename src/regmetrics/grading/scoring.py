@@ -95,7 +95,8 @@ def _score_notebook(master: Master, hand_in: HandIn, run: NotebookRun) -> Notebo
                 notes.append(note(Flagged.CHANGED_LATER, title=title))
     unanswered = [slot.grade_id for slot in master.answer_slots if not rebuilt.answer(slot)]
     is_begun = len(unanswered) < len(master.answer_slots)
-    if master.is_judged and master.model_name and is_begun and not run.typed_name.strip():
+    lacks_name = not (run.failure or run.typed_name.strip())
+    if master.is_judged and master.model_name and is_begun and lacks_name:
         notes.append(note(Flagged.NO_NAME))
     flagged = (_MAY_COST if has_lost else ()) + (() if master.is_judged else _NOT_AS_STOCK)
     notes = [

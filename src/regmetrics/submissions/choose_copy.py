@@ -32,8 +32,10 @@ class Found:
     notes: list[Note] = field(default_factory=list)
 
 
-def find_notebooks(files: SubmittedFiles, masters: list[Master], lessons: Path) -> dict[str, Found]:
-    """Notes that concern no master in particular are added to `files`."""
+def find_notebooks(
+    files: SubmittedFiles, masters: list[Master], lessons: Path, given: list[Path]
+) -> dict[str, Found]:
+    """`given` are the teacher's files. Notes that concern no one master are added to `files`."""
     found = {master.name: Found() for master in masters}
     copies: dict[str, dict[PurePosixPath, Match]] = {master.name: {} for master in masters}
     lessons_in_place = {}
@@ -68,23 +70,31 @@ def find_notebooks(files: SubmittedFiles, masters: list[Master], lessons: Path) 
             entry.notes.append(note(Flagged.LESSON, file=lessons_in_place[name]))
         elif not entry.notes:
             entry.notes.append(note(Flagged.MISSING))
-    _name_other_files(files, found)
+    _name_other_files(files, found, given)
     return found
 
 
-def _name_other_files(files: SubmittedFiles, found: dict[str, Found]) -> None:
+def _name_other_files(files: SubmittedFiles, found: dict[str, Found], given: list[Path]) -> None:
     """Where work seems to be missing, it may be in a file that cannot be graded."""
     whole = [name for name, each in found.items() if each.match and each.match.has_all_written()]
+    if len(whole) == len(found):
+        return
     documents = [
         str(path)
-        for path in files.content
+        for path, content in files.content.items()
         if path.suffix.lower() in _DOCUMENTS
         and path.name not in _HANDOUT
         and path.stem not in whole
         and _OUR_FOLDERS.isdisjoint(path.parts)
+        and not any(_is_copy(content, each) for each in given if each.suffix == path.suffix)
     ]
-    if documents and len(whole) < len(found):
+    if documents:
         files.notes.append(note(Flagged.OTHER_FILES, files=", ".join(documents[:10])))
+
+
+def _is_copy(content: bytes, original: Path) -> bool:
+    """Git and editors change the ends of lines unasked."""
+    return original.is_file() and content.splitlines() == original.read_bytes().splitlines()
 
 
 def _choose(
