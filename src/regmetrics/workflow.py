@@ -120,7 +120,7 @@ def _publish(
     from regmetrics.lms.export import with_absent, write_uploads
     from regmetrics.lms.import_log import ImportLog
     from regmetrics.reports.feedback import write_feedback
-    from regmetrics.reports.grades import write_grades
+    from regmetrics.reports.grades import write_grades, write_questions
     from regmetrics.reports.report import write_report
     from regmetrics.reports.round_outcome import Round
 
@@ -140,5 +140,6 @@ def _publish(
         uploads=uploads,
         report=write_report(folder, shown),
         grades=write_grades(folder, shown),
+        questions=write_questions(folder, shown),
         feedback=folder.root / folder.coursedir.feedback_directory,
     )

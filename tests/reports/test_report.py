@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from rich.console import Console
 from support.marks import automatic, read_csv, results, submission, written
 
+from regmetrics.course.secrecy.gate import MARKS, Gate
 from regmetrics.kit.language import use_language
 from regmetrics.marks.results import Answer, Diagnosis, HandMark, WrittenTask
 from regmetrics.reports import attention, figures
 from regmetrics.reports.console.results_table import show_results
 from regmetrics.reports.feedback import write_feedback
-from regmetrics.reports.grades import write_grades
+from regmetrics.reports.grades import write_grades, write_questions
 from regmetrics.reports.report import write_report
 from regmetrics.submissions.notes import Note
 
@@ -198,3 +199,20 @@ def test_each_group_of_alike_answers_is_an_item_of_its_own():
         (["teo"], "Say why: like the model answer"),
     ]
     assert attention.words(marks)["teo"] == ["alike"] and "zoe" not in attention.words(marks)
+
+
+def test_the_marks_by_question(folder):
+    ana = submission("ana", automatic(4.5), written(), name="=Ana")
+    week1 = results(ana, submission("pau"), absent={"eva": "Eva"})
+    rows = read_csv(write_questions(folder, [week1]))
+    assert list(rows[0]) == ["student", "name", "assignment", "handed_in", "sums/add", "sums/why"]
+    assert [list(row.values()) for row in rows] == [
+        ["ana", "'=Ana", "week1", "yes", "4.5", ""],
+        ["eva", "Eva", "week1", "no", "0", "0"],
+        ["pau", "pau", "week1", "yes", "6", "2"],
+    ]
+
+    path = write_questions(folder, [week1, replace(week1, name="resit", may_be_resit=True)])
+    marks = [(row["week1/sums/add"], row["resit/sums/add"]) for row in read_csv(path)]
+    assert marks == [("4.5", ""), ("0", ""), ("6", ""), ("", "4.5"), ("", ""), ("", "6")]
+    assert Gate(folder).refused({"copy.csv": path.read_bytes()}) == {"copy.csv": MARKS}

@@ -1,9 +1,9 @@
-"""grades.csv: a row for each student and assignment."""
+"""grades.csv and questions.csv: a row for each student and assignment."""
 
 from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
-from regmetrics.marks.results import AssignmentResults, Submission
+from regmetrics.marks.results import AssignmentResults, Status, Submission
 from regmetrics.reports import attention
 from regmetrics.reports.formats import MINUTE, points
 from regmetrics.spreadsheets import as_text, write_csv
@@ -14,16 +14,51 @@ COLUMNS = [
 ]
 # These follow the notebooks, so that older columns keep their places.
 LAST_COLUMNS = ["mark", "attention"]
+GRADES_FILE, QUESTIONS_FILE = "grades.csv", "questions.csv"
 
 
 def write_grades(folder: ClassFolder, assignments: list[AssignmentResults]) -> Path:
     rows = [row for results in assignments for row in _rows(results, len(assignments) > 1)]
     used = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
     header = sorted(used, key=lambda name: name in LAST_COLUMNS and 1 + LAST_COLUMNS.index(name))
+    return _write(folder.root / GRADES_FILE, header, rows)
+
+
+def write_questions(folder: ClassFolder, assignments: list[AssignmentResults]) -> Path:
+    """A column for each question, before any late penalty. An answer that waits has no mark."""
+    rows = []
+    for results in assignments:
+        prefix = f"{results.name}/" if len(assignments) > 1 else ""
+        marks = {one.student: _by_question(one, prefix) for one in results.submissions}
+        no_work = {column: _absent_mark(results) for row in marks.values() for column in row}
+        names = {one.student: one.name for one in results.submissions} | results.absent
+        rows += [
+            {"student": student, "name": name, "assignment": results.name}
+            | {"handed_in": "yes" if student in marks else "no"}
+            | marks.get(student, no_work)
+            for student, name in sorted(names.items())
+        ]
+    header = ["student", "name", "assignment", "handed_in", *(key for row in rows for key in row)]
+    return _write(folder.root / QUESTIONS_FILE, list(dict.fromkeys(header)), rows)
+
+
+def _by_question(submission: Submission, prefix: str) -> dict[str, str]:
+    return {
+        f"{prefix}{book.name}/{one.id}": "" if one.status is Status.WAITING else points(one.score)
+        for book in submission.notebooks
+        for one in book.exercises
+    }
+
+
+def _write(path: Path, header: list[str], rows: list[dict[str, str]]) -> Path:
     table = [header, *([row.get(column, "") for column in header] for row in rows)]
-    path = folder.root / "grades.csv"
     write_csv(path, ([as_text(cell) for cell in row] for row in table))
     return path
+
+
+def _absent_mark(results: AssignmentResults) -> str:
+    """0, as in nbgrader's export, but for a resit: they may have had no need to sit it."""
+    return "" if results.may_be_resit else "0"
 
 
 def _rows(results: AssignmentResults, is_one_of_several: bool) -> list[dict[str, str]]:
@@ -46,9 +81,7 @@ def _rows(results: AssignmentResults, is_one_of_several: bool) -> list[dict[str,
         | {column(notebook.name): points(notebook.score) for notebook in submission.notebooks}
         for submission in results.submissions
     ]
-    # As in nbgrader's own export, an enrolled student with no work has 0. But a 0 in a resit that
-    # they need not sit could be taken for their mark.
-    nothing = "" if results.may_be_resit else "0"
+    nothing = _absent_mark(results)
     rows += [
         {"student": student, "name": name, "total": nothing, "waiting": "0", "handed_in": "no"}
         | ({"mark": nothing} if results.scale else {})

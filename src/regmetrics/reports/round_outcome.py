@@ -60,4 +60,5 @@ class Round:
     uploads: list[Uploads]
     report: Path
     grades: Path
+    questions: Path
     feedback: Path

@@ -11,6 +11,7 @@ from regmetrics.files import naming_full_disk
 from regmetrics.kit.language import _
 from regmetrics.lms.importing.undo import LastImport
 from regmetrics.reports import attention
+from regmetrics.reports.grades import GRADES_FILE, QUESTIONS_FILE
 from regmetrics.reports.report import overview
 from regmetrics.sentences import translated
 from regmetrics.web.grading_process import marks_digests
@@ -119,9 +120,9 @@ class ImportAgreement(Page):
 
 class FileToUpload(Page):
     def get(self) -> None:
-        """One of an assignment's files to upload, by its name; or else the class's grades.csv."""
+        """One of an assignment's files to upload, by its name; or else a class's table of marks."""
         name, assignment = (self.get_argument(key, "", False) for key in ("name", "assignment"))
-        if not assignment and name != "grades.csv":
+        if not assignment and name not in (GRADES_FILE, QUESTIONS_FILE):
             raise web.HTTPError(404)
         digests = marks_digests(self.folder, self.results().values())
         prepared = self.site.grading.prepared(assignment, digests)

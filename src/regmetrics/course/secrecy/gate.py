@@ -38,10 +38,10 @@ _CHECK_FILE = re.compile(rf"{subject.FOLDER}/(checks/[\w/]+\.py|translations/\w+
 _DECLARES_EXERCISES = re.compile(rb"(?m)^EXERCISES\b")
 _COMPILED_PYTHON = re.compile(rb"(?s)..\r\n[\0-\3]\0\0\0")
 _ANSWER_CELL = re.compile(rb'"solution": ?true')
-# Our feedback pages and report; grades.csv, with any separator; and nbgrader's gradebook.
+# Our feedback pages and report; our tables of marks, with any separator; and nbgrader's gradebook.
 _MARKS = re.compile(
     rb'<meta name="generator" content="regmetrics"'
-    rb"|student\W+name\W+assignment\W+total\W+maximum\W+waiting"
+    rb"|student\W+name\W+assignment\W+(total\W+maximum\W+waiting|handed_in)"
     rb"|CREATE TABLE submitted_assignment"
 )
 

@@ -44,6 +44,7 @@ def show_round(outcome: Round) -> None:
     console.print()
     say(console, f"Class report: {outcome.report}")
     say(console, f"Marks:        {outcome.grades}")
+    say(console, f"By question:  {outcome.questions}")
     say(console, f"Feedback:     {outcome.feedback}")
     if any(one.waiting for results in outcome.assignments for one in results.submissions):
         say(console, "Next: mark the written answers with `regmetrics mark`, then grade again.")
