@@ -3,6 +3,7 @@
 import ast
 import json
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path, PurePosixPath
 from zipfile import ZipFile
@@ -14,6 +15,7 @@ from support.handing_in import stored_class
 from support.marks import read_csv
 
 from regmetrics.files import read_files, write_files
+from regmetrics.kit import exercises, subject, workspace
 from regmetrics.migration.subject_imports import moved_names, with_public_imports
 from regmetrics.migration.upgrade import open_class
 
@@ -127,3 +129,18 @@ def test_only_the_imports_of_a_teachers_file_change(old, new):
     path = PurePosixPath("checks/mine.py")
     rewritten = with_public_imports(old.encode(), path, {"checks", "data"})
     assert rewritten.decode() == (new or old)
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize("number", [1, 2])
+def test_the_projects_scores_get_their_labels(tmp_path, number):
+    folder = open_class(stored_class(number, tmp_path, parts=COURSE))
+    with subject.using(folder.subject(ASSIGNMENT)):
+        exercise = exercises.find("project-mae")
+        right = exercise.asks[0].right(*exercise.data())
+        for answer, mistake in (
+            (right.sort_values(), ""),
+            (dict(zip(right.index[::-1], right, strict=True)), "any.mislabelled"),
+        ):
+            with workspace.redirect(partial(workspace.answer, {"test_mae": answer})):
+                assert exercise.check().mistake == mistake

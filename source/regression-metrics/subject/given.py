@@ -13,6 +13,8 @@ def show_scores(models: Sequence[str], *names: str) -> None:
     for name in names:
         # The grader runs this in the student's process, where no check can be loaded.
         value = read_variable(name).value
+        if hasattr(value, "keys") and set(value.keys()) == set(models):
+            value = [value[model] for model in models]
         listed = value.values() if isinstance(value, dict) else value
         scores = list(listed) if isinstance(value, Collection) else []
         is_filled = len(scores) == len(models) and all(map(is_number, scores))

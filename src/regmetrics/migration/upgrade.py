@@ -28,6 +28,8 @@ from regmetrics.migration.subject_imports import with_public_imports
 
 _IMPORTS_THE_KIT = re.compile(rb"from regmetrics import kit|regmetrics\.kit")
 _IMPORTS_THE_CHECKS = re.compile(rb"regmetrics\.kit\.(checks|tasks)\b")
+_UNLABELLED_SCORES = b"lambda y, models: [formula(y, predicted) for predicted in models]"
+_LABELLED_SCORES = b"lambda y, models: pd.Series([formula(y, p) for p in models], data.BIKE_MODELS)"
 
 
 def open_class(root: Path, config: Config | None = None) -> ClassFolder:
@@ -105,10 +107,20 @@ def _update_assignment(folder: ClassFolder, assignment: str, is_format_1: bool) 
 
 
 def public_subject(files: Files) -> dict[str, bytes]:
-    """A subject's files, with the imports of today."""
+    """A subject's files, with the imports and the labels of today."""
     parts = {PurePosixPath(name.partition("/")[0]).stem for name in files}
     code = [name for name in files if name.endswith(".py")]
-    return {**files, **{n: with_public_imports(files[n], PurePosixPath(n), parts) for n in code}}
+    updated = {n: with_public_imports(files[n], PurePosixPath(n), parts) for n in code}
+    return {**files, **{name: _with_labelled_scores(updated[name]) for name in code}}
+
+
+def _with_labelled_scores(code: bytes) -> bytes:
+    """The project's lists did not say which model each score is of, so labels went unchecked."""
+    if _UNLABELLED_SCORES not in code or b"table[list(data.BIKE_MODELS)]" not in code:
+        return code
+    numpy = rb"(?m)^import numpy as np(\r?\n)"
+    code, imports = re.subn(numpy, rb"\g<0>import pandas as pd\1", code)
+    return code.replace(_UNLABELLED_SCORES, _LABELLED_SCORES) if imports else code
 
 
 def _rewrite(master: Path, content: bytes) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
+import pandas as pd
 
 from regmetrics.kit.author import N_, Ask, Choice, Formula, Mistake, Numbers, Section, figures
 
@@ -28,7 +29,7 @@ def _rentals(split: data.Split) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _each_model(formula: Formula) -> Formula:
-    return lambda y, models: [formula(y, predicted) for predicted in models]
+    return lambda y, models: pd.Series([formula(y, p) for p in models], data.BIKE_MODELS)
 
 
 def _scores(name: str, metric: Metric, split: data.Split) -> Ask:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regmetrics.kit.diagnosis.labels import Difference, first_difference, is_table
 from regmetrics.kit.diagnosis.mistakes import Formula
 from regmetrics.kit.probe.plain import Opaque, encode, is_number
 from regmetrics.kit.probe.records import CallRecord
@@ -32,9 +33,14 @@ class Case:
     raises: type[Exception] | tuple[()] = ()
     # To how many decimals a typed value must agree.
     decimals: int = 0
+    # Whether the order of a table's rows counts, or the column by which they are sorted.
+    ordered: bool | str = False
 
     def agrees(self, given: Any, right: Any) -> bool:
-        return agree(given, right)
+        return not self.difference(given, right) if is_table(right) else agree(given, right)
+
+    def difference(self, given: Any, right: Any) -> Difference | None:
+        return first_difference(given, right, agree, self.ordered)
 
     @cached_property
     def encoded(self) -> list[Any]:
@@ -163,7 +169,9 @@ def agree(given: Any, right: Any) -> bool:
         if not is_number(given) or math.isnan(right):
             return is_number(given) and math.isnan(given)
         return math.isclose(given, right, rel_tol=1e-6, abs_tol=0 if right else 1e-9)
-    if isinstance(right, dict | pd.DataFrame):
+    if is_table(right):
+        return not first_difference(given, right, agree)
+    if isinstance(right, dict):
         has_its_keys = isinstance(given, dict | pd.DataFrame | pd.Series) and (
             set(given.keys()) == set(right.keys())
         )

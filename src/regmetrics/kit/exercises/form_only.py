@@ -1,12 +1,13 @@
 """The check of an exam: it confirms that an answer has the right form, and no more."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from regmetrics.kit import workspace
-from regmetrics.kit.diagnosis import missing_answers, typed_values
+from regmetrics.kit.diagnosis import labelled_lists, missing_answers, typed_values
 from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.exercises.choice import Choice
@@ -26,7 +27,12 @@ def form_of(exercise: Exercise) -> dict[str, Any]:
         return {"arguments": [encode(argument) for argument in arguments]}
     if isinstance(exercise, Choice):
         return {"choice": exercise.name, "options": list(exercise.options)}
-    return {"lengths": {name: np.ndim(v) and len(v) for name, v in right_values(exercise).items()}}
+    values = right_values(exercise)
+    data = exercise.data() if isinstance(exercise, Numbers) else ()
+    return {
+        "lengths": {name: np.ndim(value) and len(value) for name, value in values.items()},
+        "lists": [name for name in values if labelled_lists.needs_a_list(values[name], data)],
+    }
 
 
 def right_values(exercise: Exercise) -> dict[str, Any]:
@@ -44,6 +50,8 @@ class FormOnly(Exercise):
     """One of: the length of each variable (0 for a number), a choice, or a function's arguments."""
 
     lengths: dict[str, int] = field(default_factory=dict)
+    # The variables that may not have labels.
+    lists: Sequence[str] = ()
     choice: str = ""
     options: tuple[str, ...] = ()
     arguments: list[Any] | None = None
@@ -56,6 +64,8 @@ class FormOnly(Exercise):
         for name, length in self.lengths.items():
             value = missing_answers.read_answer(name).value
             typed_values.as_numbers(name, value, like=range(length) if length else 0)
+            if name in self.lists:
+                labelled_lists.require_no_labels(name, value)
         if find_task(self.id):
             typed_name()
         message = _(

@@ -14,6 +14,7 @@ from typing import Any
 from regmetrics.kit import workspace
 from regmetrics.kit.diagnosis import as_text, missing_answers, rules
 from regmetrics.kit.diagnosis.evidence import MOST_ROWS_SHOWN, AnswerKind, Cause, Evidence
+from regmetrics.kit.diagnosis.labels import is_table
 from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, unnamed
 from regmetrics.kit.diagnosis.trials import Case, Raises, Trial, agree
 from regmetrics.kit.exercises.base import Answers, Exercise
@@ -54,6 +55,8 @@ class Function(Exercise):
     forbids: str = ""
     # Where the reference raises this, the student's function must too.
     raises: type[Exception] | tuple[()] = ()
+    # For a table: True if the task asks for an order of rows, or the column to sort them by.
+    ordered: bool | str = False
     # Each argument goes through one of these on its way to the student, or to a formula.
     student_gets: Callable[[Any], Any] = _unchanged
     formulas_get: Callable[[Any], Any] = _unchanged
@@ -99,7 +102,10 @@ class Function(Exercise):
     def _cases(self, reference: Formula, inputs: Sequence[tuple[Any, ...]]) -> list[Case]:
         _require_tuples(inputs)
         given = [tuple(map(self.student_gets, arguments)) for arguments in inputs]
-        return [Case(arguments, reference, self.formulas_get, self.raises) for arguments in given]
+        return [
+            Case(arguments, reference, self.formulas_get, self.raises, ordered=self.ordered)
+            for arguments in given
+        ]
 
     def _judge(self, cases: list[Case], is_hidden: bool) -> Verdict:
         found = workspace.call(self.id, [case.encoded for case in cases], watch=self.forbids)
@@ -153,6 +159,8 @@ class Function(Exercise):
             message = _("{where} your `{name}` should raise `{error}`, and it does not.")
         elif trial.call.error:
             message = _("{where} your `{name}` stops with an error.")
+        elif is_table(trial.expected):
+            message = _("{where} your `{name}` does not give the right table.")
         elif is_hidden or trial.call.value is None or trial.gives_no_number:
             fields["where"] = _("On other data")
             message = _("{where} your `{name}` does not give the {label}.")

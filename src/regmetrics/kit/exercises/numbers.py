@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from regmetrics.kit import workspace
-from regmetrics.kit.diagnosis import as_text, missing_answers, rules
+from regmetrics.kit.diagnosis import as_text, labelled_lists, missing_answers, rules
 from regmetrics.kit.diagnosis.evidence import AnswerKind, Cause, Evidence
 from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, unnamed
 from regmetrics.kit.diagnosis.trials import Trial, TypedCase
@@ -16,12 +16,15 @@ from regmetrics.kit.exercises.base import Answers, Exercise
 from regmetrics.kit.language import _
 from regmetrics.kit.probe.records import CallRecord, Lookup
 from regmetrics.kit.tracing.steps import Steps
-from regmetrics.kit.verdict import Outcome, Verdict
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 
 @dataclass(frozen=True)
 class Ask:
-    """One variable to fill in. It is right when it rounds to what `right` makes of the data."""
+    """One variable to fill in. It is right when it rounds to what `right` makes of the data.
+
+    Where `right` gives a Series with labels, an answer with labels is judged by them.
+    """
 
     name: str
     right: Formula
@@ -82,6 +85,10 @@ class Numbers(Exercise):
             return replace(verdict, outcome=Outcome.NOT_YET)
         right = ask.right(*data) if right is None else right
         case = TypedCase(data, ask.right, decimals=ask.decimals, right=right)
+        try:
+            found = replace(found, value=labelled_lists.in_order(ask.name, found.value, case))
+        except Failed as mislabelled:
+            return missing_answers.unfinished(ask.name, found) or mislabelled.verdict
         trial = Trial(case, CallRecord(as_floats(found.value)))
         if trial.is_right:
             return None

@@ -5,6 +5,7 @@ from array import array
 from collections import deque
 from collections.abc import KeysView, ValuesView
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
@@ -27,6 +28,10 @@ class Opaque:
 
     def __bool__(self) -> bool:
         return False
+
+
+class TooLarge(Opaque):
+    """Data that was too large to send."""
 
 
 def is_number(value: Any) -> bool:
@@ -69,6 +74,13 @@ class _Encoder:
         if isinstance(value, float | Real | Decimal):
             number = float(value)
             return number if math.isfinite(number) else {"kind": "float", "text": str(number)}
+        if value is pd.NA or value is pd.NaT:
+            return self.encode(math.nan, depth)
+        if isinstance(value, date | np.datetime64):
+            return {"kind": "date", "text": pd.Timestamp(value).isoformat()}
+        # As labels, such as those of `pd.cut`, these need only to be told apart.
+        if isinstance(value, pd.Interval | pd.Period | pd.Timedelta):
+            return self.encode(str(value), depth)
         return self._collection(value, depth + 1)
 
     def _collection(self, value: Any, depth: int) -> Any:
@@ -85,6 +97,8 @@ class _Encoder:
         if isinstance(value, ValuesView | KeysView | range | deque | array):
             return {"kind": "list", "items": self._items(value, depth)}
         if isinstance(value, np.ndarray):
+            if value.dtype.kind in "Mm":
+                value = pd.Index(value.ravel()).to_numpy(object).reshape(value.shape)
             if value.ndim == 0:
                 return self._items([value.item()], depth)[0]
             self._reserve(value.size, depth)
@@ -104,7 +118,8 @@ class _Encoder:
     def _index(self, table: Any, depth: int) -> dict[str, Any]:
         index = table.index
         is_default = isinstance(index, pd.RangeIndex) and (index.start, index.step) == (0, 1)
-        return {"index": None if is_default else self._items(index, depth)}
+        labels = None if is_default else self._items(index, depth)
+        return {"index": labels, "levels": self._items(index.names, depth)}
 
     def _items(self, items: Any, depth: int) -> list[Any]:
         self._reserve(len(items), depth)
@@ -130,6 +145,10 @@ def _decode(data: Any) -> Any:
     kind = data["kind"]
     if kind == "ellipsis":
         return ...
+    if kind == "too large":
+        return TooLarge()
+    if kind == "date":
+        return pd.Timestamp(data["text"])
     if kind == "float":
         return float(data["text"])
     if kind == "array":
@@ -137,14 +156,24 @@ def _decode(data: Any) -> Any:
     if kind == "dict":
         return dict(zip(_each(data["keys"]), _each(data["values"]), strict=True))
     if kind in ("series", "frame"):
-        index = None if data["index"] is None else _each(data["index"])
-        if kind == "series":
-            return pd.Series(_array(data["array"]), index=index, name=_decode(data["name"]))
+        return _table(data)
+    return _CONTAINERS[kind](_each(data["items"]))
+
+
+def _table(data: Any) -> Any:
+    index = None if data["index"] is None else _each(data["index"])
+    levels = _each(data.get("levels", [None]))
+    if len(levels) > 1:
+        index = pd.MultiIndex.from_tuples(index, names=levels)
+    if data["kind"] == "series":
+        table = pd.Series(_array(data["array"]), index=index, name=_decode(data["name"]))
+    else:
         columns = dict(zip(_each(data["names"]), map(_array, data["arrays"]), strict=True))
         if any(column.ndim != 1 for column in columns.values()):
             raise ValueError("a column would be repeated to fill the table")
-        return pd.DataFrame(columns, index=index)
-    return _CONTAINERS[kind](_each(data["items"]))
+        table = pd.DataFrame(columns, index=index)
+    table.index.names = levels
+    return table
 
 
 def _each(items: Any) -> list[Any]:

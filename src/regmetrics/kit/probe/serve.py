@@ -101,8 +101,8 @@ def _record(
 
 
 def _contents(encoded: Any) -> Any:
-    """Naming a Series is not a change to its data."""
-    return {**encoded, "name": None} if isinstance(encoded, dict) else encoded
+    """Naming a Series or an index is not a change to its data."""
+    return {**encoded, "name": None, "levels": None} if isinstance(encoded, dict) else encoded
 
 
 def _reads_notebook_data(function: Any) -> bool:

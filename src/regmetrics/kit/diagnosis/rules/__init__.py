@@ -19,6 +19,7 @@ from regmetrics.kit.diagnosis.rules import (
     listed,
     results,
     steps,
+    tables,
 )
 from regmetrics.kit.verdict import Verdict
 
@@ -47,6 +48,7 @@ RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (FUNCTION, results.notebook_variables),
     (FUNCTION, results.fixed_number),
     (NUMBERS, cells.other_data),
+    (FUNCTION, tables.first_difference),
     # It misses by a rule.
     (ANY, steps.divides_in_loop),
     (FUNCTION, discrepancies.at_the_step),
