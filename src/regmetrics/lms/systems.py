@@ -37,7 +37,8 @@ class SchoolSystem:
     """Also takes the assignment's name, for a sheet that has a column for each."""
     write_uploads: Callable[[Outgoing], Uploads]
     upload_files: list[Path]
-    """What that writes in the class's folder, in the order to upload it."""
+    """What that writes in the class's folder, in the order to upload it. Call the grades
+    SYSTEM/grades.csv, which is where the gate looks for marks to keep from students."""
     not_absent: Callable[[GradeSheet, Iterable[StudentUpload]], set[str]] = lambda *_: set()
     """The keys of the rows that may have no upload of their own and yet owe no work."""
     numbers_each_assignment: bool = False
@@ -99,9 +100,8 @@ def read_download(
 
 
 def recognise_sheet(path: Path) -> tuple[SchoolSystem, Table]:
-    headings = {key: names for each in SYSTEMS.values() for key, names in each.headings.items()}
-    table = read_table(path, headings)
     for system in SYSTEMS.values():
+        table = read_table(path, system.headings)
         if system.own_columns <= table.columns.keys():
             return system, table
     cause = N_(

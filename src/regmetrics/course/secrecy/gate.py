@@ -143,8 +143,9 @@ class Gate:
             for path in filter(Path.is_file, source.glob(f"{subject.FOLDER}/**/*.*")):
                 if _CHECK_FILE.fullmatch(path.relative_to(source).as_posix()):
                     found.append((CHECKS, _telling([path.read_text("utf-8", "replace")])))
-        for system in ("moodle", "canvas"):
-            for path in self._folder.root.glob(f"{system}/*.csv"):
+        # Each school's system has a folder for the grades that it is sent.
+        for path in self._folder.root.glob("*/grades.csv"):
+            if path.parent != self._folder.lessons:
                 found.append((MARKS, _telling([path.read_text("utf-8-sig", "replace")])))
         return found
 
