@@ -1,11 +1,11 @@
-"""Following docs/authoring.md as a teacher would: its files and cells, typed into a class."""
+"""Following a page for authors as a teacher would: its files and cells, typed into a class."""
 
 import re
 from pathlib import Path
 
 import nbformat
 
-PAGE = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
 FLAGS = {
     "read-only": {"locked": True},
     "autograded answer": {"solution": True},
@@ -21,9 +21,9 @@ def cell(name, kind, source, points=None, tags=(), language="python"):
     return make(source, id=name, metadata={"nbgrader": labels, "tags": list(tags)})
 
 
-def follow(heading, root):
+def follow(heading, root, page="authoring.md"):
     """Write the file of checks and the master of a section of the page, and give their paths."""
-    section = PAGE.partition(f"\n## {heading}\n")[2]
+    section = (DOCS / page).read_text(encoding="utf-8").partition(f"\n## {heading}\n")[2]
     name, code = re.search(r"(?s)Write `(.+?)`:\n\n```python\n(.+?)```", section).groups()
     checks, master = root / name, root / re.search(r"Make the master `(.+?)`", section)[1]
     checks.parent.mkdir(parents=True, exist_ok=True)

@@ -15,8 +15,10 @@ from regmetrics.kit.exercises import (
     Example,
     Function,
     Numbers,
+    Plot,
     PracticeChoice,
     Step,
+    Table,
 )
 from regmetrics.kit.language import N_, _, current_language
 from regmetrics.kit.names import name_key

@@ -15,8 +15,9 @@ from typing import Any
 
 from regmetrics.kit.language import _
 from regmetrics.kit.probe import journal, serve
+from regmetrics.kit.probe.drawings import Drawing
 from regmetrics.kit.probe.plain import Opaque, encode
-from regmetrics.kit.probe.records import CallRecord, Lookup, parse_lookup
+from regmetrics.kit.probe.records import CallRecord, Lookup, parse, parse_lookup
 from regmetrics.kit.tracing import recording
 from regmetrics.kit.tracing.trace import Trace, parse_trace
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
@@ -79,9 +80,17 @@ def holds_hidden_inputs(request: Message) -> bool:
     return _is_hidden and bool(request.get("calls") or request.get("trace"))
 
 
-def read(name: str) -> Lookup:
-    """What the student's name holds."""
-    return parse_lookup(_ask({"name": name}), 0)
+def read(name: str, most_cells: int | None = None) -> Lookup:
+    """What the student's name holds. A table of more than `most_cells` is not sent."""
+    return parse_lookup(_ask({"name": name, "most_cells": most_cells}), 0)
+
+
+def read_drawings(name: str) -> tuple[Lookup, tuple[Drawing, ...]]:
+    """What the student's name holds, and what the plots that it leads to draw."""
+    reply = _ask({"name": name, "drawings": True, "most_cells": 1})
+    with suppress(LookupError, TypeError, ValueError):
+        return parse_lookup(reply, 0), parse(tuple[Drawing, ...], reply["drawings"])
+    return parse_lookup(reply, 0), ()
 
 
 def call(

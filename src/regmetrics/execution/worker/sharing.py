@@ -40,8 +40,8 @@ _COMPUTING = """
 _READING = "T at columns dtype dtypes iat iloc info loc ndim read_csv linalg linspace square str"
 # Every figure is closed at the end of its cell.
 _DRAWING = """
-    axhline axvline bar barh boxplot figure grid hist legend line plot scatter set_title set_xlabel
-    set_ylabel show subplots tight_layout title xlabel xlim ylabel ylim
+    axhline axvline bar barh boxplot figure gca gcf grid hist legend line plot scatter set_title
+    set_xlabel set_ylabel show subplots tight_layout title xlabel xlim ylabel ylim
 """
 _MEMBERS = {
     *_COMPUTING.split(),

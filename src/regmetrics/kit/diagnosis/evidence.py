@@ -24,6 +24,7 @@ _INPUTS_TRACED = 3
 class AnswerKind(Flag):
     FUNCTION = auto()
     NUMBERS = auto()
+    TABLE = auto()
     ANY = FUNCTION | NUMBERS
 
 

@@ -5,17 +5,19 @@ The rows of such a table are known by what they hold.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe.plain import TooLarge, decode, encode, is_number
+from regmetrics.kit.probe.plain import OversizedValue, decode, encode
 
 Agrees = Callable[[Any, Any], bool]
 Columns = dict[Any, list[Any]]
+_SINGLE = {str, int, float, bool, pd.Timestamp}
 _NESTED = (list, tuple, dict, np.ndarray, pd.Series, pd.DataFrame)
 # The name of a Series' only column.
 VALUES = ""
@@ -47,9 +49,7 @@ def first_difference(
 ) -> Difference | None:
     """None if `given` is right. `ordered` is True, or the column by which the rows are sorted."""
     if (table := arranged_like(given, right)) is None:
-        return Difference(
-            "any.table-too-large" if isinstance(given, TooLarge) else "any.not-a-table"
-        )
+        return Difference(no_table(given))
     wanted = as_frame(right)
     own, due = _columns(table), _columns(wanted)
     rows, due_rows = _plain(table.index), _plain(wanted.index)
@@ -70,6 +70,11 @@ def first_difference(
     if ordered and not difference and any(_wrong(own[c], due[c], agrees) for c in sorting):
         return Difference("any.row-order")
     return difference
+
+
+def no_table(value: Any) -> str:
+    """The mistake of a value that does not arrive as a table."""
+    return "any.table-too-large" if isinstance(value, OversizedValue) else "any.not-a-table"
 
 
 def as_frame(table: Any) -> pd.DataFrame:
@@ -123,6 +128,8 @@ def _of_columns(own: list[Any], due: list[Any], rows: list[Any]) -> Difference:
 def _by_label(
     own: Columns, due: Columns, rows: list[Any], due_rows: list[Any], agrees: Agrees
 ) -> Difference | None:
+    if rows == due_rows:
+        return _of_cells(own, due, due_rows, agrees)
     counts, due_counts = Counter(rows), Counter(due_rows)
     extra, missing = list(counts - due_counts), list(due_counts - counts)
     if extra and extra[0] in due_counts:
@@ -135,29 +142,32 @@ def _by_label(
     for place, label in reversed(list(enumerate(rows))):
         places[label].append(place)
     order = [places[label].pop() for label in due_rows]
+    arranged = {name: [values[place] for place in order] for name, values in own.items()}
+    return _of_cells(arranged, due, due_rows, agrees)
+
+
+def _of_cells(own: Columns, due: Columns, rows: list[Any], agrees: Agrees) -> Difference | None:
     for name, right in due.items():
-        values = [own[name][place] for place in order]
-        if wrong := _wrong(values, right, agrees):
-            mistake = _of_values(values, right, wrong, agrees)
-            return Difference(mistake, name, due_rows[wrong[0]])
+        if wrong := _wrong(own[name], right, agrees):
+            return Difference(_of_values(own[name], right, wrong, agrees), name, rows[wrong[0]])
     return None
 
 
 def _by_content(own: Columns, due: Columns, agrees: Agrees) -> Difference | None:
-    rows = list(zip(*(own[name] for name in due), strict=True))
-    due_rows = list(zip(*due.values(), strict=True))
-    if len(rows) != len(due_rows):
-        counts, due_counts = (Counter(map(_sorting_key, each)) for each in (rows, due_rows))
+    columns, due_columns = [own[name] for name in due], list(due.values())
+    if len(columns[0]) != len(due_columns[0]):
+        keys = ([_sorting_keys(c).astype(str).tolist() for c in t] for t in (columns, due_columns))
+        counts, due_counts = (Counter(zip(*each, strict=True)) for each in keys)
         if counts > due_counts or counts < due_counts:
             return Difference("any.extra-rows" if counts > due_counts else "any.missing-rows")
         return Difference("any.row-count")
     if not (faulty := [name for name in due if _wrong(own[name], due[name], agrees)]):
         return None
     # The values of a Series say nothing of their rows, so their places must.
-    if len(due) > 1 and _are_alike(rows, due_rows, agrees):
+    if len(due) > 1 and _are_alike(columns, due_columns, agrees):
         return None
     for name in faulty:
-        if not _are_alike(zip(own[name]), zip(due[name]), agrees):
+        if not _are_alike([own[name]], [due[name]], agrees):
             is_empty = None in own[name] and None not in due[name]
             return Difference("any.empty-values" if is_empty else "any.other-values", name)
     return Difference("any.rows-mixed")
@@ -168,28 +178,37 @@ def _of_values(own: list[Any], due: list[Any], wrong: list[int], agrees: Agrees)
         return "any.empty-values"
     if len(wrong) == 1:
         return "any.one-value"
-    return "any.mislabelled" if _are_alike(zip(own), zip(due), agrees) else "any.other-values"
+    return "any.mislabelled" if _are_alike([own], [due], agrees) else "any.other-values"
 
 
-def _are_alike(rows: Iterable[Any], due_rows: Iterable[Any], agrees: Agrees) -> bool:
-    """Whether the rows are the same, in any order."""
-    pairs = zip(sorted(rows, key=_sorting_key), sorted(due_rows, key=_sorting_key), strict=True)
-    return not any(_wrong(row, due, agrees) for row, due in pairs)
+def _are_alike(own: list[list[Any]], due: list[list[Any]], agrees: Agrees) -> bool:
+    """Whether these columns hold the same rows, in any order."""
+    pairs = zip(_sorted(own), _sorted(due), strict=True)
+    return not any(_wrong(values, right, agrees) for values, right in pairs)
 
 
-def _sorting_key(row: Iterable[Any]) -> tuple[tuple[str, float], ...]:
-    """Text and numbers can be sorted together, and floating point's noise moves no row."""
-    return tuple(("", float(f"{v:.9g}")) if is_number(v) else (str(v), 0) for v in row)
+def _sorted(columns: list[list[Any]]) -> list[list[Any]]:
+    order = np.lexsort([_sorting_keys(values) for values in reversed(columns)]).tolist()
+    return [[values[place] for place in order] for values in columns]
 
 
-def _wrong(own: Iterable[Any], due: Iterable[Any], agrees: Agrees) -> list[int]:
-    """The places at which the values differ. Most are equal, which is quicker to see."""
-    return [
+def _sorting_keys(values: list[Any]) -> np.ndarray:
+    """Numbers lose their last bits, so that floating point's noise moves no row."""
+    if set(map(type, values)) <= {int, float, bool, type(None)}:
+        fraction, exponent = np.frexp(np.array(values, float))
+        return np.ldexp(fraction.round(9), exponent)
+    return np.array([str(v.value if isinstance(v, pd.Timestamp) else v) for v in values])
+
+
+def _wrong(own: list[Any], due: list[Any], agrees: Agrees) -> list[int]:
+    """The first two places at which the values differ. Most are equal, which is quicker to see."""
+    places = (
         place
         for place, (value, right) in enumerate(zip(own, due, strict=True))
-        if not (type(value) is type(right) and not isinstance(value, _NESTED) and value == right)
+        if not (type(value) in _SINGLE and type(right) in _SINGLE and value == right)
         and not agrees(value, right)
-    ]
+    )
+    return list(islice(places, 2))
 
 
 def _columns(table: pd.DataFrame) -> Columns:
@@ -198,7 +217,5 @@ def _columns(table: pd.DataFrame) -> Columns:
 
 def _plain(values: Any) -> list[Any]:
     """As they come from a student's process, and with None for any kind of missing value."""
-    items = [
-        v if type(v) in (str, int, float, bool) else decode(encode(v)) for v in values.tolist()
-    ]
+    items = [v if type(v) in _SINGLE else decode(encode(v)) for v in values.tolist()]
     return [None if type(item) is float and item != item else item for item in items]

@@ -35,12 +35,19 @@ class Case:
     decimals: int = 0
     # Whether the order of a table's rows counts, or the column by which they are sorted.
     ordered: bool | str = False
+    # To how many decimals a table's numbers may be rounded.
+    rounding: int | None = None
 
     def agrees(self, given: Any, right: Any) -> bool:
         return not self.difference(given, right) if is_table(right) else agree(given, right)
 
     def difference(self, given: Any, right: Any) -> Difference | None:
-        return first_difference(given, right, agree, self.ordered)
+        return first_difference(given, right, self._cells_agree, self.ordered)
+
+    def _cells_agree(self, given: Any, right: Any) -> bool:
+        if self.rounding is not None and is_number(given) and is_number(right):
+            return bool(abs(given - right) <= 0.500001 * 10.0**-self.rounding)
+        return agree(given, right)
 
     @cached_property
     def encoded(self) -> list[Any]:

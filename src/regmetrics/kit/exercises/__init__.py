@@ -8,6 +8,8 @@ from regmetrics.kit.exercises.comparison import Comparison
 from regmetrics.kit.exercises.example import Example
 from regmetrics.kit.exercises.form_only import FormOnly
 from regmetrics.kit.exercises.function import Function
+from regmetrics.kit.exercises.labelled.plot import Plot
+from regmetrics.kit.exercises.labelled.table import Table
 from regmetrics.kit.exercises.numbers import Ask, Numbers
 from regmetrics.kit.language import _
 from regmetrics.kit.tracing.steps import Step
@@ -22,9 +24,11 @@ __all__ = [
     "Function",
     "Mistake",
     "Numbers",
+    "Plot",
     "PracticeChoice",
     "Section",
     "Step",
+    "Table",
     "everything",
     "find",
     "wrong_value",

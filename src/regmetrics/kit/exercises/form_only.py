@@ -13,6 +13,8 @@ from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.exercises.choice import Choice
 from regmetrics.kit.exercises.example import Example
 from regmetrics.kit.exercises.function import Function
+from regmetrics.kit.exercises.labelled.plot import Plot, read_plot
+from regmetrics.kit.exercises.labelled.table import Table, require_table
 from regmetrics.kit.exercises.numbers import Numbers
 from regmetrics.kit.language import _
 from regmetrics.kit.own_tasks import find_task, typed_name
@@ -27,6 +29,8 @@ def form_of(exercise: Exercise) -> dict[str, Any]:
         return {"arguments": [encode(argument) for argument in arguments]}
     if isinstance(exercise, Choice):
         return {"choice": exercise.name, "options": list(exercise.options)}
+    if isinstance(exercise, Table | Plot):
+        return {"is_table" if isinstance(exercise, Table) else "is_plot": True}
     values = right_values(exercise)
     data = exercise.data() if isinstance(exercise, Numbers) else ()
     return {
@@ -50,6 +54,8 @@ class FormOnly(Exercise):
     """One of: the length of each variable (0 for a number), a choice, or a function's arguments."""
 
     lengths: dict[str, int] = field(default_factory=dict)
+    is_table: bool = False
+    is_plot: bool = False
     # The variables that may not have labels.
     lists: Sequence[str] = ()
     choice: str = ""
@@ -66,6 +72,10 @@ class FormOnly(Exercise):
             typed_values.as_numbers(name, value, like=range(length) if length else 0)
             if name in self.lists:
                 labelled_lists.require_no_labels(name, value)
+        if self.is_table:
+            require_table(self.id)
+        if self.is_plot:
+            read_plot(self.id)
         if find_task(self.id):
             typed_name()
         message = _(

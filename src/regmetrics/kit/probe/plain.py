@@ -30,7 +30,7 @@ class Opaque:
         return False
 
 
-class TooLarge(Opaque):
+class OversizedValue(Opaque):
     """Data that was too large to send."""
 
 
@@ -38,8 +38,10 @@ def is_number(value: Any) -> bool:
     return isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool)
 
 
-def encode(value: Any) -> Any:
+def encode(value: Any, most_cells: int | None = None) -> Any:
     """JSON-safe data. What is too large, too deep or of another kind becomes opaque."""
+    if most_cells and isinstance(value, pd.Series | pd.DataFrame) and value.size > most_cells:
+        return {"kind": "too large"}
     try:
         return _Encoder().encode(value, 0)
     except OverflowError:
@@ -146,7 +148,7 @@ def _decode(data: Any) -> Any:
     if kind == "ellipsis":
         return ...
     if kind == "too large":
-        return TooLarge()
+        return OversizedValue()
     if kind == "date":
         return pd.Timestamp(data["text"])
     if kind == "float":

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe import code_shape, history, journal
+from regmetrics.kit.probe import code_shape, drawings, history, journal
 from regmetrics.kit.probe.library_use import names_in, noting_modules
 from regmetrics.kit.probe.plain import decode, encode
 from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT, ObjectKind, kind_of
@@ -27,7 +27,9 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
     reply: dict[str, Any] = {"is_bound": name in namespace, "is_function": callable(value)}
     reply |= {"value": {"kind": "opaque"}, "calls": []}
     with silence(), suppress(Exception, SystemExit):
-        reply["value"] = encode(value)
+        reply["value"] = encode(value, request.get("most_cells"))
+        if "drawings" in request:
+            reply["drawings"] = drawings.describe(value)
         if stop := history.stop(namespace, name):
             reply["cell_error"] = _describe(stop.error)
             reply["is_stale"] = stop.before_setting and journal.is_kept()

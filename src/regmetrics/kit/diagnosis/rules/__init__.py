@@ -24,6 +24,7 @@ from regmetrics.kit.diagnosis.rules import (
 from regmetrics.kit.verdict import Verdict
 
 FUNCTION, NUMBERS, ANY = AnswerKind.FUNCTION, AnswerKind.NUMBERS, AnswerKind.ANY
+TABLE = AnswerKind.TABLE
 
 RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (FUNCTION, listed.trap),
@@ -41,14 +42,14 @@ RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (FUNCTION, steps.unused_step),
     (FUNCTION, steps.divides_by_one),
     # The exercise's own mistakes.
-    (FUNCTION, listed.function_mistake),
+    (FUNCTION | TABLE, listed.function_mistake),
     (NUMBERS, listed.value_mistake),
     # It does not work on the data that it should.
     (FUNCTION, results.return_in_loop),
     (FUNCTION, results.notebook_variables),
     (FUNCTION, results.fixed_number),
     (NUMBERS, cells.other_data),
-    (FUNCTION, tables.first_difference),
+    (FUNCTION | TABLE, tables.first_difference),
     # It misses by a rule.
     (ANY, steps.divides_in_loop),
     (FUNCTION, discrepancies.at_the_step),

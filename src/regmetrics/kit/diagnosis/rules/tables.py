@@ -16,7 +16,10 @@ _AGGREGATES = ["mean", "sum", "median", "count", "min", "max", "std"]
 
 
 def first_difference(evidence: Evidence) -> Cause | None:
-    trial = evidence.wrong
+    return cause_in(evidence.wrong)
+
+
+def cause_in(trial: Trial) -> Cause | None:
     if trial.call.error or not labels.is_table(trial.expected):
         return None
     if not (difference := trial.case.difference(trial.call.value, trial.expected)):
