@@ -33,7 +33,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class Spreadsheet:
     """`columns` maps the key of each column that was found to its place in a row."""
 
     file: str
@@ -55,7 +55,7 @@ class Table:
         return UserError(Sentence(template, file=self.file, **values))
 
 
-def read_table(path: Path, headings: Mapping[str, Iterable[str]]) -> Table:
+def read_table(path: Path, headings: Mapping[str, Iterable[str]]) -> Spreadsheet:
     """The rows that are not blank, below the header that holds most of `headings`.
 
     `headings` gives each key the names that its column may have; case, accents, spacing and
@@ -108,16 +108,16 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
     return (Row(reader.line_num, cells) for cells in reader if "".join(cells).strip())
 
 
-def _table(file: str, rows: list[Row], keys: dict[str, str]) -> Table:
+def _table(file: str, rows: list[Row], keys: dict[str, str]) -> Spreadsheet:
     found = [_columns(row, keys) for row in rows[:HEADER_WITHIN_ROWS]]
     columns = max(found, key=len, default={})
     if not columns:
-        return Table(file, [], {}, rows)
+        return Spreadsheet(file, [], {}, rows)
     header, *body = rows[found.index(columns) :]
     padded = [
         Row(row.line, row.cells + [""] * (len(header.cells) - len(row.cells))) for row in body
     ]
-    return Table(file, header.cells, columns, padded)
+    return Spreadsheet(file, header.cells, columns, padded)
 
 
 def _columns(row: Row, keys: dict[str, str]) -> dict[str, int]:

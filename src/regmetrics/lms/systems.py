@@ -18,7 +18,7 @@ from regmetrics.lms.moodle import download as moodle_download
 from regmetrics.lms.moodle import upload as moodle_upload
 from regmetrics.lms.moodle import worksheet as moodle_worksheet
 from regmetrics.reports.round_outcome import Uploads
-from regmetrics.spreadsheets import Table, read_table
+from regmetrics.spreadsheets import Spreadsheet, read_table
 
 NOT_NAMED_SO = N_("Left out, as they are not named like the other files")
 ONLY_TEXT = N_("Handed in no file, only typed text or a link")
@@ -33,7 +33,7 @@ class SchoolSystem:
     headings: dict[str, list[str]]
     own_columns: set[str]
     """The keys of the `headings` by which its sheet is recognised."""
-    read_sheet: Callable[[Table, str], GradeSheet]
+    read_sheet: Callable[[Spreadsheet, str], GradeSheet]
     """Also takes the assignment's name, for a sheet that has a column for each."""
     write_uploads: Callable[[Outgoing], Uploads]
     upload_files: list[Path]
@@ -99,7 +99,7 @@ def read_download(
     return sort_by_folder(archive, known, assignments)
 
 
-def recognise_sheet(path: Path) -> tuple[SchoolSystem, Table]:
+def recognise_sheet(path: Path) -> tuple[SchoolSystem, Spreadsheet]:
     for system in SYSTEMS.values():
         table = read_table(path, system.headings)
         if system.own_columns <= table.columns.keys():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
 from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
-from regmetrics.spreadsheets import Row, Table
+from regmetrics.spreadsheets import Row, Spreadsheet
 
 # Canvas translates none of these.
 HEADINGS = {
@@ -23,7 +23,7 @@ _TEST_STUDENT, _TEST_LOGIN = "Test Student", re.compile(r"[0-9a-f]{40}")
 _TITLE_AND_ID = re.compile(r"(?s)(.*\S)\s*\([0-9]+\)")
 
 
-def read_gradebook(table: Table, assignment: str) -> GradeSheet:
+def read_gradebook(table: Spreadsheet, assignment: str) -> GradeSheet:
     """The one column that is `assignment`'s becomes the table's "grade"."""
     column = _column(table, assignment)
     table = replace(table, columns=table.columns | {"grade": column})
@@ -36,7 +36,7 @@ def read_gradebook(table: Table, assignment: str) -> GradeSheet:
     return GradeSheet("canvas", table, participants)
 
 
-def _column(table: Table, assignment: str) -> int:
+def _column(table: Spreadsheet, assignment: str) -> int:
     titles = {
         place: found[1]
         for place, heading in enumerate(table.header)
@@ -52,12 +52,12 @@ def _column(table: Table, assignment: str) -> int:
     return places[0]
 
 
-def _id(table: Table, row: Row) -> str:
+def _id(table: Spreadsheet, row: Row) -> str:
     found = re.fullmatch(r"0*([0-9]{1,18})([.,]0+)?", table.value(row, "id"))
     return found[1] if found else ""
 
 
-def _participant(table: Table, row: Row, maximum: float) -> Participant:
+def _participant(table: Spreadsheet, row: Row, maximum: float) -> Participant:
     table.require_width(row)
     last, _comma, first = table.value(row, "student").partition(",")
     name = f"{first or table.value(row, 'first')} {last or table.value(row, 'last')}".strip()

@@ -12,7 +12,7 @@ from math import floor
 from regmetrics.kit.names import name_key
 from regmetrics.lms.downloads.uploads import StudentUpload, key_of
 from regmetrics.reports.formats import rounded
-from regmetrics.spreadsheets import Row, Table
+from regmetrics.spreadsheets import Row, Spreadsheet
 from regmetrics.submissions.person_names import is_anonymous, share_a_word
 
 
@@ -78,7 +78,7 @@ class Participant:
 @dataclass(frozen=True)
 class GradeSheet:
     system: str
-    table: Table
+    table: Spreadsheet
     participants: list[Participant]
 
     def label(self, participant: Participant) -> str:
@@ -120,7 +120,7 @@ def match(
     return pairs
 
 
-def table_digest(table: Table) -> str:
+def table_digest(table: Spreadsheet) -> str:
     """Stands for what a table says, however a spreadsheet has saved or sorted it."""
 
     def plain(cell: str) -> str:

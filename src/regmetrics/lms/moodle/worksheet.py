@@ -7,7 +7,7 @@ from regmetrics.kit.language import N_
 from regmetrics.kit.names import name_key
 from regmetrics.lms.grades.sheet import GradeSheet, Participant, read_number
 from regmetrics.lms.moodle import status
-from regmetrics.spreadsheets import Row, Table
+from regmetrics.spreadsheets import Row, Spreadsheet
 
 HEADINGS = {
     "identifier": ["Identifier", "Identificador"],
@@ -43,7 +43,7 @@ HEADINGS = {
 }
 
 
-def read_worksheet(table: Table, assignment: str) -> GradeSheet:
+def read_worksheet(table: Spreadsheet, assignment: str) -> GradeSheet:
     if "scale" in table.columns and "maximum" not in table.columns:
         raise table.refusal(
             N_("{file} grades on a scale; in Moodle, set the grade type to points.")
@@ -59,12 +59,12 @@ def read_worksheet(table: Table, assignment: str) -> GradeSheet:
     return GradeSheet("moodle", table, [_participant(table, row) for row in rows])
 
 
-def _number(table: Table, row: Row) -> str:
+def _number(table: Spreadsheet, row: Row) -> str:
     found = re.fullmatch(r"\D*([0-9]{1,18})", table.value(row, "identifier"))
     return str(int(found[1])) if found else ""
 
 
-def _participant(table: Table, row: Row) -> Participant:
+def _participant(table: Spreadsheet, row: Row) -> Participant:
     cell = partial(table.value, row)
     table.require_width(row)
     if not (maximum := read_number(cell("maximum"))):

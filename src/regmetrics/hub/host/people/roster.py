@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from regmetrics.errors import UserError
-from regmetrics.spreadsheets import Row, Table, read_table
+from regmetrics.spreadsheets import Row, Spreadsheet, read_table
 
 MAX_STUDENTS = 1000
 MAX_NAME_LENGTH = 150
@@ -80,7 +80,7 @@ def read_roster(path: Path) -> list[Person]:
     return people
 
 
-def _from_columns(table: Table, row: Row) -> Person:
+def _from_columns(table: Spreadsheet, row: Row) -> Person:
     first, last, second_last, full, email, login = (table.value(row, key) for key in HEADINGS)
     if len(table.header) == 1:
         # Under a lone heading, the comma of "Pérez, Núria" does not start another column.
