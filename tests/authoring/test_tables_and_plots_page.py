@@ -87,7 +87,7 @@ def test_the_check_and_both_graders_agree(root, tmp_path, monkeypatch):
 
 def test_an_exam_confirms_only_the_form(root, tmp_path):
     settings = root / "source" / ASSIGNMENT / "subject/settings.toml"
-    settings.write_text("exam = true\n" + settings.read_text(encoding="utf-8"), encoding="utf-8")
+    replace_in(settings, "exam = false", "exam = true")
     run("regmetrics", "build", cwd=root)
     shown = run_in_kernel(answered(tmp_path / "bruno", handout(root), WRONG))
     assert all("Answer recorded" in shown[test] for test in ("hours-test", "residuals-test"))
