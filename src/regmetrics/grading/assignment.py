@@ -1,6 +1,7 @@
 """An assignment, read from source/ through nbgrader's own release steps."""
 
 import hashlib
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +15,7 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import load
 from regmetrics.course.release.generation import QUIET, MasterStates, data_files, release_masters
 from regmetrics.course.release.gradebook_cells import record_cells
-from regmetrics.course.secrecy.gate import CHECKS, MASTER, Gate
+from regmetrics.course.secrecy.gate import CHECKS, HIDDEN_INPUT, MASTER, Gate
 from regmetrics.grading.teachers_steps import TeachersSteps
 from regmetrics.kit.subject import FOLDER, WITHHELD
 from regmetrics.marks.store import keep_marks_by_hand
@@ -30,7 +31,7 @@ _NEVER_READ = tuple(f"{FOLDER}/{part}/" for part in WITHHELD)
 class Assignment:
     """`files` are the data files beside the masters; a student's copy replaces the `editable`.
 
-    `subject_data` are the subject's files that students' code may read.
+    Students' code may read them, but for those in `for_judges`, and the subject's `subject_data`.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Assignment:
     subject_data: dict[str, Path]
     teachers_steps: TeachersSteps
     digest: str
+    for_judges: set[str]
 
 
 def read_assignment(folder: ClassFolder, name: str) -> Assignment:
@@ -54,7 +56,12 @@ def read_assignment(folder: ClassFolder, name: str) -> Assignment:
             path = folder.path("release", ".", name) / f"{master.name}.ipynb"
             cells = read_cells(path.read_bytes())
             master.earlier_prose = [cell.source for cell in cells if not cell.is_code]
-    files = _without_backups(folder, name, data_files(folder, name))
+    files = data_files(folder, name)
+    secrets = _secrets_in(folder, name, files)
+    # Students' code can read these files, so no copy of a master or of the checks may be one.
+    files = {key: path for key, path in files.items() if secrets.get(key) not in (MASTER, CHECKS)}
+    hidden = [key for key in secrets if secrets[key] == HIDDEN_INPUT]
+    for_judges = {key for key in hidden if _only_judges_read(key, masters)}
     editable = Autograde(config=folder.config, log=QUIET).exclude_overwriting.get(name, [])
     steps = TeachersSteps(folder, name)
     digest = _digest(states, files, [*editable, steps.digest])
@@ -62,7 +69,7 @@ def read_assignment(folder: ClassFolder, name: str) -> Assignment:
     settings = folder.subject_settings(name) if subject else {}
     data = _open_files(subject, files) if subject else {}
     return Assignment(
-        name, states, masters, beside, editable, subject, settings, data, steps, digest
+        name, states, masters, beside, editable, subject, settings, data, steps, digest, for_judges
     )
 
 
@@ -83,15 +90,20 @@ def _open_files(subject: Path, files: dict[str, Path]) -> dict[str, Path]:
     return {name.as_posix(): inside[name] for name in inside if name.parts[0] not in WITHHELD}
 
 
-def _without_backups(folder: ClassFolder, name: str, files: dict[str, Path]) -> dict[str, Path]:
-    """Students' code can read these files, so no copy of a master or of the checks may be one."""
+def _secrets_in(folder: ClassFolder, name: str, files: dict[str, Path]) -> dict[str, str]:
     small = {
         key: path.read_bytes()
         for key, path in files.items()
         if path.stat().st_size < _LARGEST_BACKUP and not key.startswith(_NEVER_READ)
     }
-    refused = Gate(folder, name).refused(small) if small else {}
-    return {key: path for key, path in files.items() if refused.get(key) not in (MASTER, CHECKS)}
+    return Gate(folder, name).refused(small) if small else {}
+
+
+def _only_judges_read(file: str, masters: list[Master]) -> bool:
+    """Any other test runs among the student's cells, and needs its files there."""
+    naming = re.compile(rf"\b{re.escape(Path(file).stem)}\b")
+    slots = (slot for master in masters for slot in master.slots)
+    return {slot.is_judged for slot in slots if naming.search(slot.cell.source)} == {True}
 
 
 def _digest(masters: list[MasterStates], files: dict[str, Path], settings: list[str]) -> str:

@@ -97,7 +97,9 @@ def _files_beside(assignment: Assignment, found: Found) -> dict[str, Path | byte
     code = "\n".join([*cells, *(text.decode("latin-1") for text in modules)])
     wants_notebooks = not found.match.master.is_judged or "ipynb" in code
     own = found.files | (found.notebooks if wants_notebooks else {})
-    teachers = assignment.files | {
+    files = assignment.files
+    given = {name: files[name] for name in files if name not in assignment.for_judges}
+    teachers = given | {
         f"{folder}/{name}": path
         for folder, mention in _HANDOUT_FOLDERS.items()
         if mention.search(code)
