@@ -20,7 +20,7 @@ subject.use(*subject.nearest())
 _FUNCTIONS = {
     "api": ("check", "hint", "progress"),
     "own_tasks": ("task",),
-    "hidden_tests": ("grade_function", "grade_numbers", "grade_choice"),
+    "hidden_tests": ("grade_function", "grade_numbers", "grade_choice", "grade_model"),
 }
 
 

@@ -14,9 +14,11 @@ from regmetrics.kit.exercises import (
     Comparison,
     Example,
     Function,
+    Model,
     Numbers,
     Plot,
     PracticeChoice,
+    Split,
     Step,
     Table,
 )

@@ -6,9 +6,11 @@ from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any
 
+import pandas as pd
+
 from regmetrics.kit import exercises
 from regmetrics.kit.diagnosis.mistakes import Formula
-from regmetrics.kit.exercises import Choice, Exercise, Function, Numbers
+from regmetrics.kit.exercises import Choice, Exercise, Function, Model, Numbers
 from regmetrics.kit.own_tasks import find_task, own_task
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
@@ -33,6 +35,13 @@ def grade_numbers(exercise_id: str, **expected: Any) -> None:
     names = [ask.name for ask in exercise.asks]
     assert set(expected) == set(names), f"{exercise_id} asks for {names}"
     _require(exercise, lambda: exercise.against(expected))
+
+
+def grade_model(exercise_id: str, *, rows: Any, beats: Any = None) -> None:
+    """The model must pass on `rows`, a table with the target. `beats` replaces its declared bar."""
+    exercise = exercises.find(exercise_id)
+    assert isinstance(exercise, Model), f"{exercise_id} does not ask for a model"
+    _require(exercise, lambda: exercise.against(pd.DataFrame(rows), beats))
 
 
 def grade_choice(

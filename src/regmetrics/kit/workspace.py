@@ -9,13 +9,15 @@ import builtins
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from typing import Any
 
 from regmetrics.kit.language import _
-from regmetrics.kit.probe import journal, serve
+from regmetrics.kit.probe import journal, remote_estimator, serve
 from regmetrics.kit.probe.drawings import Drawing
+from regmetrics.kit.probe.estimators import ModelRecord
 from regmetrics.kit.probe.plain import Opaque, encode
 from regmetrics.kit.probe.records import CallRecord, Lookup, parse, parse_lookup
 from regmetrics.kit.tracing import recording
@@ -37,6 +39,8 @@ class Lost(BaseException):
 
 def answer(namespace: dict[str, Any], request: Message) -> Message:
     """Serve one request from the student's namespace. Request and reply are JSON-safe."""
+    if "split" in request or "path" in request:
+        return serve.serve_model(namespace, request)
     if "trace" not in request:
         return serve.serve(namespace, request)
     with serve.silence():
@@ -77,7 +81,7 @@ def hidden_inputs() -> Iterator[None]:
 
 def holds_hidden_inputs(request: Message) -> bool:
     """Whether the request that is being sent gives the student's code what a hidden test has."""
-    return _is_hidden and bool(request.get("calls") or request.get("trace"))
+    return _is_hidden and any(map(request.get, ("calls", "trace", "rows", "path")))
 
 
 def read(name: str, most_cells: int | None = None) -> Lookup:
@@ -115,11 +119,22 @@ def trace(name: str, inputs: list[list[Any]] | None = None) -> Trace:
     return Trace()
 
 
+def examine(name: str, split: Sequence[str], rows: Any = None) -> ModelRecord:
+    """The student's model, with its predictions for these rows, or else for the test rows."""
+    reply = _ask({"name": name, "split": list(split), "rows": encode(rows)})
+    with suppress(LookupError, TypeError, ValueError):
+        model: ModelRecord = parse(ModelRecord, reply)
+        return model
+    return ModelRecord()
+
+
 def stand_in(name: str) -> Any:
-    """The student's value as plain data, or a callable that forwards to their function."""
+    """The student's value as plain data, or an object that forwards to their function or model."""
     found = read(name)
     if not found.is_bound:
         raise NameError(f"name {name!r} is not defined", name=name)
+    if found.is_estimator:
+        return remote_estimator.reached(partial(_reach, name), [])
     if not (found.is_function or found.was_overwritten):
         return found.value
 
@@ -130,6 +145,12 @@ def stand_in(name: str) -> Any:
         return _result(calls[0]) if calls else Opaque()
 
     return forward
+
+
+def _reach(name: str, path: list[Any]) -> Any:
+    with hidden_inputs():
+        reply = _ask({"name": name, "path": path})
+    return _result(parse(CallRecord, reply))
 
 
 def _result(record: CallRecord) -> Any:

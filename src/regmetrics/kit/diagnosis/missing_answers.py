@@ -85,5 +85,6 @@ def _misnamed(name: str, found: Lookup) -> Verdict | None:
     for exercise in subject.declared("EXERCISES") if others else ():
         asked = [getattr(exercise, field, "") for field in ("id", "name", "mine")]
         asked += [ask.name for ask in getattr(exercise, "asks", ())]
+        asked += getattr(exercise, "names", ())
         others = [other for other in others if other not in asked]
     return Cause("any.misnamed", fields={"other": others[0]}).verdict(name) if others else None

@@ -10,6 +10,8 @@ from regmetrics.kit.exercises.form_only import FormOnly
 from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.labelled.plot import Plot
 from regmetrics.kit.exercises.labelled.table import Table
+from regmetrics.kit.exercises.modelling.model import Model
+from regmetrics.kit.exercises.modelling.split import Split
 from regmetrics.kit.exercises.numbers import Ask, Numbers
 from regmetrics.kit.language import _
 from regmetrics.kit.tracing.steps import Step
@@ -23,10 +25,12 @@ __all__ = [
     "Exercise",
     "Function",
     "Mistake",
+    "Model",
     "Numbers",
     "Plot",
     "PracticeChoice",
     "Section",
+    "Split",
     "Step",
     "Table",
     "everything",

@@ -15,6 +15,8 @@ from regmetrics.kit.exercises.example import Example
 from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.labelled.plot import Plot, read_plot
 from regmetrics.kit.exercises.labelled.table import Table, require_table
+from regmetrics.kit.exercises.modelling.model import Model, read_model
+from regmetrics.kit.exercises.modelling.split import Split, read_parts
 from regmetrics.kit.exercises.numbers import Numbers
 from regmetrics.kit.language import _
 from regmetrics.kit.own_tasks import find_task, typed_name
@@ -27,6 +29,10 @@ def form_of(exercise: Exercise) -> dict[str, Any]:
     if isinstance(exercise, Function):
         arguments = map(exercise.student_gets, exercise.inputs[0])
         return {"arguments": [encode(argument) for argument in arguments]}
+    if isinstance(exercise, Split):
+        return {"split": list(exercise.names)}
+    if isinstance(exercise, Model):
+        return {"is_model": True}
     if isinstance(exercise, Choice):
         return {"choice": exercise.name, "options": list(exercise.options)}
     if isinstance(exercise, Table | Plot):
@@ -61,12 +67,17 @@ class FormOnly(Exercise):
     choice: str = ""
     options: tuple[str, ...] = ()
     arguments: list[Any] | None = None
+    split: tuple[str, ...] = ()
+    is_model: bool = False
 
     def diagnose(self) -> Verdict:
         if self.choice:
             return Choice(id=self.id, name=self.choice, options=self.options).diagnose()
         if self.arguments is not None:
             self._require_function(self.arguments)
+        read_parts(self.split)
+        if self.is_model:
+            read_model(self.id)
         for name, length in self.lengths.items():
             value = missing_answers.read_answer(name).value
             typed_values.as_numbers(name, value, like=range(length) if length else 0)

@@ -146,6 +146,8 @@ class Lookup:
     is_bound: bool
     value: Any = None
     is_function: bool = False
+    # A model of scikit-learn's, or a class of them.
+    is_estimator: bool = False
     # The name held a function until `mae = mae(...)`; the calls went to that function.
     was_overwritten: bool = False
     # The function reads a table, a list or a number from the notebook.

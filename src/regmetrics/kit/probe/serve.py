@@ -8,6 +8,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
+from functools import partial
 from numbers import Real
 from types import CodeType, EllipsisType, FunctionType
 from typing import Any
@@ -15,7 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe import code_shape, drawings, history, journal
+from regmetrics.kit.probe import code_shape, drawings, estimators, history, journal
 from regmetrics.kit.probe.library_use import names_in, noting_modules
 from regmetrics.kit.probe.plain import decode, encode
 from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT, ObjectKind, kind_of
@@ -30,6 +31,7 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
         reply["value"] = encode(value, request.get("most_cells"))
         if "drawings" in request:
             reply["drawings"] = drawings.describe(value)
+        reply["is_estimator"] = bool(estimators.class_path(value))
         if stop := history.stop(namespace, name):
             reply["cell_error"] = _describe(stop.error)
             reply["is_stale"] = stop.before_setting and journal.is_kept()
@@ -48,6 +50,21 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
         is_blank = namespace.get(name, ...) is ... or set(errors) == {"NotImplementedError"}
         if is_blank:
             reply["similar_names"] = code_shape.similar_names(namespace, name)
+    return reply
+
+
+def serve_model(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
+    """Follow a judged test's path into a model, or describe it and have it predict some rows."""
+    model, reply = namespace.get(request["name"]), dict[str, Any]()
+    with silence(), suppress(Exception, SystemExit):
+        if "path" in request:
+            return _record(partial(estimators.follow, model, request["path"]), [], {}, "")
+        split, rows = [namespace.get(name) for name in request["split"]], request["rows"]
+        reply = estimators.describe(model, None if rows else split)
+        if split and reply.get("is_fitted"):
+            asked = decode(rows) if rows else split[1]
+            predict = partial(estimators.predict, model, split[0], asked)
+            reply["prediction"] = _record(predict, [], {}, "")
     return reply
 
 

@@ -21,6 +21,9 @@ _RETURNED = {
 
 
 def typed_otherwise(evidence: Evidence) -> Cause | None:
+    # A listed mistake may give another length, as the training rows do in place of the test rows.
+    if evidence.fitting:
+        return None
     value = evidence.lookup.value
     cause = typed_values.wrong_form(evidence.name, value, like=evidence.wrong.expected)
     if not cause or cause.mistake != "any.list-length":

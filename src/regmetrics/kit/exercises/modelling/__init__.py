@@ -1,0 +1,1 @@
+"""Exercises of machine learning: splitting a table, and fitting a model on its training rows."""
