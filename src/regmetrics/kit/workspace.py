@@ -86,7 +86,8 @@ def holds_hidden_inputs(request: Message) -> bool:
 
 def read(name: str, most_cells: int | None = None) -> Lookup:
     """What the student's name holds. A table of more than `most_cells` is not sent."""
-    return parse_lookup(_ask({"name": name, "most_cells": most_cells}), 0)
+    limit = {"most_cells": most_cells} if most_cells else {}
+    return parse_lookup(_ask({"name": name, **limit}), 0)
 
 
 def read_drawings(name: str) -> tuple[Lookup, tuple[Drawing, ...]]:
