@@ -4,7 +4,7 @@ Our pages and Formgrader's, where a script would act as the teacher, both rely o
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import nh3
@@ -84,8 +84,10 @@ def safe_outputs(outputs: Any) -> list[dict[str, Any]]:
     return [_safe_output(output) for output in outputs]
 
 
-def error_output(name: str, message: str) -> dict[str, Any]:
-    return {"output_type": "error", "ename": name, "evalue": message, "traceback": [message]}
+def error_output(name: str, message: str, lines: Iterable[str] = ()) -> dict[str, Any]:
+    """`lines` are the line of the cell that failed, then any of the student's that it led to."""
+    traceback = [*map(printable, lines), message]
+    return {"output_type": "error", "ename": name, "evalue": message, "traceback": traceback}
 
 
 def _safe_output(output: dict[str, Any]) -> dict[str, Any]:
@@ -94,7 +96,12 @@ def _safe_output(output: dict[str, Any]) -> dict[str, Any]:
         name = "stderr" if output["name"] == "stderr" else "stdout"
         return {"output_type": kind, "name": name, "text": printable("".join(output["text"]))}
     if kind == "error":
-        return error_output(printable(output["ename"]), printable(output["evalue"]))
+        # A kernel's own traceback has another shape, with colours and whole cells in it.
+        *lines, last = output.get("traceback") or [None]
+        name, message = printable(output["ename"]), printable(output["evalue"])
+        if last != output["evalue"]:
+            return error_output(name, f"{name}: {message}")
+        return error_output(name, message, lines)
     data = safe_pictures(output["data"])
     data["text/plain"] = printable("".join(output["data"].get("text/plain", ""))) or " "
     if "text/html" in output["data"]:

@@ -8,7 +8,10 @@ import time
 import psutil
 import pytest
 from support.commands import command, marks, record
+from support.grading import feedback
 from support.handing_in import Notebook, hand_in
+
+from regmetrics.execution.jobs import NotebookRun
 
 
 def starting_with(source):
@@ -78,6 +81,22 @@ def test_marks_lost_to_a_killer_that_strikes_twice_are_not_final(root, grade):
     grade(root)
     assert {"crash", "machine"} <= notes(root, "ana")
     assert grade(root).graded == 1
+
+
+def test_the_graders_own_failure_is_not_taken_for_a_missing_name(root, grade, pool, monkeypatch):
+    def failing(work):
+        for owner, runs in really_run(work):
+            failure = NotebookRun(is_final=False, failure="no worker")
+            yield owner, dict.fromkeys(runs, failure) if owner.student == "ana" else runs
+
+    hand_in(root, "pau", Notebook())
+    grade(root)
+    hand_in(root, "ana", Notebook())
+    really_run = pool.run
+    monkeypatch.setattr(pool, "run", failing)
+    grade(root)
+    assert notes(root, "ana") == {"failure", "machine"}
+    assert feedback(root).index("could not finish") < feedback(root).index("1. The MAE")
 
 
 @pytest.mark.skipif(not shutil.which("unshare") or os.geteuid(), reason="it mounts a small disk")

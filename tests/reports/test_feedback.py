@@ -7,6 +7,7 @@ from support.commands import run
 from support.marks import ASSIGNMENT, automatic, file_times, results, submission, written
 
 from regmetrics.course.secrecy.gate import Gate
+from regmetrics.kit.subject import FOLDER, SETTINGS
 from regmetrics.marks.results import Answer, Diagnosis, HandMark
 from regmetrics.reports.feedback import feedback_page, pages_to_return, write_feedback
 from regmetrics.submissions.notes import Note
@@ -40,6 +41,14 @@ def test_it_says_that_a_resubmission_withdrew_the_teachers_own_mark(folder):
     changed = automatic(0, earlier_mark=HandMark(5, "Only a slip"))
     note = page(folder, submission("ana", changed)).select_one("article .note").get_text()
     assert "5 out of 6" in note and "automatic mark counts now" in note and "Only a slip" in note
+
+
+def test_an_exams_feedback_names_no_lesson(folder):
+    (subject := folder.source(ASSIGNMENT) / FOLDER).mkdir()
+    (subject / SETTINGS).write_text("exam = true")
+    wrong = automatic(0, diagnosis=Diagnosis("Too small.", "minus", "Subtracted", "Lesson 1"))
+    shown = page(folder, submission("ana", wrong)).text
+    assert "Too small." in shown and "Lesson" not in shown and "Reread" not in shown
 
 
 def test_every_text_stays_text(folder):

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from urllib.parse import urlsplit
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 from support import other_course
@@ -46,6 +47,21 @@ def saved(root, student="ana", cell=WHY):
     with gradebook(root) as book:
         grade = book.find_grade(*cell, student)
         return grade.manual_score, book.find_comment(*WHY, student).manual_comment
+
+
+def test_added_cells_are_shown_with_their_output(page, root):
+    path = root / "submitted/ana/week1/words.ipynb"
+    notebook = nbformat.read(path, 4)
+    plot = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nprint(6 * 7)"
+    notebook.cells.insert(4, nbformat.from_dict(notebook.cells[1] | {"source": plot}))
+    nbformat.write(notebook, path)
+    run("regmetrics", "grade", root)
+    with mark_server(root) as (_server, address):
+        for question in ("count-poem", "tidy"):
+            open_question(page, address, question)
+            expect(page.locator("#answer")).to_contain_text("print(6 * 7)")
+            expect(page.locator("#answer .output").first).to_have_text("42")
+            expect(page.locator("#answer .output img")).to_be_visible()
 
 
 def test_a_stale_tab_and_a_second_tab_are_refused(page, root):

@@ -24,6 +24,9 @@ class RegMetrics(Configurable):
     file_mb = Integer(64, min=1, help="Size of a file that a notebook writes.").tag(config=True)
     disk_mb = Integer(256, min=1, help="Disk space that one notebook may add.").tag(config=True)
     submission_mb = Integer(200, min=1, help="Size of a submission, unpacked.").tag(config=True)
+    show_hidden_messages = Bool(
+        False, help="Let feedback give the message of a hidden test that failed."
+    ).tag(config=True)
     late_percent_per_day = Float(
         0, min=0, max=100, help="Taken off the marks earned, for each day of lateness begun."
     ).tag(config=True)

@@ -27,18 +27,24 @@ class Role(Enum):
     def is_students(self) -> bool:
         return self in (Role.ANSWER, Role.EXTRA)
 
+    @property
+    def is_test(self) -> bool:
+        return self in (Role.TEST, Role.JUDGED_TEST)
+
 
 @dataclass(frozen=True)
 class JobStep:
     """A code cell to run. `index` is its place in the rebuilt notebook.
 
-    A lenient step goes on after any statement that fails.
+    A lenient step goes on after any statement that fails. A test with a hidden part has the rest
+    of it in `released`.
     """
 
     index: int
     role: Role
     source: str
     is_lenient: bool = False
+    released: str | None = None
 
 
 @dataclass(frozen=True)
@@ -76,7 +82,10 @@ class Job:
 
 @dataclass
 class CellRun:
-    """`cause` is a judged test's error. It may quote the test, so it is for the teacher."""
+    """`cause` is a judged test's error. It may quote the test, so it is for the teacher.
+
+    `shown` is what a student may see of a test's outputs. No mark depends on it.
+    """
 
     outputs: list[Output] = field(default_factory=list)
     error: str = ""
@@ -85,6 +94,7 @@ class CellRun:
     verdict: Verdict | None = None
     is_second_run: bool = False
     cause: str = ""
+    shown: list[Output] = field(default_factory=list)
 
     @property
     def was_stopped(self) -> bool:

@@ -15,7 +15,7 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import load
 from regmetrics.course.release.generation import QUIET, MasterStates, data_files, release_masters
 from regmetrics.course.release.gradebook_cells import record_cells
-from regmetrics.course.secrecy.gate import CHECKS, HIDDEN_INPUT, MASTER, Gate
+from regmetrics.course.secrecy.gate import CHECKS, HIDDEN_INPUT, HIDDEN_TEST, MASTER, SOLUTION, Gate
 from regmetrics.grading.teachers_steps import TeachersSteps
 from regmetrics.kit.subject import FOLDER, WITHHELD
 from regmetrics.marks.store import keep_marks_by_hand
@@ -32,6 +32,7 @@ class Assignment:
     """`files` are the data files beside the masters; a student's copy replaces the `editable`.
 
     Students' code may read them, but for those in `for_judges`, and the subject's `subject_data`.
+    It may read the `hidden_files` too, though students are not given them.
     """
 
     name: str
@@ -45,6 +46,7 @@ class Assignment:
     teachers_steps: TeachersSteps
     digest: str
     for_judges: set[str]
+    hidden_files: list[str]
 
 
 def read_assignment(folder: ClassFolder, name: str) -> Assignment:
@@ -62,6 +64,8 @@ def read_assignment(folder: ClassFolder, name: str) -> Assignment:
     files = {key: path for key, path in files.items() if secrets.get(key) not in (MASTER, CHECKS)}
     hidden = [key for key in secrets if secrets[key] == HIDDEN_INPUT]
     for_judges = {key for key in hidden if _only_judges_read(key, masters)}
+    withheld = (HIDDEN_INPUT, HIDDEN_TEST, SOLUTION)
+    in_reach = [key for key in files if secrets.get(key) in withheld and key not in for_judges]
     editable = Autograde(config=folder.config, log=QUIET).exclude_overwriting.get(name, [])
     steps = TeachersSteps(folder, name)
     digest = _digest(states, files, [*editable, steps.digest])
@@ -69,7 +73,18 @@ def read_assignment(folder: ClassFolder, name: str) -> Assignment:
     settings = folder.subject_settings(name) if subject else {}
     data = _open_files(subject, files) if subject else {}
     return Assignment(
-        name, states, masters, beside, editable, subject, settings, data, steps, digest, for_judges
+        name,
+        states,
+        masters,
+        beside,
+        editable,
+        subject,
+        settings,
+        data,
+        steps,
+        digest,
+        for_judges,
+        in_reach,
     )
 
 

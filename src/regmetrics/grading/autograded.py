@@ -1,4 +1,4 @@
-"""The notebook in autograded/, which the teacher's page and Formgrader show."""
+"""The work as it ran: in autograded/ for the teacher and Formgrader, and as feedback shows it."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from regmetrics.execution.scratch_files import place_files
 from regmetrics.files import remove_folder
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn
+from regmetrics.marks.shown_work import shown_cells, write_shown_work
 from regmetrics.safe_html import printable, safe_pictures
 from regmetrics.submissions.masters import Master
 from regmetrics.submissions.notebook_reader import Cell
@@ -29,15 +30,21 @@ def write_autograded(
 ) -> None:
     """Replace the student's folder with the notebooks as they ran, and the pictures they show."""
     files: dict[str, Path | bytes] = dict(hand_in.receipts)
+    work = {}
     for master in assignment.masters:
         if run := runs.get(master.name):
-            beside = hand_in.jobs[master.name].files.items()
+            job, rebuilt = hand_in.jobs[master.name], hand_in.rebuilt[master.name]
+            work[master.name] = shown_cells(
+                master.slots, rebuilt, job, run, assignment.hidden_files
+            )
+            beside = job.files.items()
             files |= {name: file for name, file in beside if name.lower().endswith(_PICTURES)}
-            files[f"{master.name}.ipynb"] = _notebook(master, hand_in.rebuilt[master.name], run)
+            files[f"{master.name}.ipynb"] = _notebook(master, rebuilt, run)
     output = folder.path("autograded", hand_in.student, assignment.name)
     remove_folder(output)
     output.mkdir(parents=True, exist_ok=True)
     place_files(files, output)
+    write_shown_work(folder, assignment.name, hand_in.student, work)
 
 
 def _notebook(master: Master, rebuilt: Rebuilt, run: NotebookRun) -> bytes:

@@ -1,6 +1,5 @@
 """From a notebook's run to its automatic marks, and the words that explain them."""
 
-import builtins
 from dataclasses import asdict, replace
 from functools import cache
 
@@ -17,13 +16,13 @@ from regmetrics.execution.jobs import (
     NotebookRun,
     Role,
 )
-from regmetrics.execution.problems import TIME_LIMITS, Problem
+from regmetrics.execution.problems import Problem
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn
 from regmetrics.kit import cell_code
-from regmetrics.kit.language import _
 from regmetrics.kit.verdict import Outcome
 from regmetrics.marks.answers import kept_answer
+from regmetrics.marks.failed_test import explain_failure
 from regmetrics.marks.results import Diagnosis, ExerciseRecord, NotebookRecord, Record
 from regmetrics.marks.task_text import split_choice, task_slot
 from regmetrics.safe_html import error_output
@@ -69,6 +68,8 @@ def _score_notebook(master: Master, hand_in: HandIn, run: NotebookRun) -> Notebo
     rebuilt = hand_in.rebuilt[master.name]
     notes = [*hand_in.notes[master.name], *rebuilt.notes]
     limits = _as_words(hand_in.jobs[master.name].limits)
+    own = "\n".join(entry.cell.source for entry in rebuilt.entries if entry.is_students)
+    lines = set(map(str.strip, own.split("\n")))
     exercises, has_lost = {}, False
     for index, entry in enumerate(rebuilt.entries):
         slot, cell_run = entry.slot, run.cells.get(index)
@@ -82,7 +83,7 @@ def _score_notebook(master: Master, hand_in: HandIn, run: NotebookRun) -> Notebo
         exercise = exercises[slot.grade_id] = _unmarked(slot, rebuilt, hand_in.jobs[master.name])
         if slot.kind is SlotKind.TEST:
             assert cell_run
-            notes += _mark_test(slot, cell_run, exercise)
+            notes += _mark_test(slot, cell_run, exercise, lines)
             _quote_choice(master, slot, exercise)
             if exercise.auto_score != slot.points:
                 has_lost = True
@@ -128,7 +129,9 @@ def _unmarked(slot: Slot, rebuilt: Rebuilt, job: Job) -> ExerciseRecord:
     return ExerciseRecord(None if is_attempted else 0, is_attempted, answers, points=slot.points)
 
 
-def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Note]:
+def _mark_test(
+    slot: Slot, run: CellRun, exercise: ExerciseRecord, own_lines: set[str]
+) -> list[Note]:
     notes = []
     exercise.auto_score = 0
     if not run.error:
@@ -143,7 +146,8 @@ def _mark_test(slot: Slot, run: CellRun, exercise: ExerciseRecord) -> list[Note]
         exercise.diagnosis = msgspec.convert(verdict, Diagnosis, from_attributes=True)
     elif run.error:
         exercise.is_attempted = bool(exercise.answers) or not slot.answers
-        exercise.diagnosis = Diagnosis(_why(run) if exercise.is_attempted else "")
+        if exercise.is_attempted:
+            exercise.diagnosis = explain_failure(run, slot.cell.source, own_lines)
     if run.error and not any(output["output_type"] == "error" for output in run.outputs):
         run.outputs.insert(0, error_output(run.error, exercise.diagnosis.message or run.error))
     return notes
@@ -154,20 +158,6 @@ def _quote_choice(master: Master, slot: Slot, exercise: ExerciseRecord) -> None:
     if not exercise.diagnosis.question and (task := task_slot(master, slot)):
         question, option = split_choice(task.released, exercise.text)
         exercise.diagnosis = replace(exercise.diagnosis, question=question, option=option)
-
-
-def _why(run: CellRun) -> str:
-    """An error's own text could quote the hidden test, so only its type is told."""
-    if run.error == "NotRun":
-        return _("The grader could not run this test.")
-    if run.problem in TIME_LIMITS:
-        return _("Your code ran for too long and was stopped. Look for a loop that never ends.")
-    if run.was_stopped:
-        return _("Your code used too much memory or disk, or made Python crash.")
-    # Code can name a class of its own after the input that it was given.
-    if run.error == "AssertionError" or not hasattr(builtins, run.error):
-        return _("Your answer did not pass this test.")
-    return _("The test stopped with the error `{error}`.").format(error=run.error)
 
 
 def _is_changed_later(rebuilt: Rebuilt, index: int) -> bool:

@@ -51,7 +51,11 @@ class TeachersSteps:
         changed = []
         for place, cell in enumerate(cells):
             if cell.get("id") in steps:
-                changed.append(replace(steps.pop(cell.id), source=cell.source))
+                step = steps.pop(cell.id)
+                if step.role.is_test and step.released is None and step.source != cell.source:
+                    # What a step adds to a test is as hidden as any hidden part.
+                    step = replace(step, released=step.source)
+                changed.append(replace(step, source=cell.source))
             elif cell.cell_type == "code" and not cell.get("id", "").isdigit():
                 changed.append(JobStep(-2 - place, Role.GIVEN, cell.source))
         # A test that was taken out still has points to give.

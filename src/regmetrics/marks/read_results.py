@@ -102,6 +102,7 @@ def exercise_result(sheet: MarkSheet, question: Question) -> ExerciseResult:
         overruled_score=auto_score if question.is_automatic and base != auto_score else None,
         uncapped_score=cell.mark.score if is_capped else None,
         earlier_mark=None if is_dealt_with else next(iter(cell.earlier_marks), None),
+        answer_cells=tuple(question.stubs),
     )
 
 
@@ -112,7 +113,9 @@ def _submission(store: MarkStore, sheet: MarkSheet, lateness: Lateness) -> Submi
         exercises = [exercise_result(sheet, q) for q in outline.questions if q.notebook == name]
         penalty = lateness.penalties.get(name, 0)
         notebooks.append(
-            NotebookResult(name, title, exercises, kept.notes, penalty, kept.typed_name)
+            NotebookResult(
+                name, title, exercises, kept.notes, penalty, kept.typed_name, kept.was_run
+            )
         )
     is_there = store.folder.submission(sheet.student, outline.name).is_dir()
     return Submission(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from regmetrics.submissions.notes import Note
+from regmetrics.submissions.notes import Flagged, Note
 
 
 class Status(StrEnum):
@@ -45,7 +45,9 @@ class Answer:
 class Diagnosis:
     """What is kept of a test's verdict: its fields of these names. They quote no hidden test.
 
-    `question` and `option` are the Markdown of a choice, and of what the student chose.
+    `question` and `option` are the Markdown of a choice, and of what the student chose. Without a
+    verdict, `own_line` is where the student's code raised, and `hidden_message` is what the teacher
+    wrote for that failure in a hidden test, which students see only if the class allows it.
     """
 
     message: str = ""
@@ -54,6 +56,8 @@ class Diagnosis:
     reread: str = ""
     question: str = ""
     option: str = ""
+    own_line: str = ""
+    hidden_message: str = ""
 
 
 @dataclass
@@ -121,7 +125,8 @@ class ExerciseResult:
 
     `overruled_score` is the automatic mark where the teacher gave another, and `uncapped_score`
     the teacher's mark where the exercise is now worth less. `earlier_mark` was given to another
-    answer, and is there until the teacher has dealt with this one.
+    answer, and is there until the teacher has dealt with this one. `answer_cells` are the
+    ids of the cells that it grades, which several tests may share.
     """
 
     id: str
@@ -138,6 +143,7 @@ class ExerciseResult:
     overruled_score: float | None = None
     uncapped_score: float | None = None
     earlier_mark: HandMark | None = None
+    answer_cells: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -148,6 +154,13 @@ class NotebookResult:
     notes: list[Note] = field(default_factory=list)
     late_penalty: float = 0
     typed_name: str = ""
+    was_run: bool = True
+
+    @property
+    def why_not_graded(self) -> list[Note]:
+        return [
+            each for each in self.notes if not self.was_run or each.is_among((Flagged.FAILURE,))
+        ]
 
     @property
     def score(self) -> float:

@@ -2,14 +2,17 @@
 
 import re
 import secrets
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.files import write_if_changed
-from regmetrics.marks.results import AssignmentResults, ExerciseResult, Submission
+from regmetrics.marks.results import AssignmentResults, ExerciseResult, NotebookResult, Submission
+from regmetrics.marks.shown_work import ShownCell, Work, cells_under, read_shown_work
 from regmetrics.reports.figures import mistakes
 from regmetrics.reports.formats import nbgrader_time
 from regmetrics.reports.pages import encoded, render
@@ -33,7 +36,7 @@ def write_feedback(folder: ClassFolder, results: AssignmentResults) -> None:
         whole_path = feedback_page(folder, results.name, submission)
         directory = whole_path.parent
         submitted = folder.submission(submission.student, results.name)
-        whole, pages = feedback_pages(results, submission)
+        whole, pages = feedback_pages(folder, results, submission)
         pages[whole_path.name] = whole
         if secret := _read_secret(submitted):
             # `fetch_feedback` asks for a page by the name that the student gave each notebook.
@@ -50,17 +53,23 @@ def write_feedback(folder: ClassFolder, results: AssignmentResults) -> None:
 
 
 def for_students(folder: ClassFolder, results: AssignmentResults) -> AssignmentResults:
-    """The results less any message that quotes a hidden test.
+    """The results less any message that quotes a hidden test, and the lessons that an exam lacks.
 
     The rest of a page is the student's own work or the teacher's words to them. Passing only the
     messages through the gate, each once, keeps grading quick.
     """
     is_secret = cache(Gate(folder, results.name).is_quoted_in)
+    exams = folder.exams()
 
     def told(exercise: ExerciseResult) -> ExerciseResult:
-        if not is_secret(exercise.diagnosis.message):
-            return exercise
-        return replace(exercise, diagnosis=replace(exercise.diagnosis, message=""))
+        diagnosis = exercise.diagnosis
+        withheld = {
+            "message": is_secret(diagnosis.message),
+            "hidden_message": not folder.settings.show_hidden_messages,
+            "reread": results.name in exams,
+        }
+        blanks = {name: "" for name in withheld if withheld[name] and getattr(diagnosis, name)}
+        return replace(exercise, diagnosis=replace(diagnosis, **blanks)) if blanks else exercise
 
     def own(submission: Submission) -> Submission:
         notebooks = [
@@ -83,12 +92,13 @@ def pages_to_return(gate: Gate, directory: Path) -> dict[str, bytes]:
 
 
 def feedback_pages(
-    results: AssignmentResults, submission: Submission
+    folder: ClassFolder, results: AssignmentResults, submission: Submission
 ) -> tuple[bytes, dict[str, bytes]]:
-    """The whole assignment's page, and each notebook's by file name."""
+    """The whole assignment's page, and each notebook's by file name. Give it `for_students`."""
+    work = read_shown_work(folder, results.name, submission.student)
     sections = {
-        notebook.name: render("notebook.html", notebook=notebook)
-        for notebook in submission.notebooks
+        each.name: render("notebook.html", notebook=each, groups=_groups(each, work))
+        for each in submission.notebooks
     }
     values = {
         "assignment": results.name,
@@ -102,6 +112,18 @@ def feedback_pages(
 
     each = {f"{name}.html": page({name: section}) for name, section in sections.items()}
     return page(dict(sections)), each
+
+
+def _groups(
+    notebook: NotebookResult, work: Work
+) -> Iterator[tuple[list[ExerciseResult], list[ShownCell]]]:
+    """The exercises that grade the same answer, with its cells. Each cell is in one group."""
+    exercises = notebook.exercises
+    if not notebook.was_run:
+        exercises = [e for e in exercises if e.score or e.comment or e.earlier_mark]
+    for _answer, found in groupby(exercises, lambda each: each.answer_cells or each):
+        group = list(found)
+        yield group, cells_under(group, work.get(notebook.name))
 
 
 def _read_secret(directory: Path) -> bytes:

@@ -66,9 +66,10 @@ def output_html(output: dict[str, Any]) -> Markup:
         return Markup('<img src="{}" alt="{}">').format(url, data["text/plain"][:200])
     if "text/html" in data:
         return Markup(clean_html(data["text/html"]))
-    error = f"{output['ename']}: {output['evalue']}" if "ename" in output else ""
-    text = error or output.get("text") or data.get("text/plain", "")
-    return Markup("<pre>{}</pre>").format(text[:MAX_ANSWER])
+    text = (
+        "\n".join(output.get("traceback", [])) or output.get("text") or data.get("text/plain", "")
+    )
+    return Markup("<pre>{}</pre>").format(text[:MAX_ANSWER] + "…" * (len(text) > MAX_ANSWER))
 
 
 def outcome_name(exercise: ExerciseResult) -> str:
@@ -98,6 +99,7 @@ def _environment() -> Environment:
         "lateness": formats.lateness,
         "status_name": lambda status: _(STATUS_NAMES[status]),
         "outcome_name": outcome_name,
+        "tone": lambda one: one.status if one.overruled_score is None else "decided",
         "code_spans": _code_spans,
         # Every student's page quotes the same questions.
         "markdown": lru_cache(maxsize=1024)(lambda text: Markup(markdown_html(text))),

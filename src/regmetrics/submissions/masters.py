@@ -159,7 +159,10 @@ def describe(states: MasterStates) -> Master:
     for cell in stubbed.cells:
         if cell.cell_type == "markdown" and not utils.is_solution(cell):
             title = [title, *headings(cell.source)][-1]
-        slot = Slot(cell, visible.get(_grade_id(cell), cell.source), title)
+        # A course's own release step may have taken a whole test out.
+        slot = Slot(
+            cell, visible.get(_grade_id(cell), "") if _grade_id(cell) else cell.source, title
+        )
         if slot.kind is SlotKind.ANSWER and slot.is_code:
             solution = solutions.get(slot.grade_id, "")
             slot.names = cell_code.answer_names(solution) & asked_about

@@ -23,6 +23,12 @@ class RebuiltCell:
     def is_students(self) -> bool:
         return self.role is not None and self.role.is_students
 
+    @property
+    def released_test(self) -> str | None:
+        """What students got of a test, if that was not all of it."""
+        is_test = self.role is not None and self.role.is_test
+        return self.slot.released if is_test and self.slot.released != self.cell.source else None
+
 
 @dataclass
 class Rebuilt:
@@ -32,7 +38,7 @@ class Rebuilt:
 
     def steps(self) -> list[JobStep]:
         return [
-            JobStep(index, entry.role, entry.cell.source)
+            JobStep(index, entry.role, entry.cell.source, released=entry.released_test)
             for index, entry in enumerate(self.entries)
             if entry.role and entry.cell.is_code
         ]

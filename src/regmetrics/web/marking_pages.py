@@ -8,6 +8,8 @@ from tornado import web
 from regmetrics.marks.answers import read_autograded
 from regmetrics.marks.outline import Question
 from regmetrics.marks.read_results import exercise_result
+from regmetrics.marks.results import ExerciseResult
+from regmetrics.marks.shown_work import CellOrigin, ShownCell, cells_under, read_shown_work
 from regmetrics.marks.store import MarkStore
 from regmetrics.web.page import Page
 from regmetrics.web.question_queue import Turn, earlier_comments, next_turn, queue
@@ -55,19 +57,35 @@ class QuestionPage(Page):
         kept = sheet.record.notebooks.get(question.notebook) if sheet.record else None
         # A note can quote the name of a file, and so of its owner.
         notes = kept.notes if kept and not self.hides_names else []
-        shown, cell = {question.id, *question.stubs}, sheet.history.cell(question)
+        exercise, cell = exercise_result(sheet, question), sheet.history.cell(question)
+        results = [exercise_result(sheet, each) for each in in_notebook]
+        work = read_shown_work(self.folder, store.outline.name, turn.student).get(question.notebook)
+        # Unlike the student, the teacher sees all that a hidden test said.
+        test = [cell for cell in cells if question.is_automatic and cell.grade_id == question.id]
         return values | {
             "auto_score": (sheet.grade(question) or {}).get("auto_score"),
-            "exercise": exercise_result(sheet, question),
-            "others": [exercise_result(sheet, each) for each in in_notebook if each != question],
+            "exercise": exercise,
+            "work": _work_to_mark(exercise, results, work),
+            "others": [(one, cells_under([one], work)) for one in results if one != exercise],
             "notes": [note for note in notes if note.needs_attention],
             "mark": shown_mark(cell, question),
             "earlier_marks": cell.earlier_marks,
             "earlier_points": earlier_points(cell, question),
             "comments": earlier_comments(store, question),
-            "outputs": [out for cell in cells if cell.grade_id in shown for out in cell.outputs],
+            "outputs": [out for cell in test for out in cell.outputs],
             "figures": [out for cell in cells if FIGURES_TAG in cell.tags for out in cell.outputs],
         }
+
+
+def _work_to_mark(
+    exercise: ExerciseResult, notebook: list[ExerciseResult], work: list[ShownCell] | None
+) -> list[ShownCell]:
+    """All that it grades, under whichever question. A task cell grades the whole notebook."""
+    is_task = not (exercise.is_automatic or exercise.answer_cells)
+    graded = set(exercise.answer_cells)
+    sharing = [one for one in notebook if is_task or set() < set(one.answer_cells) <= graded]
+    cells = cells_under([exercise, *sharing], work)
+    return [cell for cell in cells if cell.origin is not CellOrigin.TEST]
 
 
 class MarkingPage(QuestionPage):

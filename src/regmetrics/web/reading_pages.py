@@ -30,7 +30,8 @@ class FeedbackPage(Page):
             results = read_results(store, self.student_named(store))
         if not results.submissions:
             raise web.HTTPError(404)
-        self.finish(feedback_pages(results, results.submissions[0])[0])
+        results = for_students(self.folder, results)
+        self.finish(feedback_pages(self.folder, results, results.submissions[0])[0])
 
 
 class AllFeedback(Page):
@@ -39,7 +40,7 @@ class AllFeedback(Page):
             results = read_results(store)
         results = for_students(self.folder, results)
         pages = {
-            f"{printable(one.student)}.html": feedback_pages(results, one)[0]
+            f"{printable(one.student)}.html": feedback_pages(self.folder, results, one)[0]
             for one in results.submissions
         }
         self.attach(f"{results.name}-feedback.zip", as_zip(pages, is_dated=True))

@@ -89,7 +89,8 @@ class NotebookProcess:
         except BaseException as escaped:
             error = escaped
         errors = recorder.skipped + ([] if error is None else [error])
-        recorder.outputs += map(describe_error, errors[:_MOST_ERRORS])
+        files = self._shell.student_files
+        recorder.outputs += [describe_error(each, files) for each in errors[:_MOST_ERRORS]]
         is_late = any(isinstance(each, TimeLimit) for each in errors)
         problem = Problem.TIME if is_late else recorder.problem
         name = problem and problem.name

@@ -3,6 +3,7 @@
 import ast
 import base64
 import io
+import linecache
 import re
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from traitlets.config import Config
 from regmetrics.execution.jobs import Output
 from regmetrics.execution.problems import Problem
 from regmetrics.execution.student.leniency import Leniency
+from regmetrics.safe_html import error_output
 
 _INSTALL = re.compile(r"\b(pip[\d.]*|conda|mamba|micromamba|uv|apt|apt-get)\b.*\b(un)?install\b")
 _TIMEIT_OPTIONS = re.compile(r"(?:\s*-(?:[nrp] *\d+|[qtc])\b)*")
@@ -201,9 +203,17 @@ class Shell(InteractiveShell):
         self.recorder.problem = Problem.INSTALL
 
 
-def describe_error(error: BaseException) -> Output:
+def describe_error(error: BaseException, student_files: set[str]) -> Output:
+    """With the cell's line that failed, and the last of the student's own that it led to."""
     message = traceback.format_exception_only(error)[-1].strip()[:_LONGEST_ERROR]
-    return {"output_type": "error", "ename": type(error).__name__, "evalue": message}
+    calls = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    top = [call for call in calls if call[0].co_name == "<module>"][:1]
+    own = [call for call in calls if call[0].co_filename in student_files and call not in top]
+    lines = [linecache.getline(code.co_filename, line or 0) for code, line in top + own[-1:]]
+    if isinstance(error, SyntaxError) and not lines:
+        lines = [error.text or ""]
+    lines = [line.strip()[:_LONGEST_ERROR] for line in lines]
+    return error_output(type(error).__name__, message, lines)
 
 
 def _as_text(value: object) -> str:

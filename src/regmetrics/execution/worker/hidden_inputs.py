@@ -14,23 +14,46 @@ import symtable
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
+from itertools import takewhile
 
-from regmetrics.execution.jobs import CellRun, JobStep, Role
+from regmetrics.execution.jobs import CellRun, JobStep, Output, Role
 from regmetrics.execution.worker.sharing import leaves_nothing_behind
 from regmetrics.kit import cell_code
 
-_HIDDEN_REGION = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
 # IPython keeps the text and the result of every cell, a test's too.
 _HISTORY = re.compile(r"In|Out|_+|_[io]h|_i*\d*|globals|vars|get_ipython")
-# A figure, or the subject's data, outlasts the call that changes it.
-_LASTING = re.compile(r"plt|matplotlib|pyplot|kit|plot|hist|boxplot")
+# A figure, a file or the subject's data outlasts the call that changes it.
+_LASTING = re.compile(r"plt|matplotlib|pyplot|kit|plot|hist|boxplot|write|dump|to_csv|savetxt")
+_CHANGED_IN_PLACE = re.compile(r"(?m)^\s*(\w+)[.\[]")
 _COMPREHENSIONS = ("listcomp", "setcomp", "dictcomp", "genexpr")
 
 
 def visible_part(step: JobStep) -> JobStep:
     """A test that runs among the student's cells, less its hidden region."""
-    is_test = step.role is Role.TEST
-    return replace(step, source=_HIDDEN_REGION.sub("", step.source)) if is_test else step
+    if step.role is not Role.TEST or step.released is None:
+        return step
+    return replace(step, source=step.released, released=None)
+
+
+def shown_by_test(test: JobStep, cell: CellRun) -> list[Output]:
+    """A test's outputs, if it has no hidden part or failed before it came to one."""
+    outputs = cell.shown or cell.outputs
+    if test.released is None:
+        return outputs
+    opening, rest = _split_at_hidden(test.source, test.released)
+    failed = [out["traceback"][0] for out in outputs if len(out.get("traceback", [])) > 1]
+    return outputs if failed and failed[0] in opening - rest else []
+
+
+@lru_cache(maxsize=256)
+def _split_at_hidden(test: str, released: str) -> tuple[set[str], set[str]]:
+    """The lines of the statements that come before any hidden one, and the lines of the rest."""
+    parts = cell_code.statements(test)
+    pairs = zip(parts, cell_code.statements(released), strict=False)
+    count = len(list(takewhile(lambda pair: pair[0].strip() == pair[1].strip(), pairs)))
+    opening, rest = ("\n".join(each).split("\n") for each in (parts[:count], parts[count:]))
+    return set(map(str.strip, opening)), set(map(str.strip, rest))
 
 
 def exposed_steps(
@@ -45,36 +68,41 @@ def exposed_steps(
     first = min([*given, *(step.index for step in among_cells)], default=None)
     if first is None:
         return []
-    later = [step for step in steps if step.index >= first and step.index not in ended]
-    showing = [step for step in later if _shows_something(step, cells[step.index])]
+    later = [step for step in steps if step.index >= first]
+    showing = [step for step in later if _shows_something(step, cells[step.index], ended)]
     if not showing:
         return []
-    sources = [step.source for step in steps if step.role not in (Role.TEST, Role.JUDGED_TEST)]
+    sources = [step.source for step in steps if not step.role.is_test]
     own = [step.source for step in steps if step.role.is_students]
     data = {n for s in sources for n in cell_code.assigned_names(s) - cell_code.function_names(s)}
     # A test among the cells can be read by any code that sets out to, which `judged` prevents.
     is_unknown = bool(given) and (
         not all(map(leaves_nothing_behind, own)) or any(data & names for names in given.values())
     )
-    left_by_tests = {
-        name
-        for test in among_cells
-        for name in cell_code.assigned_names(test.source)
-        if name not in cell_code.assigned_names(visible_part(test).source)
-    }
+    left_by_tests = {name for test in among_cells for name in _changed_in_hiding(test, data)}
+    readers = [*own, *(visible_part(step).source for step in showing)]
     reads_tests = bool(among_cells) and any(
         name in left_by_tests or _HISTORY.fullmatch(name)
-        for source in own
+        for source in readers
         for name in _names(source) - cell_code.assigned_names(source)
     )
     may_keep = any(_may_keep(source, data) for source in own)
     return showing if is_unknown or reads_tests or may_keep else []
 
 
-def _shows_something(step: JobStep, cell: CellRun) -> bool:
-    if step.role is Role.JUDGED_TEST:
-        return bool(cell.error and cell.verdict)
-    return step.role is not Role.TEST and bool(cell.outputs)
+def _shows_something(step: JobStep, cell: CellRun, ended: set[int]) -> bool:
+    if step.role is Role.JUDGED_TEST and cell.error and cell.verdict:
+        return step.index not in ended
+    return bool(cell.shown if step.role.is_test else cell.outputs)
+
+
+def _changed_in_hiding(test: JobStep, data: set[str]) -> Iterator[str]:
+    """The names that a test's hidden part sets, or changes as `stack.push(7)` does."""
+    visible = set(map(cell_code.fingerprint, cell_code.statements(test.released or "")))
+    for part in cell_code.statements(test.source):
+        if cell_code.fingerprint(part) not in visible:
+            yield from cell_code.assigned_names(part)
+            yield from data.intersection(_CHANGED_IN_PLACE.findall(part))
 
 
 def _may_keep(source: str, data: set[str]) -> bool:

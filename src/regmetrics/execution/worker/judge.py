@@ -4,6 +4,7 @@ import ast
 import builtins
 import io
 import sys
+import traceback
 import warnings
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import lru_cache, partial
@@ -20,7 +21,7 @@ from regmetrics.execution.worker.supervisor import Stopped, Supervisor
 from regmetrics.kit import cell_code, hidden_tests, subject, workspace
 from regmetrics.kit.exercises import UnknownExercise
 from regmetrics.kit.verdict import Failed
-from regmetrics.safe_html import printable
+from regmetrics.safe_html import error_output, printable
 
 _LONGEST_NAME = 200
 _TEST_FILE = "<test>"
@@ -112,13 +113,14 @@ class Judge:
         except Exception as error:
             if fault := str(error) if isinstance(error, UnknownExercise) else subject.fault(error):
                 raise UserError(f"The checks cannot be used: {fault.rstrip('.')}.") from None
-            return CellRun(error=type(error).__name__, cause=f"{type(error).__name__}: {error}")
+            return _failure(step, error)
         return CellRun(_outputs(complaints.getvalue(), result))
 
     def _ask(self, test: JobStep, request: dict[str, Any]) -> dict[str, Any]:
         self.ended_hidden.discard(test.index)
         if workspace.holds_hidden_inputs(request):
-            if self._stops_at_hidden:
+            # The inputs of a test that students got whole are no secret.
+            if self._stops_at_hidden and test.released is not None:
                 raise _HiddenPart
             self.given_hidden.setdefault(test.index, set()).add(request["name"])
             self.ended_hidden.add(test.index)
@@ -131,6 +133,15 @@ class Judge:
         except (Exception, Stopped):
             return ""
         return printable(name[:_LONGEST_NAME]) if isinstance(name, str) else ""
+
+
+def _failure(test: JobStep, error: Exception) -> CellRun:
+    name, lines = type(error).__name__, test.source.split("\n")
+    calls = traceback.walk_tb(error.__traceback__)
+    numbers = [number for frame, number in calls if frame.f_code.co_filename == _TEST_FILE]
+    failed = [lines[number - 1].strip() for number in numbers[:1]]
+    cause = printable(f"{name}: {error}")
+    return CellRun(error=name, cause=cause, shown=[error_output(name, cause, failed)])
 
 
 @lru_cache(maxsize=256)

@@ -72,6 +72,8 @@ def _run_cells(job: Job, supervisor: Supervisor, judge: Judge) -> dict[int, Cell
         room -= len(str(cell.outputs))
         if room < 0 and step.role is not Role.TEST and cell.outputs:
             cell.outputs, cell.was_cut = [], True
+        if step.role.is_test:
+            cell.shown = hidden_inputs.shown_by_test(step, cell)
         cells[step.index] = cell
     return cells
 
@@ -87,8 +89,10 @@ def _show_without_hidden(
     supervisor.close()
     for step in exposed:
         first, clean = run.cells[step.index], cells[step.index]
-        if step.role is not Role.JUDGED_TEST:
+        if not step.role.is_test:
             first.outputs = clean.outputs
+        elif not first.verdict:
+            first.shown = clean.shown
         elif clean.error and clean.verdict:
             first.verdict = clean.verdict
         else:

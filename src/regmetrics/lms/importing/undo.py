@@ -26,6 +26,7 @@ from regmetrics.lms.import_log import ImportLog
 from regmetrics.lms.importing.hand_in_times import set_column, submission_rows
 from regmetrics.lms.importing.plan import ImportPlan
 from regmetrics.marks import state_files
+from regmetrics.marks.shown_work import work_path
 from regmetrics.reports.round_outcome import Reading
 from regmetrics.sentences import Sentence
 
@@ -164,6 +165,7 @@ def _put_back_students(folder: ClassFolder, gradebook: api.Gradebook, last: Last
         with suppress(api.MissingEntry):
             gradebook.remove_submission(last.assignment, who)
         state_files.record_path(folder, last.assignment, who).unlink(missing_ok=True)
+        work_path(folder, last.assignment, who).unlink(missing_ok=True)
         for step in ("submitted", "autograded", "feedback"):
             remove_folder(directory := folder.path(step, who, last.assignment))
             with suppress(OSError):
