@@ -11,6 +11,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.metrics import mean_squared_log_error
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
@@ -227,6 +228,13 @@ WRONG_MODELS = [
     (LINE, "model = LinearRegression().fit(X[:20], y[:20])", "model-differs"),
     (BAR, "model = DummyRegressor()" + FIT, "model-too-weak"),
     (replace(BAR, beats=1), "model = Ridge()" + FIT, "model-too-weak"),
+    (replace(BAR, beats=1), FOUR + "split(X, np.log(y))\nmodel = Ridge()" + FIT, "split-target"),
+    (BAR, "X_train, y_train = X, y\nmodel = DecisionTreeRegressor()" + FIT, "split-overlap"),
+    (
+        replace(BAR, error=mean_squared_log_error),
+        "model = Ridge().fit(X_train, -y_train)",
+        "model-too-weak",
+    ),
     (
         replace(LINE, reference=DecisionTreeRegressor(max_depth=2)),
         "model = DecisionTreeRegressor(max_depth=3)" + FIT,

@@ -57,7 +57,7 @@ def right_values(exercise: Exercise) -> dict[str, Any]:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class FormOnly(Exercise):
-    """One of: the length of each variable (0 for a number), a choice, or a function's arguments."""
+    """Each kind sets its own fields, such as the length of each variable (0 for a number)."""
 
     lengths: dict[str, int] = field(default_factory=dict)
     is_table: bool = False

@@ -160,9 +160,14 @@ class Model(Exercise):
     def _require_bar(
         self, bar: Any, parts: list[Any], rows: Any, actual: Any, predicted: Any, is_hidden: bool
     ) -> None:
+        self.split.require_fair_test(parts, self.split.data())
         if not is_number(bar):
             bar = self.error(actual.to_numpy(), self._predictions(bar, parts, rows, 0))
-        if (error := self.error(actual.to_numpy(), predicted)) < bar:
+        # Some errors have no value on some predictions, as a logarithm's on a negative one.
+        error = np.nan
+        with suppress(*DOES_NOT_FIT):
+            error = self.error(actual.to_numpy(), predicted)
+        if error < bar:
             return
         if is_hidden:
             raise slip("any.model-too-weak/hidden", name=self.id)

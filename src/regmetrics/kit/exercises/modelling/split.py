@@ -110,6 +110,16 @@ class Split(Exercise):
             x_train.columns = x_test.columns = self._names_of(pd.concat([x_train, x_test]))
         return [x_train, x_test, y_train.iloc[:, 0], y_test.iloc[:, 0]]
 
+    def require_fair_test(self, parts: list[Any], table: pd.DataFrame) -> None:
+        """An error means nothing on another target, or on rows that are in the training set too."""
+        known = set(_rows(table[[self.target]]))
+        for name, target in zip(self.names[2:], parts[2:], strict=True):
+            if not known.issuperset(_rows(target.to_frame())):
+                raise slip("any.split-target", name=name, target=self.target)
+        has_spare_rows = len(parts[0]) + len(parts[1]) > len(table)
+        if has_spare_rows and set(_rows(parts[0])) & set(_rows(parts[1])):
+            raise slip("any.split-overlap", train=self.names[0], test=self.names[1])
+
     def _names_of(self, array: pd.DataFrame) -> list[str]:
         """An array's columns have no names, so each is known by its values, or else its place."""
         table = self.data()
@@ -128,9 +138,7 @@ class Split(Exercise):
         y_train, y_test = (_rows(part.to_frame()) for part in parts[2:])
         x_all, y_all = _rows(sent[features]), _rows(sent[[self.target]])
         self._require_each_row_once(Counter(x_train), Counter(x_test), Counter(x_all))
-        for name, y in zip(self.names[2:], (y_train, y_test), strict=True):
-            if not set(y) <= set(y_all):
-                raise slip("any.split-target", name=name, target=self.target)
+        self.require_fair_test(parts, sent)
         rows = list(zip(x_all, y_all, strict=True))
         for x, y, names in (
             (x_train, y_train, self.names[::2]),
