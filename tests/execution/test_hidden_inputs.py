@@ -2,6 +2,7 @@
 
 from support.commands import marks, run
 from support.course import editing
+from support.grading import feedback
 from support.handing_in import Notebook, hand_in, new_class
 
 # The first value of one of the hidden inputs of `mae`.
@@ -42,6 +43,7 @@ def test_an_input_that_a_function_keeps_is_never_shown(tmp_path):
         assert HIDDEN not in text, student
         assert "which is not the right value" in text and "largest " in text
         assert earned[student] == earned["plain"]
+    assert feedback(root, "plain").count("which is not the right value") == 1
 
 
 def test_nor_is_one_from_a_test_that_runs_among_the_cells(tmp_path):

@@ -38,7 +38,8 @@ def visible_part(step: JobStep) -> JobStep:
 
 def shown_by_test(test: JobStep, cell: CellRun) -> list[Output]:
     """A test's outputs, if it has no hidden part or failed before it came to one."""
-    outputs = cell.shown or cell.outputs
+    # A verdict says it all. The list is a copy, as scoring adds to a failed test's outputs.
+    outputs = [] if cell.verdict else list(cell.shown or cell.outputs)
     if test.released is None:
         return outputs
     opening, rest = _split_at_hidden(test.source, test.released)
