@@ -95,6 +95,8 @@ class CellRun:
     is_second_run: bool = False
     cause: str = ""
     shown: list[Output] = field(default_factory=list)
+    # The part of its points that a judged test earns though it failed.
+    share: float = 0
 
     @property
     def was_stopped(self) -> bool:

@@ -20,6 +20,7 @@ from regmetrics.execution.problems import Problem
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn
 from regmetrics.kit import cell_code
+from regmetrics.kit.part_marks import points
 from regmetrics.kit.verdict import Outcome
 from regmetrics.marks.answers import kept_answer
 from regmetrics.marks.failed_test import explain_failure
@@ -133,7 +134,7 @@ def _mark_test(
     slot: Slot, run: CellRun, exercise: ExerciseRecord, own_lines: set[str]
 ) -> list[Note]:
     notes = []
-    exercise.auto_score = 0
+    exercise.auto_score = points.earned(run.share, slot.points)
     if not run.error:
         cell = from_dict({**slot.cell, "outputs": run.outputs})
         try:

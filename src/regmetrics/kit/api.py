@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from regmetrics.kit import display, exercises, subject
 from regmetrics.kit.language import _
+from regmetrics.kit.part_marks import held
 from regmetrics.kit.probe.journal import is_kept, session
-from regmetrics.kit.verdict import Failed, Outcome, Verdict
+from regmetrics.kit.verdict import Outcome, Verdict
 
 _checked: dict[str, str] = {}
 # By exercise: the cell that first recorded an answer, and what it recorded. That one is marked.
@@ -27,7 +28,7 @@ def check(exercise_id: str) -> None:
         display.verdict_view(verdict, exercise_id).show()
     elif verdict.outcome is not Outcome.RIGHT:
         # Validate and autograde see a failure only as an error; Run All must not stop at one.
-        raise Failed(verdict)
+        held.fail(verdict)
 
 
 def hint(exercise_id: str, step: int | None = None) -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from html import escape
 
 from regmetrics.kit.language import _
+from regmetrics.kit.part_marks import points
 from regmetrics.kit.verdict import Outcome, Verdict
 
 _GREY, _ORANGE, _GREEN, _BLUE = "128,128,128", "230,159,0", "0,158,115", "86,150,233"
@@ -39,7 +40,7 @@ class NotebookView:
 
 
 def verdict_view(verdict: Verdict, exercise_id: str = "") -> NotebookView:
-    symbol, word, colour = _look(verdict)
+    symbol, word, colour = _look(verdict, exercise_id)
     lines = [f"{word}. {verdict.message}"]
     html = f"<strong{_label(exercise_id, verdict)}>{symbol} {escape(word)}.</strong> "
     html += _markup(verdict.message)
@@ -107,7 +108,7 @@ def progress_view(
     lines, rows = [heading], ""
     for name, verdict in verdicts.items():
         title, label = titles[name], _label(name, verdict)
-        symbol, word, _colour = _look(verdict)
+        symbol, word, _colour = _look(verdict, name)
         cause = f" ({verdict.mistake_name})" if verdict.mistake_name else ""
         lines.append(f"- {title}: {word}{cause}")
         rows += f"<div{label}>{symbol} {escape(title)}: <b>{escape(word)}</b>{escape(cause)}</div>"
@@ -123,9 +124,19 @@ def progress_view(
     return NotebookView("\n".join([*lines, reminder]), _box(html, colour))
 
 
-def _look(verdict: Verdict) -> tuple[str, str, str]:
+def _look(verdict: Verdict, exercise_id: str) -> tuple[str, str, str]:
+    if verdict.share:
+        return "◐", f"{verdict.word}, {_part(verdict.share, exercise_id)}", _ORANGE
     symbol, colour = ("●", _BLUE) if verdict.provisional else _LOOKS[verdict.outcome]
     return symbol, verdict.word, colour
+
+
+def _part(share: float, exercise_id: str) -> str:
+    if not (worth := points.of_exercise(exercise_id)):
+        return _("{percent}% of the points").format(percent=round(100 * share))
+    return _("{earned} of {worth} points").format(
+        earned=f"{points.earned(share, worth):g}", worth=f"{worth:g}"
+    )
 
 
 def _label(exercise_id: str, verdict: Verdict) -> str:

@@ -1,4 +1,4 @@
-"""What a master's hidden tests call. Each raises Failed unless the answer is right."""
+"""What a master's hidden tests call. Each fails its test unless the answer is right."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -12,7 +12,8 @@ from regmetrics.kit import exercises
 from regmetrics.kit.diagnosis.mistakes import Formula
 from regmetrics.kit.exercises import Choice, Exercise, Function, Model, Numbers
 from regmetrics.kit.own_tasks import find_task, own_task
-from regmetrics.kit.verdict import Failed, Outcome, Verdict
+from regmetrics.kit.part_marks import held
+from regmetrics.kit.verdict import Outcome, Verdict
 
 # A test that passes raises nothing, so the grader takes the quote for the feedback from here.
 right_choices: deque[Verdict] = deque(maxlen=1)
@@ -87,4 +88,4 @@ def grade_choice(
 def _require(exercise: Exercise, diagnose: Callable[[], Verdict]) -> None:
     verdict = exercise.conclude(diagnose)
     if verdict.outcome is not Outcome.RIGHT:
-        raise Failed(verdict)
+        held.fail(verdict)

@@ -41,6 +41,8 @@ class Verdict:
     # For the feedback, as Markdown: the student's own task, and the option that they chose.
     question: str = ""
     option: str = ""
+    # The part of the points, under 1, that an answer earns though it is not yet right.
+    share: float = 0
 
     @property
     def word(self) -> str:
@@ -49,6 +51,8 @@ class Verdict:
             return _("Answer recorded")
         if self.outcome is Outcome.RIGHT:
             return _("Right")
+        if self.share:
+            return _("Partly right")
         return _("Not yet") if self.outcome is Outcome.NOT_YET else _("Not attempted")
 
 

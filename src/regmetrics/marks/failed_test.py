@@ -33,6 +33,8 @@ def explain_failure(run: CellRun, test: str, students_lines: set[str]) -> Diagno
 def _why(run: CellRun) -> str:
     if run.error == "NotRun":
         return _("The grader could not run this test.")
+    if run.share:
+        return _("Your answer passed only a part of this test.")
     if run.problem in TIME_LIMITS:
         return _("Your code ran for too long and was stopped. Look for a loop that never ends.")
     if run.was_stopped:

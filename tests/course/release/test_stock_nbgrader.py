@@ -16,6 +16,8 @@ from regmetrics.demo.sample_work import sample_notebooks
 # Stock nbgrader runs `alembic`.
 ACTIVATED = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
+TWO_TRAPS = "def safe_mae(y, p):\n    return np.abs(np.array(y) - np.array(p)).mean()"
+
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory, forked_kernels):
@@ -30,7 +32,7 @@ def course(tmp_path_factory, forked_kernels):
         "r2.sample-variance",
         "mae-meaning.a",
     ]
-    slips = {"project-r2": "test_r2 = 1 / 0", "safe_mae": None}
+    slips = {"project-r2": "test_r2 = 1 / 0", "safe_mae": TWO_TRAPS}
     for name, notebook in sample_notebooks("Ana Sample", mistakes, slips).items():
         hand_in(root, "mistaken", {f"{name}.ipynb": to_bytes(notebook)})
     with pytest.MonkeyPatch.context() as patch:
@@ -71,3 +73,5 @@ def test_our_grader_gives_the_same_marks(course, tmp_path):
     stock = marks(course)
     assert marks(tmp_path) == stock
     assert 0 < sum(filter(None, stock["mistaken"].values())) < 60
+    assert stock["mistaken"]["04-r2", "r2-by-hand-test"] == 2.25
+    assert stock["mistaken"]["05-project", "safe_mae-test"] == 3

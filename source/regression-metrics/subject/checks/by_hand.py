@@ -97,6 +97,10 @@ def squares(name: str) -> Ask:
     return Ask(name, lambda y, p: np.square(y - p), 2, mistakes, steps=_SQUARING)
 
 
+def mean_of_own_squares(y: np.ndarray, p: np.ndarray, my_squares: np.ndarray) -> float:
+    return my_squares.mean()
+
+
 def sum_of_squares(name: str) -> Ask:
     mistakes = (
         MEAN_FOR_SUM.giving(lambda y, p: np.square(y - p).sum() / len(y)),

@@ -61,7 +61,7 @@ def _exposing(y: np.ndarray, target: float, suspect: float) -> np.ndarray:
 EXERCISES = (
     own_data.on_paper(
         by_hand.residuals("my_residuals"),
-        MAE.ask("my_mae"),
+        replace(MAE.ask("my_mae"), follows=lambda y, p, my_residuals: np.abs(my_residuals).mean()),
         id="mae-by-hand",
         reread=Section("01-mae", N_("By hand")),
         praise=N_("That is how far this model misses on average, in the unit of the data."),

@@ -1,5 +1,6 @@
 """The exercises on the mean squared error."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,7 @@ from .own_data import differs
 EXERCISES = (
     own_data.on_paper(
         by_hand.squares("my_squares"),
-        MSE.ask("my_mse"),
+        replace(MSE.ask("my_mse"), follows=by_hand.mean_of_own_squares),
         id="mse-by-hand",
         reread=Section("02-mse", N_("By hand")),
         praise=N_("It is in squared units, so it is not the size of a typical error."),

@@ -55,13 +55,13 @@ WRONG_MAE = Mistake(
 
 
 def on_paper(*asks: Ask, **details: Any) -> Numbers:
-    """The exercise that is worked on paper, on the student's own table."""
+    """The exercise that is worked on paper, on the student's own table. Each step earns a part."""
     name = details["id"]
 
     def table() -> Columns:
         return columns(*zip(*figures(name, "pairs")[0], strict=True))
 
-    return Numbers(data=table, asks=asks, advice=OWN_TASK, **details)
+    return Numbers(data=table, asks=asks, advice=OWN_TASK, part_marks=True, **details)
 
 
 def penguins(task_id: str, wider: tuple[int, int] = (0, 0)) -> Columns:

@@ -14,7 +14,7 @@ from .mae_metric import MAE
 from .metric import Metric
 from .r2_metric import R2
 from .rmse_metric import RMSE
-from .traps import TRAPS, awkward_inputs
+from .traps import TRAP_MISTAKES, TRAPS, awkward_inputs
 
 
 def _limit() -> int:
@@ -226,7 +226,8 @@ EXERCISES = (
         inputs=awkward_inputs(),
         student_gets=lambda values: values,
         raises=ValueError,
-        mistakes=TRAPS + MAE.mistakes,
+        mistakes=TRAP_MISTAKES + MAE.mistakes,
+        traps=TRAPS,
         praise=N_("Your `{name}` is right on ordinary tables and gets past all four traps."),
         hints=(
             N_("Three of the traps vanish if you first turn both inputs into arrays of floats."),

@@ -50,9 +50,12 @@ EXERCISES = (
                 "mean": replace(R2.steps["mean"], formula=lambda y, p: y.mean()),
                 **{key: R2.steps[key] for key in ("distances", "spreads", "ss_tot")},
             },
+            follows=lambda y, p, my_mean: squares_about(y, my_mean),
         ),
         by_hand.sum_of_squares("my_ss_res"),
-        R2.ask("my_r2"),
+        replace(
+            R2.ask("my_r2"), follows=lambda y, p, my_ss_res, my_ss_tot: 1 - my_ss_res / my_ss_tot
+        ),
         id="r2-by-hand",
         reread=Section("04-r2", N_("By hand")),
         praise=N_("That is the share of the mean's squared error that this model removes."),

@@ -1,5 +1,6 @@
 """The exercises on the root mean squared error."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -24,8 +25,8 @@ def _another_model(place: int) -> tuple[np.ndarray, np.ndarray]:
 EXERCISES = (
     own_data.on_paper(
         by_hand.squares("my_squares"),
-        MSE.ask("my_mse"),
-        RMSE.ask("my_rmse"),
+        replace(MSE.ask("my_mse"), follows=by_hand.mean_of_own_squares),
+        replace(RMSE.ask("my_rmse"), follows=lambda y, p, my_mse: np.sqrt(my_mse)),
         id="rmse-by-hand",
         reread=Section("03-rmse", N_("By hand")),
         praise=N_("It lies between your smallest and your largest error, as it always must."),

@@ -75,8 +75,9 @@ _NOT_RAISED = Mistake(
 )
 
 
+TRAPS = (_LENGTHS, _SMALL_INTEGERS, _INDEX, _LISTS)
 # The first that fits an input names what went wrong on it.
-TRAPS = (_NOT_RAISED, _LENGTHS, _SMALL_INTEGERS, _INDEX, _LISTS)
+TRAP_MISTAKES = (_NOT_RAISED, *TRAPS)
 
 
 def awkward_inputs() -> list[tuple[Any, Any]]:
@@ -100,6 +101,7 @@ def awkward_inputs() -> list[tuple[Any, Any]]:
         (pd.Series([60000, 3], dtype="uint16"), pd.Series([5, 65000], dtype="uint16")),
         (actual, predicted[:3]),
         (pd.Series(actual[:3]), pd.Series(predicted)),
+        (pd.Series(actual[:1]), pd.Series(predicted)),
         (np.array(actual), np.array(predicted[:1])),
         (actual[:1], predicted),
     ]

@@ -20,6 +20,7 @@ from regmetrics.execution.problems import Problem
 from regmetrics.execution.worker.supervisor import Stopped, Supervisor
 from regmetrics.kit import cell_code, hidden_tests, subject, workspace
 from regmetrics.kit.exercises import UnknownExercise
+from regmetrics.kit.part_marks import held
 from regmetrics.kit.verdict import Failed
 from regmetrics.safe_html import error_output, printable
 
@@ -80,7 +81,14 @@ class Judge:
         """The test earns marks only if it runs to its end. Its outputs say how many."""
         self._supervisor.last_problem = None
         hidden_tests.right_choices.clear()
-        cell = self._run(step)
+        with held.holding() as partly_right:
+            cell = self._run(step)
+        has_complained = any(output["output_type"] == "stream" for output in cell.outputs)
+        if partly_right and not (cell.error or has_complained):
+            verdict = held.lowest(partly_right)
+            cell = CellRun(error="Failed", verdict=verdict, share=verdict.share)
+            # It may be the check's verdict, which quotes values, though a hidden part came after.
+            self.ended_hidden.discard(step.index)
         if cell.error:
             cell.problem = cell.problem or self._supervisor.last_problem
         elif hidden_tests.right_choices:

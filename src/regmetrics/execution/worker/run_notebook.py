@@ -93,7 +93,7 @@ def _show_without_hidden(
             first.outputs = clean.outputs
         elif not first.verdict:
             first.shown = clean.shown
-        elif clean.error and clean.verdict:
+        elif clean.error and clean.verdict and clean.share == first.share:
             first.verdict = clean.verdict
         else:
             first.error, first.verdict = "AssertionError", None
@@ -105,8 +105,13 @@ def _test_again(tests: list[JobStep], run: NotebookRun, judge: Judge) -> None:
     # The first verdict is the one that is kept, so nothing needs explaining.
     with workspace.untraced():
         for test in tests:
-            if _may_be_retried(run.cells[test.index]) and not (cell := judge.run(test)).error:
+            if not _may_be_retried(first := run.cells[test.index]):
+                continue
+            if not (cell := judge.run(test)).error:
                 run.cells[test.index] = replace(cell, is_second_run=True)
+            elif cell.share > first.share:
+                # Its verdict comes after the hidden tests, and could quote one of their inputs.
+                run.cells[test.index] = replace(cell, is_second_run=True, verdict=None)
 
 
 def _may_be_retried(test: CellRun) -> bool:

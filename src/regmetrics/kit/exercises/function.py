@@ -47,6 +47,8 @@ class Function(Exercise):
     mistakes: Sequence[Mistake] = ()
     # With these, a mistake that is on no list is traced to its step.
     steps: Steps = field(default_factory=dict)
+    # For part marks: those of `mistakes`, each with a `when`, that cost an equal part each.
+    traps: Sequence[Mistake] = ()
     # What messages call the result and the arguments.
     label: str = ""
     parameters: Sequence[str] = ()
@@ -65,6 +67,8 @@ class Function(Exercise):
     def __post_init__(self) -> None:
         super().__post_init__()
         _require_tuples(self.inputs)
+        if not all(trap.when and trap in self.mistakes for trap in self.traps):
+            raise TypeError("each of `traps` must have a `when`, and be among `mistakes`")
 
     def diagnose(self) -> Verdict:
         return self._judge(self._visible_cases, is_hidden=False)
@@ -122,6 +126,10 @@ class Function(Exercise):
         if not all(trial.is_right for trial in trials):
             stopped = missing_answers.unfinished(self.id, found)
             verdict = stopped or self._wrong(trials, found, is_hidden)
+            if passed := self._traps_passed(trials):
+                count = _("Traps passed: {passed} of {total}.")
+                message = f"{count.format(passed=passed, total=len(self.traps))} {verdict.message}"
+                verdict = replace(verdict, message=message, share=passed / len(self.traps))
             if found.was_overwritten:
                 return replace(verdict, message=f"{overwritten(self.id)} {verdict.message}")
             return verdict
@@ -131,6 +139,22 @@ class Function(Exercise):
             keeps_marks = _("Your function is right and keeps its marks.")
             return Verdict(Outcome.RIGHT, f"{keeps_marks} {overwritten(self.id)}")
         return Verdict(Outcome.RIGHT, _(self.praise).replace("{name}", self.id))
+
+    def _traps_passed(self, trials: list[Trial]) -> int:
+        """None counts unless the function is right on ordinary inputs, and changes no input.
+
+        An input may set two traps, as an array of small integers does. If one of them is failed
+        by itself, that explains the failure, and the other is not lost for it.
+        """
+        wrong = [trial for trial in trials if not trial.is_right]
+        sprung = [[trap for trap in self.traps if trap.when and trap.when(t)] for t in wrong]
+        if not all(sprung) or any(trial.call.changed_inputs for trial in trials):
+            return 0
+        failed: list[Mistake] = []
+        for traps in sorted(sprung, key=len):
+            if not any(trap in failed for trap in traps):
+                failed.append(traps[0])
+        return len(self.traps) - len(failed)
 
     def _wrong(self, trials: list[Trial], found: Lookup, is_hidden: bool) -> Verdict:
         evidence = Evidence(

@@ -1,6 +1,8 @@
 """Exercises whose answers are numbers, or short lists of numbers."""
 
+import inspect
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +12,7 @@ from regmetrics.kit import workspace
 from regmetrics.kit.diagnosis import as_text, labelled_lists, missing_answers, rules
 from regmetrics.kit.diagnosis.evidence import AnswerKind, Cause, Evidence
 from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, unnamed
-from regmetrics.kit.diagnosis.trials import Trial, TypedCase
+from regmetrics.kit.diagnosis.trials import Trial, TypedCase, rounds_to
 from regmetrics.kit.diagnosis.typed_values import as_floats
 from regmetrics.kit.exercises.base import Answers, Exercise
 from regmetrics.kit.language import _
@@ -33,11 +35,32 @@ class Ask:
     praise: str = ""
     # With these, an answer that is computed in its cell is traced to the step that goes wrong.
     steps: Steps = field(default_factory=dict)
+    # For part marks: the same value from the data and then, by name, from earlier variables.
+    follows: Formula | None = None
+
+    def from_earlier(self, data: tuple[Any, ...], values: Answers) -> Any:
+        """What `follows` makes of these values. None if one that it needs is not among them."""
+        if self.follows is None:
+            return None
+        needs = list(inspect.signature(self.follows).parameters)[len(data) :]
+        if not all(name in values for name in needs):
+            return None
+        # A student's values may be any, such as a zero to divide by.
+        with suppress(ArithmeticError, ValueError):
+            return self.follows(*data, *(values[name] for name in needs))
+        return None
+
+    def is_slip(self, given: Any, case: TypedCase) -> bool:
+        """Whether a wrong value comes from this data: a listed mistake, or a list mostly right."""
+        if np.mean(np.isclose(given, case.right, rtol=0, atol=0.5 * 10.0**-self.decimals)) > 0.5:
+            return True
+        formulas = (formula for mistake in self.mistakes for formula in mistake.formulas)
+        return any(case.agrees(given, case.outcome_of(formula)) for formula in formulas)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Numbers(Exercise):
-    """All of `asks` must be right. Only practice shows the right value."""
+    """It is right when all of `asks` are. Only practice shows the right value."""
 
     asks: Sequence[Ask]
     # Gives the arguments of the formulas.
@@ -49,6 +72,8 @@ class Numbers(Exercise):
     practice: bool = False
     # The names under which practice shows its data.
     parameters: Sequence[str] = ()
+    # Each of `asks` earns an equal part of the points.
+    part_marks: bool = False
 
     def diagnose(self) -> Verdict:
         return self.against({})
@@ -69,7 +94,12 @@ class Numbers(Exercise):
             fault = next((f for f in faults if f.mistake == "any.decimal-comma"), faults[0])
             steps = zip(self.asks, verdicts, strict=True)
             done = [_("`{name}` is right.").format(name=ask.name) for ask, bad in steps if not bad]
-            return replace(fault, message=" ".join([*done, fault.message]))
+            fault = replace(fault, message=" ".join([*done, fault.message]))
+            if self.part_marks:
+                # A warning of NumPy's, as for the root of a negative, would cost nbgrader's marks.
+                with np.errstate(all="ignore"):
+                    return self._with_share(fault, found, verdicts, data)
+            return fault
         praise = " ".join(map(_, filter(None, [*(ask.praise for ask in self.asks), self.praise])))
         return Verdict(Outcome.RIGHT, praise or _("Your answer agrees with the data."))
 
@@ -77,8 +107,48 @@ class Numbers(Exercise):
         data = self.data()
         right = {ask.name: ask.right(*data) for ask in self.asks}
         for ask in self.asks:
+            if ask.follows and not _comes_to(right[ask.name], ask.from_earlier(data, right), ask):
+                message = f"{self.place}: `follows` does not give the right {ask.name}"
+                raise Failed(Verdict(Outcome.NOT_YET, message))
             for mistake in ask.mistakes:
                 yield mistake, right | {ask.name: mistake.formula and mistake.formula(*data)}
+
+    def _with_share(
+        self,
+        fault: Verdict,
+        found: list[Lookup],
+        faults: list[Verdict | None],
+        data: tuple[Any, ...],
+    ) -> Verdict:
+        """A step earns its part if it is right, or is right on the student's own earlier slip.
+
+        Made-up figures, or a classmate's, agree with each other too. So that second way counts
+        only if the steps that come from the student's data are no fewer than those that do not.
+        """
+        values: Answers = {}
+        rights: Answers = {}
+        followed, own, foreign = [], 0, 0
+        for ask, lookup, its_fault in zip(self.asks, found, faults, strict=True):
+            case = TypedCase(data, ask.right, decimals=ask.decimals, right=ask.right(*data))
+            if (given := _usable(ask.name, lookup, case)) is None:
+                continue
+            carried = ask.from_earlier(data, values)
+            # Rounding alone is no slip: with right values before it, a step must be right.
+            is_after_slip = ask.from_earlier(data, rights) is None
+            if its_fault and is_after_slip and _comes_to(given, carried, ask):
+                followed.append(ask.name)
+            elif not its_fault or ask.is_slip(given, case):
+                own += 1
+            else:
+                foreign += 1
+            values[ask.name] = given
+            if not its_fault:
+                rights[ask.name] = given
+        followed = followed if own >= foreign else []
+        earns = _("`{name}` follows from your earlier values, so it earns its part.")
+        message = " ".join([fault.message, *(earns.format(name=name) for name in followed)])
+        share = (faults.count(None) + len(followed)) / len(self.asks)
+        return replace(fault, message=message, share=share)
 
     def _fault(self, ask: Ask, found: Lookup, right: Any, data: tuple[Any, ...]) -> Verdict | None:
         if verdict := missing_answers.missing(ask.name, found):
@@ -118,3 +188,16 @@ class Numbers(Exercise):
         otherwise = Cause(unnamed(f"{advice} {_(self.advice)}"))
         verdict = rules.diagnose(evidence, what_happened.format(**fields), otherwise)
         return replace(verdict, detail=detail)
+
+
+def _usable(name: str, found: Lookup, case: TypedCase) -> Any:
+    """The variable's numbers, or None if they lack the form that is asked for."""
+    with suppress(Failed):
+        given = as_floats(labelled_lists.in_order(name, found.value, case))
+        if not found.is_stale and np.shape(given) == np.shape(case.right):
+            return given
+    return None
+
+
+def _comes_to(given: Any, value: Any, ask: Ask) -> bool:
+    return value is not None and rounds_to(given, value, ask.decimals)

@@ -35,9 +35,13 @@ class Run:
     error: BaseException | None
 
 
+def running_shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def start() -> None:
     """Keep the journal from now on, if a student is at work in this process."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     if shell is None or os.environ.get("NBGRADER_EXECUTION"):
         return
 
