@@ -18,8 +18,8 @@ _NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
 
 def add_assignment(
     folder: ClassFolder, name: str, selection: Selection, due: str | None = None
-) -> None:
-    """Add and release a part of the template. If that fails, the class is as it was."""
+) -> list[Path]:
+    """Add and release an assignment, and give its originals. If that fails, nothing changes."""
     due_utc = None if due is None else parse_due(due)
     if not _NAME.fullmatch(name) or name.casefold() in ("lessons", "regmetrics"):
         raise UserError(f"{name!r} cannot name an assignment; use a name such as week2.")
@@ -30,7 +30,7 @@ def add_assignment(
         loose = _loose_submissions(folder)
         had_lessons = set(folder.lessons.glob("*"))
         try:
-            write_selection(folder, name, selection, class_seed(folder))
+            originals = write_selection(folder, name, selection, class_seed(folder))
             build_class(folder)
         except BaseException:
             shutil.rmtree(source, ignore_errors=True)
@@ -44,6 +44,7 @@ def add_assignment(
                 entry.rename(place / entry.name)
         with folder.gradebook() as gradebook:
             gradebook.update_or_create_assignment(name, duedate=due_utc)
+    return originals
 
 
 def _loose_submissions(folder: ClassFolder) -> dict[Path, list[Path]]:

@@ -26,8 +26,8 @@ def build(root: Path, check: bool = False) -> None:
 
         changed = update_catalogues(root, check)
         config = Config({"GenerateAssignment": {"preprocessors": RELEASE_STEPS}})
-        [assignment] = _proved(ClassFolder(root, config))
-        changed += build_repository(root, assignment.states, check)
+        parts = _proved(ClassFolder(root, config))
+        changed += build_repository(root, {part.name: part.states for part in parts}, check)
     elif (root / "source").is_dir() or (root / CONFIG_FILE).is_file():
         changed = build_class(open_class(root), check)
     else:

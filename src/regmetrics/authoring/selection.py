@@ -1,4 +1,4 @@
-"""Choosing a part of the template: some masters, their subject and the lessons that they need."""
+"""Writing a new assignment: some masters, their subject and the lessons that they need."""
 
 import json
 import re
@@ -6,23 +6,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from regmetrics.authoring.origins import chosen_masters, files_for
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.classroom.seeds import assignment_seed, with_seed
-from regmetrics.course.notebooks import NotebookDict, text_of, to_bytes
+from regmetrics.course.notebooks import NotebookDict, load, notebooks_in, text_of, to_bytes
 from regmetrics.course.release.exam import remove_help
-from regmetrics.course.template import LESSONS, MASTERS
-from regmetrics.course.translation.in_language import notebook_files, translated, translator
-from regmetrics.errors import UserError
-from regmetrics.files import read_files, write_files
+from regmetrics.course.template import LESSONS, PARTS, SOURCE, lessons_of
+from regmetrics.course.translation.in_language import translated, translator
+from regmetrics.files import write_files
 from regmetrics.kit import cell_code, subject
 from regmetrics.kit.language import speaking
 
 _SECTION = re.compile(r'Section\(\s*"([^"]+)",\s*(?:N_\()?"([^"]+)"')
+_SETTINGS = f"{subject.FOLDER}/{subject.SETTINGS}"
 
 
 @dataclass(frozen=True)
 class Selection:
-    """What an assignment takes from the template. `only` names notebooks, with commas between."""
+    """What a new assignment takes. `only` names notebooks, with commas between."""
 
     only: str | None = None
     is_exam: bool = False
@@ -31,32 +32,38 @@ class Selection:
 WHOLE_COURSE = Selection()
 
 
-def write_selection(folder: ClassFolder, assignment: str, selection: Selection, seed: str) -> None:
-    """Write the assignment's masters and subject, and those of its lessons that the class lacks."""
+def write_selection(
+    folder: ClassFolder, assignment: str, selection: Selection, seed: str
+) -> list[Path]:
+    """Write the assignment, and those of its lessons that the class lacks. Gives the originals."""
     language, source = folder.settings.language, folder.source(assignment)
-    masters = {
-        name: translated(MASTERS / name, language, translator(language))
-        for name in _chosen(selection.only, sorted(path.name for path in MASTERS.glob("*.ipynb")))
-    }
-    files, own_seed = read_files(MASTERS / subject.FOLDER), assignment_seed(seed, assignment)
-    settings = files[subject.SETTINGS].decode()
-    has_other_tasks = with_seed(settings, own_seed) != settings
-    settings = with_seed(settings, own_seed).replace(
-        "exam = false", f"exam = {json.dumps(selection.is_exam)}"
-    )
-    write_files(source / subject.FOLDER, files | {subject.SETTINGS: settings.encode()})
-    if has_other_tasks:
-        _answer_own_tasks(list(masters.values()), source / subject.FOLDER, own_seed)
+    originals = chosen_masters(folder, assignment, selection.only)
+
+    def in_language(path: Path) -> NotebookDict:
+        is_stock = path.parent == LESSONS or path.parent.parent == SOURCE
+        return translated(path, language, translator(language)) if is_stock else load(path)
+
+    masters, files = {path.name: in_language(path) for path in originals}, files_for(originals)
+    before = files.get(_SETTINGS, b"").decode("utf-8-sig")
+    settings = with_seed(before, assignment_seed(seed, assignment))
+    if before or selection.is_exam:
+        rest = re.sub(r"(?m)^exam = .*\n?", "", settings).rstrip()
+        files[_SETTINGS] = f"{rest}\nexam = {json.dumps(selection.is_exam)}\n".encode()
     if selection.is_exam:
         with speaking(language):
             for master in masters.values():
                 remove_help(master)
     else:
-        lessons = notebook_files(LESSONS, language)
-        needed = lessons.keys() if selection.only is None else {min(lessons), *_needed(masters)}
-        missing = [name for name in needed if not (folder.lessons / name).exists()]
-        write_files(folder.lessons, {name: lessons[name] for name in missing})
-    write_files(source, {name: to_bytes(master) for name, master in masters.items()})
+        missing = [name for name in _lessons(originals) if not (folder.lessons / name).exists()]
+        write_files(
+            folder.lessons, {name: to_bytes(in_language(LESSONS / name)) for name in missing}
+        )
+    write_files(source, files | {name: to_bytes(master) for name, master in masters.items()})
+    if settings != before:
+        from regmetrics.course.own_answers import masters_to_renew
+
+        write_files(source, masters_to_renew(source))
+    return originals
 
 
 def sections_to_reread(folder: Path, masters: Sequence[NotebookDict]) -> set[tuple[str, str]]:
@@ -68,30 +75,19 @@ def sections_to_reread(folder: Path, masters: Sequence[NotebookDict]) -> set[tup
     return {section for text in used for section in _SECTION.findall(text)}
 
 
-def _answer_own_tasks(masters: list[NotebookDict], folder: Path, seed: str) -> None:
-    from regmetrics.course.own_answers import answer_for, sitting_as
+def _lessons(masters: list[Path]) -> Iterator[str]:
+    """For the package's masters: their part's first lesson, and those that they send students to.
 
-    name = cell_code.typed_name("\n".join(map(text_of, masters[0]["cells"])))
-    with sitting_as(name, folder):
-        for master in masters:
-            answer_for(name, master)
-            for cell in master["cells"]:
-                cell["source"] = with_seed(text_of(cell), seed)
-
-
-def _chosen(only: str | None, names: list[str]) -> list[str]:
-    if only is None:
-        return names
-    known = {Path(name).stem: name for name in names}
-    typed = {each.casefold().removesuffix(".ipynb") for each in only.replace(",", " ").split()}
-    if unknown := typed - known.keys() if typed else {only}:
-        raise UserError(f"The course has no {min(unknown)!r}; choose among {', '.join(known)}.")
-    return [known[each] for each in sorted(typed)]
-
-
-def _needed(masters: dict[str, NotebookDict]) -> Iterator[str]:
-    """The lessons that these masters link to, or that their feedback says to reread."""
-    for cell in (cell for master in masters.values() for cell in master["cells"]):
-        yield from re.findall(r"\.\./lessons/([^)/]+)\)", text_of(cell))
-    for lesson, _heading in sections_to_reread(MASTERS, list(masters.values())):
-        yield f"{lesson}.ipynb"
+    A lesson needs its own part's subject, so none comes from a part that was not chosen.
+    """
+    for part in PARTS:
+        paths, lessons = (
+            [path for path in masters if path.parent == SOURCE / part],
+            lessons_of(part),
+        )
+        chosen = list(map(load, paths))
+        text = "\n".join(text_of(cell) for master in chosen for cell in master["cells"])
+        named = {*re.findall(r"/notebooks/([^)/]+)\)", text), *lessons[:1]}
+        named |= {f"{name}.ipynb" for name, _heading in sections_to_reread(SOURCE / part, chosen)}
+        is_whole = paths == notebooks_in(SOURCE / part)
+        yield from (name for name in lessons if paths and (is_whole or name in named))

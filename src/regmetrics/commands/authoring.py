@@ -67,7 +67,7 @@ def new(
 @app.command()
 def add(
     directory: ClassDir,
-    name: Annotated[str, typer.Argument(help="The new assignment's name, such as week2.")],
+    name: Annotated[str, typer.Argument(help="Such as week2, or model-evaluation for part two.")],
     only: Only = None,
     due: Due = None,
     exam: Exam = False,
@@ -78,7 +78,10 @@ def add(
     from regmetrics.migration.upgrade import open_class
 
     folder = open_class(directory)
-    add_assignment(folder, name, Selection(only, exam), due)
+    for original in add_assignment(folder, name, Selection(only, exam), due):
+        is_own = original.is_relative_to(folder.root)
+        origin = f"your {original.parent.name}" if is_own else "the course as installed"
+        typer.echo(f"{original.stem}: from {origin}")
     typer.echo(f'{name} is ready. Next: regmetrics handout "{directory}" --assignment "{name}"')
 
 

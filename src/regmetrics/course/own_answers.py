@@ -13,7 +13,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from regmetrics.course.notebooks import NotebookDict, labels_of, text_of
+from regmetrics.classroom.seeds import with_seed
+from regmetrics.course.notebooks import (
+    NotebookDict,
+    labels_of,
+    load,
+    notebooks_in,
+    text_of,
+    to_bytes,
+)
 from regmetrics.errors import UserError
 from regmetrics.kit import cell_code, exercises, subject, workspace
 from regmetrics.kit.exercises.form_only import right_values
@@ -32,6 +40,22 @@ def sitting_as(name: str, folder: Path | None) -> Iterator[None]:
             if fault := str(error) if is_unknown else subject.fault(error):
                 raise UserError(f"The checks cannot be used: {fault.rstrip('.')}.") from error
             raise
+
+
+def masters_to_renew(source: Path) -> dict[str, bytes]:
+    """Those of an assignment whose model answers are not for its seed and tasks, put right."""
+    seed, renewed = subject.settings_of(source / subject.FOLDER).get("seed"), {}
+    for path in notebooks_in(source) if seed else []:
+        master = load(path)
+        before = list(map(text_of, master["cells"]))
+        if name := cell_code.typed_name("\n".join(before)):
+            with sitting_as(name, source / subject.FOLDER):
+                answer_for(name, master)
+        for cell in master["cells"]:
+            cell["source"] = with_seed(text_of(cell), str(seed))
+        if before != list(map(text_of, master["cells"])):
+            renewed[path.name] = to_bytes(master)
+    return renewed
 
 
 def answer_for(name: str, master: NotebookDict) -> None:

@@ -96,8 +96,7 @@ def typed_name() -> str:
 
 def find_task(exercise_id: str) -> Task | None:
     """The task in the subject's `tasks` for this exercise, if it differs by student."""
-    tasks = getattr(subject.module("tasks"), "TASKS", ())
-    return next((task for task in tasks if task.id == exercise_id), None)
+    return next((task for task in subject.tasks() if task.id == exercise_id), None)
 
 
 def own_task(exercise_id: str) -> OwnTask:

@@ -44,7 +44,12 @@ def nearest() -> list[Path]:
             places += [(home.parent, f"*/{FOLDER}"), (home.parent, f"source/*/{FOLDER}")]
     for template in (_PACKAGE / "course" / "content", _PACKAGE.parent.parent):
         places.append((template, f"source/*/{FOLDER}"))
-    return next(filter(None, (sorted(home.glob(pattern)) for home, pattern in places)), [])
+    found = (sorted(home.glob(pattern), key=_place_in_course) for home, pattern in places)
+    return next(filter(None, found), [])
+
+
+def _place_in_course(folder: Path) -> tuple[str, Path]:
+    return min((path.name for path in folder.parent.glob("*.ipynb")), default="~"), folder
 
 
 def use(*folders: Path) -> None:
@@ -66,7 +71,7 @@ def forget() -> None:
         elif getattr(sys.modules[name], "__name__", "").startswith(f"{FOLDER}."):
             del sys.modules[name]
             vars(sys.modules[_KIT]).pop(name.rpartition(".")[2], None)
-    for remembered in (module, check_files, declared, translations, forms, settings):
+    for remembered in (module, check_files, tasks, declared, translations, forms, settings):
         remembered.cache_clear()
 
 
@@ -140,6 +145,17 @@ def check_files() -> dict[str, ModuleType]:
             for file in pkgutil.iter_modules([str(folder / "checks")]):
                 modules[file.name] = import_module(f"{FOLDER}.checks.{file.name}")
     return modules
+
+
+@cache
+def tasks() -> list[Any]:
+    """The items of TASKS in every file of tasks/."""
+    if (package := module("tasks")) is None:
+        return []
+    package.__path__ = [str(folder / "tasks") for folder in _folders]
+    names = [file.name for file in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")]
+    files = [package, *map(import_module, names)]
+    return [task for file in files for task in getattr(file, "TASKS", ())]
 
 
 @cache

@@ -8,13 +8,21 @@ from support.course import dead_links, edit_cell, handout, refusal, release, tex
 
 from regmetrics.authoring.new_class import drafted_class
 from regmetrics.course.handout.contents import handout_files
+from regmetrics.course.notebooks import notebooks_in, to_bytes
 from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES, MASTERS
-from regmetrics.course.translation.in_language import notebook_files
+from regmetrics.course.translation.in_language import translated, translator
 from regmetrics.files import read_files
 from regmetrics.migration.upgrade import open_class
 
 REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?\n(.*?)[^\n]*END \1", re.DOTALL)
 MASTER, RELEASED = (f"{step}/{ASSIGNMENT}/01-mae.ipynb" for step in ["source", "release"])
+
+
+def masters_in(language):
+    return {
+        path.name: to_bytes(translated(path, language, translator(language)))
+        for path in notebooks_in(MASTERS)
+    }
 
 
 def leaks(files, language):
@@ -24,7 +32,7 @@ def leaks(files, language):
         for name, content in files.items()
     ]
     everything = " ".join(" ".join(texts).split())
-    masters = [v4.reads(each.decode()) for each in notebook_files(MASTERS, language).values()]
+    masters = [v4.reads(each.decode()) for each in masters_in(language).values()]
     cells = [cell for notebook in masters for cell in notebook.cells]
     regions = [found[2] for cell in cells for found in REGION.finditer(cell.source)]
     written = [cell.source for cell in cells if cell.cell_type == "markdown" and is_solution(cell)]
@@ -41,7 +49,7 @@ def given(request):
 def test_students_get_no_answer_or_hidden_test(given):
     language, files = given
     assert leaks(files, language) == []
-    assert len(leaks(notebook_files(MASTERS, language), language)) > 20
+    assert len(leaks(masters_in(language), language)) > 20
     assert not [name for name in files if "notebooks.mo" in name or name.endswith(".po")]
 
 

@@ -13,7 +13,7 @@ from babel.messages import Catalog
 from babel.messages.mofile import read_mo, write_mo
 from babel.messages.pofile import PoFileError, read_po, write_po
 
-from regmetrics.course.template import ASSIGNMENT
+from regmetrics.course.template import PARTS
 from regmetrics.course.translation.extract import templates
 from regmetrics.course.translation.faults import fault, forms
 from regmetrics.errors import UserError
@@ -21,10 +21,10 @@ from regmetrics.errors import UserError
 EDITED = "translations/{language}/{domain}.po"
 # Students can read the kit, so the notebooks' catalogue stays out of it.
 COMPILED = {
-    "messages": "src/regmetrics/kit/locale/{language}/LC_MESSAGES/messages.mo",
-    "notebooks": "translations/{language}/notebooks.mo",
-    # A class takes this one with it, so it is in a form that a teacher can edit.
-    "subject": f"source/{ASSIGNMENT}/subject/translations/{{language}}.json",
+    "messages": ["src/regmetrics/kit/locale/{language}/LC_MESSAGES/messages.mo"],
+    "notebooks": ["translations/{language}/notebooks.mo"],
+    # A class takes these with it, so they are in a form that a teacher can edit.
+    "subject": [f"source/{part}/subject/translations/{{language}}.json" for part in PARTS],
 }
 _NO_DATE = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -43,12 +43,12 @@ def outdated_files(root: Path, languages: Iterable[str]) -> dict[str, bytes]:
             if (after := _to_po(catalogue)) != before:
                 files[edited] = after
 
-            compiled = COMPILED[domain].format(language=language)
-            path, is_json = root / compiled, compiled.endswith(".json")
-            content = _to_json(catalogue) if is_json else _to_mo(catalogue)
-            read = json.loads if is_json else _texts
-            if not path.is_file() or read(path.read_bytes()) != read(content):
-                files[compiled] = content
+            for compiled in (each.format(language=language) for each in COMPILED[domain]):
+                path, is_json = root / compiled, compiled.endswith(".json")
+                content = _to_json(catalogue, compiled) if is_json else _to_mo(catalogue)
+                read = json.loads if is_json else _texts
+                if not path.is_file() or read(path.read_bytes()) != read(content):
+                    files[compiled] = content
     return files
 
 
@@ -100,8 +100,14 @@ def _to_mo(catalogue: Catalog) -> bytes:
     return file.getvalue()
 
 
-def _to_json(catalogue: Catalog) -> bytes:
-    usable = {each.id: each.string for each in catalogue if each.id and not fault(each)}
+def _to_json(catalogue: Catalog, compiled: str) -> bytes:
+    """The texts of the code beside the folder of translations that `compiled` is in."""
+    home = compiled.rpartition("translations/")[0]
+    usable = {
+        each.id: each.string
+        for each in catalogue
+        if any(place.startswith(home) for place, _line in each.locations) and not fault(each)
+    }
     return f"{json.dumps(usable, indent=1, ensure_ascii=False)}\n".encode()
 
 

@@ -7,7 +7,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 
 from regmetrics.course.notebooks import notebooks_in
-from regmetrics.course.template import ASSIGNMENT, START_TEXT
+from regmetrics.course.template import PARTS, START_TEXT
 from regmetrics.course.translation.in_language import stubs, translated
 from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
 
@@ -20,23 +20,19 @@ def templates(root: Path) -> dict[str, Catalog]:
     return {
         "messages": _with_mistakes(root, _messages(root, "src")),
         "notebooks": _notebooks(root),
-        "subject": _messages(root, f"source/{ASSIGNMENT}/subject"),
+        "subject": _messages(root, *(f"source/{part}/subject" for part in PARTS)),
     }
 
 
-def _messages(root: Path, folder: str) -> Catalog:
-    """The texts that the code and templates under a folder mark for translation."""
+def _messages(root: Path, *folders: str) -> Catalog:
+    """The texts that the code and templates under some folders mark for translation."""
     template = Catalog()
-    found = extract_from_dir(
-        root / folder,
-        _METHODS,
-        {pattern: _JINJA_OPTIONS for pattern, method in _METHODS if method == _TEMPLATES},
-        comment_tags=["Translators:"],
-    )
-    for file, _line, message, comments, _context in found:
-        template.add(
-            message, locations=[(f"{folder}/{Path(file).as_posix()}", 0)], auto_comments=comments
-        )
+    options = {pattern: _JINJA_OPTIONS for pattern, method in _METHODS if method == _TEMPLATES}
+    for folder in folders:
+        found = extract_from_dir(root / folder, _METHODS, options, comment_tags=["Translators:"])
+        for file, _line, message, comments, _context in found:
+            place = f"{folder}/{Path(file).as_posix()}"
+            template.add(message, locations=[(place, 0)], auto_comments=comments)
     return template
 
 
@@ -67,7 +63,7 @@ def _notebooks(root: Path) -> Catalog:
     translate_code(script.read_text(encoding="utf-8"), recorder(script))
     for path in (root / "src" / "regmetrics" / "demo").glob("*.md"):
         translate_markdown(path.read_text(encoding="utf-8"), recorder(path))
-    for folder in (root / "notebooks", root / "source" / ASSIGNMENT):
+    for folder in (root / "notebooks", *(root / "source" / part for part in PARTS)):
         for path in notebooks_in(folder):
             translated(path, "en", recorder(path))
     return template

@@ -9,12 +9,10 @@ from regmetrics.course.notebooks import (
     NotebookDict,
     labels_of,
     load,
-    notebooks_in,
     text_of,
-    to_bytes,
 )
 from regmetrics.course.placeholders import fill_in
-from regmetrics.course.template import ASSIGNMENT, COURSE_ROOT, LANGUAGES, MASTERS
+from regmetrics.course.template import COURSE_ROOT, LANGUAGES, SOURCE
 from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
 from regmetrics.kit.language import speaking
 
@@ -22,7 +20,7 @@ from regmetrics.kit.language import speaking
 TEXT_STUB = "YOUR ANSWER HERE"
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 
-_LINKS = {f"../release/{ASSIGNMENT}/": f"../{ASSIGNMENT}/", "../../notebooks/": "../lessons/"}
+_LINKS = {"../release/": "../", "../../notebooks/": "../lessons/"}
 
 
 @cache
@@ -34,14 +32,6 @@ def translator(language: str) -> Translate:
         return gettext.NullTranslations().gettext
     with path.open("rb") as file:
         return gettext.GNUTranslations(file).gettext
-
-
-def notebook_files(folder: Path, language: str) -> dict[str, bytes]:
-    """The content of each notebook in LESSONS or MASTERS, by file name."""
-    return {
-        path.name: to_bytes(translated(path, language, translator(language)))
-        for path in notebooks_in(folder)
-    }
 
 
 def translated(path: Path, language: str, translate: Translate) -> NotebookDict:
@@ -72,7 +62,7 @@ def _versions() -> dict[str, set[str]]:
     for language in LANGUAGES:
         translate, found = translator(language), texts.setdefault(language, [])
         found += stubs(translate)
-        for path in notebooks_in(MASTERS):
+        for path in sorted(SOURCE.glob("*/*.ipynb")):
             notebook = load(path)
             prose = [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
             for cell in prose:

@@ -1,0 +1,1 @@
+"""The pictures of the second part, which notebooks call as `kit.charts`."""

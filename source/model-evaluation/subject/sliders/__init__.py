@@ -1,0 +1,1 @@
+"""The explorers of the second part, which notebooks call as `kit.sliders`."""
