@@ -301,3 +301,13 @@ def test_a_judged_test_can_ask_what_a_model_is():
         assert model[-1].coef_.shape == (2,) and not hasattr(blank, "coef_")
         predicted = model.predict(workspace.stand_in("X_test"))
         assert np.allclose(predicted, workspace.stand_in("guess"))
+
+
+def test_a_function_makes_the_reference_or_the_bar_anew_for_each_check():
+    alphas, bars = iter([10, 5000]), iter([100, 1])
+    for own in (
+        Model(id="model", split=SPLIT, reference=lambda: Ridge(next(alphas))),
+        Model(id="model", split=SPLIT, beats=lambda: next(bars)),
+    ):
+        verdicts = [check(own, SPLIT_UP + "model = Ridge(10)" + FIT) for _turn in range(2)]
+        assert [verdict.outcome for verdict in verdicts] == [Outcome.RIGHT, Outcome.NOT_YET]

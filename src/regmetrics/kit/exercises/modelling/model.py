@@ -54,6 +54,7 @@ class Model(Exercise):
     """The student fits the model named `id` on their own training rows of `split`.
 
     It must predict as `reference` does when fitted on those rows, or have an error below `beats`.
+    Either may be a function that makes it when the check runs, as from the student's own task.
     A mistake's formula takes the four parts of the split, and gives a fitted model.
     """
 
@@ -80,6 +81,10 @@ class Model(Exercise):
     def against(self, hidden: pd.DataFrame | None, beats: Any = None) -> Verdict:
         """Judge the model on the student's test rows, or on hidden ones, of which nothing shows."""
         model = read_model(self.id, self.split.names)
+        made = replace(self, reference=_made(self.reference), beats=_made(self.beats))
+        return made._judge(model, hidden, beats)
+
+    def _judge(self, model: ModelRecord, hidden: pd.DataFrame | None, beats: Any) -> Verdict:
         parts = self.split.tables(read_parts(self.split.names))
         rows, actual, tried = parts[1], parts[3], model
         if hidden is not None:
@@ -196,6 +201,10 @@ class Model(Exercise):
                     if _gap(predicted, np.ravel(theirs), parts[2]) <= _SAME:
                         return mistake.verdict()
         return None
+
+
+def _made(declared: Any) -> Any:
+    return declared() if callable(declared) else declared
 
 
 def _as_column(value: Any, like: pd.Series) -> Any:
