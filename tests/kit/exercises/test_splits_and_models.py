@@ -311,3 +311,24 @@ def test_a_function_makes_the_reference_or_the_bar_anew_for_each_check():
     ):
         verdicts = [check(own, SPLIT_UP + "model = Ridge(10)" + FIT) for _turn in range(2)]
         assert [verdict.outcome for verdict in verdicts] == [Outcome.RIGHT, Outcome.NOT_YET]
+
+
+def test_features_and_size_may_be_worked_out_for_each_student():
+    own = replace(SPLIT, features=lambda: ["area", "age"], test_size=lambda: 0.25)
+    for exercise, mistake in [
+        (own, ""),
+        (replace(own, test_size=lambda: 0.4), "any.split-size"),
+        (replace(own, features=lambda: ["area"]), "any.split-columns"),
+        (replace(LINE, split=own), ""),
+    ]:
+        with sitting(SPLIT_UP + "model = LinearRegression()" + FIT):
+            verdict = exercise.check()
+        assert (verdict.mistake or "", verdict.outcome is Outcome.RIGHT) == (mistake, not mistake)
+
+
+def test_a_later_exercise_can_read_the_students_own_predictions():
+    rows = houses()[["area", "age"]].head(3)
+    with sitting(SPLIT_UP + "model = DummyRegressor(strategy='constant', constant=7)" + FIT):
+        assert list(LINE.predictions(rows)) == [7, 7, 7]
+    with sitting(SPLIT_UP + "model = LinearRegression()"):
+        assert LINE.predictions(rows) is None

@@ -89,7 +89,7 @@ class Model(Exercise):
         rows, actual, tried = parts[1], parts[3], model
         if hidden is not None:
             # In the student's order, which is all that a model fitted on an array goes by.
-            columns = list(rows if set(rows) == set(self.split.features) else self.split.features)
+            columns = list(rows if set(rows) == set(self.split.columns) else self.split.columns)
             rows, actual = hidden[columns], hidden[self.split.target]
             with workspace.hidden_inputs():
                 tried = workspace.examine(self.id, self.split.names, rows)
@@ -107,6 +107,11 @@ class Model(Exercise):
                 return self._listed(parts, rows, predicted) or failure.verdict
         return Verdict(Outcome.RIGHT, _(self.praise).replace("{name}", self.id))
 
+    def predictions(self, rows: pd.DataFrame) -> Any:
+        """The numbers that the student's model predicts, right or wrong, or else None."""
+        tried = workspace.examine(self.id, self.split.names, rows).prediction
+        return _as_column(tried and tried.value, like=pd.Series(0.0, rows.index))
+
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
         parts = self.split.sample()
         for mistake in self.mistakes:
@@ -115,14 +120,14 @@ class Model(Exercise):
 
     @property
     def _features(self) -> list[str]:
-        return list(self.features or self.split.features)
+        return list(self.features or self.split.columns)
 
     def _require_makeup(self, model: ModelRecord, parts: list[Any]) -> None:
         names = {"name": self.id, "train": self.split.names[0]}
         if self.split.target in (model.columns or parts[0]):
             raise slip("any.target-in-features/model", **names, target=self.split.target)
         # Beside a reference, spare columns do no harm unless they change the predictions.
-        allowed = self._features if self.reference is None else self.split.features
+        allowed = self._features if self.reference is None else self.split.columns
         if not set(model.columns) <= set(allowed):
             raise slip("any.model-columns", **names, columns=in_code(self._features))
         if model.fitted_on in ("all", "test"):

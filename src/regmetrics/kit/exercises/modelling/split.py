@@ -50,15 +50,21 @@ class Split(Exercise):
     """
 
     data: Callable[[], pd.DataFrame]
-    features: Sequence[str]
+    # This and `test_size` may be functions, which read the student's own task.
+    features: Sequence[str] | Callable[[], Sequence[str]]
     target: str
     # A share of the rows, or a number of them. With None, any size will do.
-    test_size: float | None = None
+    test_size: float | Callable[[], float] | None = None
     # A column, such as a date: no test row may come before a training row.
     order_by: str = ""
     names: tuple[str, str, str, str] = ("X_train", "X_test", "y_train", "y_test")
     mistakes: Sequence[Mistake] = ()
     praise: str = N_("Every row is in one set only, and its features go with its own target.")
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the features."""
+        return list(self.features() if callable(self.features) else self.features)
 
     def diagnose(self) -> Verdict:
         table = self.data()
@@ -82,7 +88,7 @@ class Split(Exercise):
         else:
             table = table.sample(frac=1, random_state=0)
         cut = len(table) - round(self._test_rows(len(table)) or len(table) / 4)
-        features, target = table[list(self.features)], table[self.target]
+        features, target = table[self.columns], table[self.target]
         return [features.iloc[:cut], features.iloc[cut:], target.iloc[:cut], target.iloc[cut:]]
 
     def tables(self, parts: list[Any]) -> list[Any]:
@@ -106,7 +112,7 @@ class Split(Exercise):
         for x, y in ((0, 2), (1, 3)):
             if len(frames[x]) != len(frames[y]):
                 raise slip("any.split-apart", features=self.names[x], target=self.names[y])
-        if list(x_train) == list(x_test) == list(range(len(self.features))):
+        if list(x_train) == list(x_test) == list(range(len(self.columns))):
             x_train.columns = x_test.columns = self._names_of(pd.concat([x_train, x_test]))
         return [x_train, x_test, y_train.iloc[:, 0], y_test.iloc[:, 0]]
 
@@ -123,12 +129,12 @@ class Split(Exercise):
     def _names_of(self, array: pd.DataFrame) -> list[str]:
         """An array's columns have no names, so each is known by its values, or else its place."""
         table = self.data()
-        known = {_values(table[[name]]): name for name in self.features}
+        known = {_values(table[[name]]): name for name in self.columns}
         names = [known.get(_values(array[[column]]), "") for column in array]
-        return names if set(names) == set(self.features) else list(self.features)
+        return names if set(names) == set(self.columns) else self.columns
 
     def _require_right(self, parts: list[Any], table: pd.DataFrame, sent: pd.DataFrame) -> None:
-        features = list(self.features)
+        features = self.columns
         for name, part in zip(self.names[:2], parts, strict=False):
             if self.target in part:
                 raise slip("any.target-in-features", name=name, target=self.target)
@@ -180,12 +186,12 @@ class Split(Exercise):
             raise slip("any.split-swapped" if is_swapped else "any.split-size", "", **counts)
 
     def _test_rows(self, rows: int) -> float:
-        size = self.test_size or 0
+        size = self.test_size() if callable(self.test_size) else self.test_size or 0
         return size * rows if size < 1 else size
 
     def _as_sent(self, table: pd.DataFrame) -> pd.DataFrame:
         """The table as a student's copy would arrive. Raises Failed, for `build`, if none could."""
-        columns = [*self.features, self.target]
+        columns = [*self.columns, self.target]
         if absent := [each for each in [*columns, self.order_by] if each and each not in table]:
             message = f"{self.place}: the table of {self.id} has no column {absent[0]}"
             raise Failed(Verdict(Outcome.NOT_YET, message))
