@@ -24,7 +24,7 @@ LAYERS = {
         course migration execution submissions marks grading reports lms workflow authoring learn
         demo web hub commands cli __main__
     """,
-    "regmetrics.kit": "probe tracing diagnosis exercises",
+    "regmetrics.kit": "probe tracing diagnosis exercises bank",
     "regmetrics.hub": "service host",
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from fnmatch import fnmatch
 from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
@@ -88,7 +89,7 @@ def _merged(name: str, versions: dict[bytes, Path]) -> bytes:
         )
     stock = [path.read_bytes() for part in PARTS if (path := SOURCE / part / name).is_file()]
     edited = [content for content in versions if content not in stock]
-    if name.startswith(f"{subject.FOLDER}/translations/") and name.endswith(".json"):
+    if fnmatch(name, f"{subject.FOLDER}/*translations/*.json"):
         texts = {
             key: text for each in (*versions, *edited) for key, text in json.loads(each).items()
         }

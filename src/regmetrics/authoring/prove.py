@@ -6,13 +6,14 @@ from regmetrics.authoring.selection import sections_to_reread
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import headings, load
 from regmetrics.course.release.exam import is_exam
+from regmetrics.course.template import PARTS, SOURCE
 from regmetrics.errors import UserError
 from regmetrics.execution.jobs import Job, JobStep, Role
 from regmetrics.execution.pool import Pool
 from regmetrics.grading.assignment import Assignment, is_all_python, read_assignment
 from regmetrics.grading.rules import limits_for
 from regmetrics.grading.self_check import TestResult, grade_blanks, grade_model_answers
-from regmetrics.kit import cell_code
+from regmetrics.kit import cell_code, subject
 
 
 def proved_assignments(folder: ClassFolder, pool: Pool) -> list[Assignment]:
@@ -76,6 +77,19 @@ def _require_readable_files(assignment: Assignment) -> None:
             raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from error
 
 
+def _changed_code(folder: ClassFolder, assignment: Assignment) -> list[str]:
+    """The subject's files that are not as the package has them, proved by its own build."""
+    assert assignment.subject
+    is_repository = (folder.root / "src" / "regmetrics").is_dir()
+    stock = [] if is_repository else [SOURCE / part / subject.FOLDER for part in PARTS]
+    changed = []
+    for path in assignment.subject.rglob("*.py"):
+        originals = (place / path.relative_to(assignment.subject) for place in stock)
+        if not any(each.is_file() and each.read_bytes() == path.read_bytes() for each in originals):
+            changed.append(path.relative_to(assignment.subject).as_posix())
+    return changed
+
+
 def _prove_checks(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
     """Run the kit's proof where a teacher's checks always run: in a worker, as a judged test."""
     lines = ["from regmetrics.kit import exercises", "from regmetrics.kit.exercises import proof"]
@@ -87,6 +101,8 @@ def _prove_checks(folder: ClassFolder, assignment: Assignment, pool: Pool) -> No
             lines += [f"proof.require_key({each!r})" for each in named if each not in keyed]
     name = max((master.model_name for master in assignment.masters), default="")
     lines.append(f"proof.prove_mistakes({name or 'Sample Student'!r})")
+    if changed := _changed_code(folder, assignment):
+        lines += ["from regmetrics.kit.bank.proof import prove_bank", f"prove_bank({changed!r})"]
     steps = [JobStep(0, Role.JUDGED_TEST, "\n".join(lines))]
     job = Job(steps, {}, limits_for(folder), "en", assignment.subject, assignment.files)
     [(_nobody, runs)] = pool.run([(None, {"proof": job})])

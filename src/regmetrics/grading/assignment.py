@@ -15,7 +15,15 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import load
 from regmetrics.course.release.generation import QUIET, MasterStates, data_files, release_masters
 from regmetrics.course.release.gradebook_cells import record_cells
-from regmetrics.course.secrecy.gate import CHECKS, HIDDEN_INPUT, HIDDEN_TEST, MASTER, SOLUTION, Gate
+from regmetrics.course.secrecy.gate import (
+    CHECKS,
+    EXAM_QUESTIONS,
+    HIDDEN_INPUT,
+    HIDDEN_TEST,
+    MASTER,
+    SOLUTION,
+    Gate,
+)
 from regmetrics.grading.teachers_steps import TeachersSteps
 from regmetrics.kit.subject import FOLDER, WITHHELD
 from regmetrics.marks.store import keep_marks_by_hand
@@ -61,7 +69,8 @@ def read_assignment(folder: ClassFolder, name: str) -> Assignment:
     files = data_files(folder, name)
     secrets = _secrets_in(folder, name, files)
     # Students' code can read these files, so no copy of a master or of the checks may be one.
-    files = {key: path for key, path in files.items() if secrets.get(key) not in (MASTER, CHECKS)}
+    copies = (MASTER, CHECKS, EXAM_QUESTIONS)
+    files = {key: path for key, path in files.items() if secrets.get(key) not in copies}
     hidden = [key for key in secrets if secrets[key] == HIDDEN_INPUT]
     for_judges = {key for key in hidden if _only_judges_read(key, masters)}
     withheld = (HIDDEN_INPUT, HIDDEN_TEST, SOLUTION)

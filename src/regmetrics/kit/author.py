@@ -42,3 +42,12 @@ from regmetrics.kit.probe.plain import is_number
 from regmetrics.kit.subject import check_files, read_table
 from regmetrics.kit.verdict import Failed, Section
 from regmetrics.kit.workspace import read as read_variable
+
+
+def __getattr__(name: str) -> object:
+    """The bank's names load on first use, so that an ordinary check does not pay for them."""
+    if name not in ("Objective", "NumberQuestion", "ChoiceQuestion", "Option", "FunctionQuestion"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from regmetrics.kit.bank import kinds, question
+
+    return getattr(question if name == "Objective" else kinds, name)

@@ -24,8 +24,9 @@ from typing import Any, cast
 FOLDER = "subject"
 SETTINGS = "settings.toml"
 FORMS = "forms.json"
+OBJECTIVES, BANK, EXAM_BANK = "objectives", "bank", "exam_bank"
 # The parts that a student's code cannot read while it is graded.
-WITHHELD = ("checks", "tasks", SETTINGS)
+WITHHELD = ("checks", "tasks", BANK, EXAM_BANK, SETTINGS)
 
 _KIT = "regmetrics.kit"
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -71,7 +72,7 @@ def forget() -> None:
         elif getattr(sys.modules[name], "__name__", "").startswith(f"{FOLDER}."):
             del sys.modules[name]
             vars(sys.modules[_KIT]).pop(name.rpartition(".")[2], None)
-    for remembered in (module, check_files, tasks, declared, translations, forms, settings):
+    for remembered in (module, files_of, tasks, declared, translations, forms, settings):
         remembered.cache_clear()
 
 
@@ -135,15 +136,22 @@ def module(part: str) -> ModuleType | None:
     return import_module(name) if _folders and find_spec(name) else None
 
 
-@cache
 def check_files() -> dict[str, ModuleType]:
     """Each file of checks/, imported, by its name."""
+    return files_of("checks")
+
+
+@cache
+def files_of(part: str) -> dict[str, ModuleType]:
+    """Each file in this folder of the subject, imported, by its name."""
     modules = {}
     for folder in _folders:
         # There a file of checks finds the data files that lie beside the notebooks.
         with chdir(folder.parent):
-            for file in pkgutil.iter_modules([str(folder / "checks")]):
-                modules[file.name] = import_module(f"{FOLDER}.checks.{file.name}")
+            for file in pkgutil.iter_modules([str(folder / part)]):
+                modules[file.name] = import_module(f"{FOLDER}.{part}.{file.name}")
+    if part in (BANK, EXAM_BANK):
+        translations.cache_clear()
     return modules
 
 
@@ -166,9 +174,13 @@ def declared(name: str) -> list[Any]:
 
 @cache
 def translations(language: str) -> dict[str, str]:
-    """The subject's texts in this language, by their English."""
+    """The subject's texts in this language, by their English.
+
+    Each half of the bank has its own, which count once it is loaded.
+    """
     texts: dict[str, str] = {}
-    for folder in reversed(_folders):
+    parts = [part for part in (EXAM_BANK, BANK) if f"{FOLDER}.{part}" in sys.modules]
+    for folder in (folder / part for part in (*parts, "") for folder in reversed(_folders)):
         if (path := folder / "translations" / f"{language}.json").is_file():
             texts |= json.loads(path.read_bytes())
     return texts

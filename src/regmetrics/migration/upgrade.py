@@ -83,8 +83,10 @@ def _add_subject(folder: ClassFolder, assignment: str) -> None:
         write_files(folder.lessons, missing)
     release = folder.release(assignment)
     # The source comes last: its subject is the sign that all this is done.
-    for place in filter(Path.is_dir, (release, source)):
-        _write_folder(place / subject.FOLDER, files)
+    if release.is_dir():
+        given = {name: files[name] for name in files if not name.startswith(subject.EXAM_BANK)}
+        _write_folder(release / subject.FOLDER, given)
+    _write_folder(source / subject.FOLDER, files)
 
 
 def _write_folder(place: Path, files: Files) -> None:

@@ -42,7 +42,7 @@ def {function}(packed):
 
 
 {function}("{packed}")"""
-_TRANSLATION = re.compile(r"/(?:locale|subject/translations)/(\w+)")
+_TRANSLATION = re.compile(r"/(?:locale|subject/(?:bank/)?translations)/(\w+)")
 
 
 def write_standalone(folder: ClassFolder, assignment: str | None = None) -> Path:

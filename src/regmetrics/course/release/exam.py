@@ -11,7 +11,7 @@ from regmetrics.kit import cell_code, subject
 from regmetrics.kit.language import _
 
 PRACTICE_TAG = "practice"
-_LEFT_OUT = ("checks", "plots", "explore", "translations")
+_LEFT_OUT = ("checks", "plots", "explore", "translations", subject.BANK, subject.EXAM_BANK)
 
 
 def is_exam(subject_folder: Path | None) -> bool:

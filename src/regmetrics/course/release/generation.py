@@ -18,7 +18,7 @@ from regmetrics.course.notebooks import load, notebooks_in
 from regmetrics.course.release.exam import exam_subject, is_exam
 from regmetrics.course.release.preprocessors import FollowTheCourse
 from regmetrics.course.release.repeated_masters import require_distinct_masters
-from regmetrics.course.secrecy.gate import Gate
+from regmetrics.course.secrecy.gate import EXAM_BANK, Gate
 from regmetrics.course.secrecy.master_text import Regions
 from regmetrics.errors import UserError
 from regmetrics.files import under, walk
@@ -70,7 +70,8 @@ def release_files(
 ) -> dict[str, bytes]:
     """The content of the assignment's folder in release/."""
     gate = Gate(folder, assignment)
-    files = {name: path.read_bytes() for name, path in data_files(folder, assignment).items()}
+    paths = data_files(folder, assignment)
+    files = {name: paths[name].read_bytes() for name in paths if not name.startswith(EXAM_BANK)}
     if (source := folder.subject(assignment)) and is_exam(source):
         parts = [name for name in files if name.startswith(f"{source.name}/")]
         whole = {name.partition("/")[2]: files.pop(name) for name in parts}

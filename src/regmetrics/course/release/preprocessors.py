@@ -17,8 +17,8 @@ from regmetrics.course.placeholders import fill_in
 from regmetrics.course.release.exam import exam_subject, is_exam
 from regmetrics.course.release.repeated_masters import require_distinct_masters
 from regmetrics.course.release.writing import sweep_release
-from regmetrics.course.secrecy.gate import Gate
-from regmetrics.files import read_files, replace_files
+from regmetrics.course.secrecy.gate import EXAM_BANK, Gate
+from regmetrics.files import read_files, remove_folder, replace_files
 from regmetrics.kit import subject
 from regmetrics.kit.language import speaking
 
@@ -50,6 +50,7 @@ class FollowTheCourse(NbGraderPreprocessor):
 def _guard_release(folder: ClassFolder, assignment: str) -> None:
     require_distinct_masters(folder, assignment)
     release = folder.release(assignment)
+    remove_folder(release / EXAM_BANK)
     if (source := folder.subject(assignment)) and is_exam(source):
         files = exam_subject(source, read_files(source), Gate(folder, assignment))
         replace_files(release / subject.FOLDER, files)

@@ -20,22 +20,27 @@ from regmetrics.files import Files
 from regmetrics.kit import subject
 
 # What a file may hold. Each ends the sentence "It holds ...", and the first that fits is named.
-SECRETS = MASTER, HIDDEN_TEST, SOLUTION, CHECKS, EXAM, MARKS = (
+SECRETS = MASTER, HIDDEN_TEST, SOLUTION, EXAM_QUESTIONS, CHECKS, EXAM, MARKS = (
     "a master",
     "a hidden test or a mark scheme",
     "a solution",
+    "questions that are kept for exams",
     "a copy of the subject's checks",
     "part of an exam",
     "students' marks or feedback",
 )
 HIDDEN_INPUT = "data that only hidden tests name"
+EXAM_BANK = f"{subject.FOLDER}/{subject.EXAM_BANK}/"
 
 # Shorter lines, comments and imports turn up anywhere.
 _SHORTEST_LINE = 8
 _COMMONPLACE = re.compile(r"(?m)^[ \t]*(#|import |from \S+ import ).*")
 # The files of a subject that hold its right values, mistakes and hints.
-_CHECK_FILE = re.compile(rf"{subject.FOLDER}/(checks/[\w/]+\.py|translations/\w+\.json)")
+_CHECK_FILE = re.compile(
+    rf"{subject.FOLDER}/((checks|bank)/[\w/]+\.py|(bank/)?translations/\w+\.json)"
+)
 _DECLARES_EXERCISES = re.compile(rb"(?m)^EXERCISES\b")
+_DECLARES_EXAM_QUESTIONS = re.compile(rb"(?m)^EXAM_QUESTIONS\b")
 _COMPILED_PYTHON = re.compile(rb"(?s)..\r\n[\0-\3]\0\0\0")
 _ANSWER_CELL = re.compile(rb'"solution": ?true')
 # Our feedback pages and report; our tables of marks, with any separator; and nbgrader's gradebook.
@@ -80,7 +85,9 @@ class Gate:
         found = {}
         for name, content in files.items():
             held = set(self._secrets_in(content))
-            if name in own:
+            if name.startswith(EXAM_BANK):
+                held.add(EXAM_QUESTIONS)
+            elif name in own:
                 held -= {MASTER, CHECKS}
                 held |= {EXAM} if gives_checks and self._is_an_exams(own[name]) else set()
             elif gives_checks and _CHECK_FILE.fullmatch(name):
@@ -115,6 +122,8 @@ class Gate:
             is_check = _COMPILED_PYTHON.match(member) or _DECLARES_EXERCISES.search(text)
             if is_check and b"regmetrics.kit" in text:
                 yield CHECKS
+            if _DECLARES_EXAM_QUESTIONS.search(text):
+                yield EXAM_QUESTIONS
             if any(sign in text for sign in self._exam_signs):
                 yield EXAM
             if _MARKS.search(text):
@@ -141,8 +150,11 @@ class Gate:
             found.append((HIDDEN_TEST, {each for each in test if each[:6] == b"assert"} or test))
         for source in self._sources.values():
             for path in filter(Path.is_file, source.glob(f"{subject.FOLDER}/**/*.*")):
-                if _CHECK_FILE.fullmatch(path.relative_to(source).as_posix()):
-                    found.append((CHECKS, _telling([path.read_text("utf-8", "replace")])))
+                name = path.relative_to(source).as_posix()
+                is_kept = name.startswith(EXAM_BANK) and path.suffix in (".py", ".json")
+                if is_kept or _CHECK_FILE.fullmatch(name):
+                    lines = _telling([path.read_text("utf-8", "replace")])
+                    found.append((EXAM_QUESTIONS if is_kept else CHECKS, lines))
         # Each school's system has a folder for the grades that it is sent.
         for path in self._folder.root.glob("*/grades.csv"):
             if path.parent != self._folder.lessons:

@@ -4,6 +4,7 @@ No date or line number is written, so the files change only when a text does.
 """
 
 import json
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from io import BytesIO, StringIO
@@ -17,6 +18,7 @@ from regmetrics.course.template import PARTS
 from regmetrics.course.translation.extract import templates
 from regmetrics.course.translation.faults import fault, forms
 from regmetrics.errors import UserError
+from regmetrics.kit.subject import BANK, EXAM_BANK
 
 EDITED = "translations/{language}/{domain}.po"
 # Students can read the kit, so the notebooks' catalogue stays out of it.
@@ -24,7 +26,11 @@ COMPILED = {
     "messages": ["src/regmetrics/kit/locale/{language}/LC_MESSAGES/messages.mo"],
     "notebooks": ["translations/{language}/notebooks.mo"],
     # A class takes these with it, so they are in a form that a teacher can edit.
-    "subject": [f"source/{part}/subject/translations/{{language}}.json" for part in PARTS],
+    "subject": [
+        f"source/{part}/subject/{half}translations/{{language}}.json"
+        for part in PARTS
+        for half in ("", f"{BANK}/", f"{EXAM_BANK}/")
+    ],
 }
 _NO_DATE = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -101,12 +107,13 @@ def _to_mo(catalogue: Catalog) -> bytes:
 
 
 def _to_json(catalogue: Catalog, compiled: str) -> bytes:
-    """The texts of the code beside the folder of translations that `compiled` is in."""
+    """The texts of the code whose nearest folder of translations is the one of `compiled`."""
     home = compiled.rpartition("translations/")[0]
+    own = re.compile(rf"{home}(?!{BANK}/|{EXAM_BANK}/)")
     usable = {
         each.id: each.string
         for each in catalogue
-        if any(place.startswith(home) for place, _line in each.locations) and not fault(each)
+        if any(own.match(place) for place, _line in each.locations) and not fault(each)
     }
     return f"{json.dumps(usable, indent=1, ensure_ascii=False)}\n".encode()
 

@@ -20,7 +20,7 @@ from py_landlock.prctl import set_no_new_privs
 
 from regmetrics.course.template import PACKAGE
 from regmetrics.execution.confinement import executable_files
-from regmetrics.kit.subject import WITHHELD, settings_of
+from regmetrics.kit.subject import EXAM_BANK, WITHHELD, settings_of
 
 _READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE
 _READ_TREE = _READ_FILE | AccessFs.READ_DIR
@@ -61,7 +61,7 @@ def readable(private: list[Path]) -> list[Rule]:
 
 def given_by(subject: Path) -> list[Rule]:
     """A subject's data and plots. What could give an answer away is closed, unless it is opened."""
-    closed = [] if settings_of(subject).get("open_checks") else WITHHELD
+    closed = [EXAM_BANK] if settings_of(subject).get("open_checks") else WITHHELD
     return list(_around(subject, {subject / name for name in closed}))
 
 

@@ -16,8 +16,8 @@ Answers = dict[str, Any]
 """What a student's variables and functions hold, by name."""
 
 
-def _place_of_declaration() -> str:
-    """The file and line of checks/ that is being imported."""
+def place_of_declaration() -> str:
+    """The file and line of the subject that is being imported."""
     frame = sys._getframe()
     while frame.f_back and frame.f_code.co_name != "<module>":
         frame = frame.f_back
@@ -29,7 +29,7 @@ class Exercise(ABC):
     id: str
     hints: Sequence[str] = ()
     reread: Section | None = None
-    place: str = field(default_factory=_place_of_declaration)
+    place: str = field(default_factory=place_of_declaration)
 
     def __post_init__(self) -> None:
         if isinstance(self.hints, str):
