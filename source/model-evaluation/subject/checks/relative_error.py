@@ -276,8 +276,8 @@ EXERCISES = (
         reread=_LOG_TARGET,
         data=houses.own_features,
         asks=(
-            _ask_score("plain_mape", mape, 4, log=False),
-            _ask_score("log_mape", mape, 4, log=True),
+            _ask_score("plain_mape", mape, 5, log=False),
+            _ask_score("log_mape", mape, 5, log=True),
             replace(
                 _ask_score("log_median", median_error, 0, log=True), follows=_median_of_same_model
             ),
