@@ -1,3 +1,4 @@
 """The explorers of the second part, which notebooks call as `kit.sliders`."""
 
+from .own_model import tree_depth as tree_depth
 from .relative_error import one_price as one_price
