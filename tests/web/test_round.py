@@ -56,7 +56,7 @@ def test_the_whole_round_in_valencian(page, tmp_path):
         page.click("#mark .primary")
         expect(page.locator("#student")).to_have_text("Ana Gil")
         expect(page.locator("#answer")).to_contain_text("<script>")
-        expect(page.locator("#figures table")).to_contain_text("rider_types")
+        expect(page.locator("#figures table").first).to_contain_text("rider_types")
         press(page, "3", "2", "1", "0")
         page.keyboard.type(COMMENT)
         press(page, "Enter")
@@ -76,6 +76,7 @@ def test_the_whole_round_in_valencian(page, tmp_path):
                 link.click()
             taken[started.value.suggested_filename] = started.value.path()
         table = {row["name"]: row for row in read_csv(taken["grades.csv"])}
+        assert len(read_csv(taken["questions.csv"])) == len(table)
         assert table.pop("Away")["attention"] == "absent"
         marks = [float(row["total"]) for row in table.values()]
         assert [marks[1] - mark for mark in marks] == [12 - 6, 0, 12 - 7.5]
@@ -98,11 +99,11 @@ def test_the_whole_round_in_valencian(page, tmp_path):
 
         page.goto(address)
         links = page.locator("#return a[href*='name=']").evaluate_all("all => all.map(a => a.href)")
-        assert [page.request.get(link).status for link in links] == [200] * 3
+        assert [page.request.get(link).status for link in links] == [200] * 4
         with gradebook(root) as book:  # As Formgrader saves a mark.
             book.find_grade(WRITTEN, "05-project", ASSIGNMENT, "ana-gil-101").manual_score = 1
             book.db.commit()
-        assert [page.request.get(link).status for link in links] == [400] * 3
+        assert [page.request.get(link).status for link in links] == [400] * 4
         page.reload()
         expect(page.locator("#return a.button")).to_have_count(0)
         assert not list((root / "moodle").iterdir())
@@ -136,7 +137,10 @@ def test_a_resit_in_spanish_from_a_wrong_download_back_to_the_first_assignments_
             page.click("#return a[href*=canvas]")
         assert started.value.suggested_filename == f"{ASSIGNMENT}-canvas-grades.csv"
         assert ASSIGNMENT in read_csv(started.value.path())[0]
-    assert "resit" in read_csv(root / "canvas/grades.csv")[0]
+        assert "resit" in read_csv(root / "canvas/grades.csv")[0]
+        with page.expect_event("load"):
+            page.click("#start")
+        expect(page.locator("h1")).to_have_text(ASSIGNMENT)
 
 
 def test_the_page_outlives_a_killed_grader_and_lets_nobody_else_in(page, tmp_path):

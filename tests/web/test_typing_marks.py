@@ -256,8 +256,25 @@ def test_a_total_typed_over_the_criteria_is_questioned(desk):
     expect(page.locator("#student")).to_have_text("ana")
     page.keyboard.type("10\n")
     expect(page.locator("#unfinished")).to_contain_text("only some of the criteria")
+    page.wait_for_timeout(800)
+    assert desk.saved()[0] == (9, None)
     page.keyboard.type("3331")
     assert desk.go_on() == (10, None)
+    page.click("#previous")
+    expect(page.locator("#student")).to_have_text("ana")
+    page.keyboard.type("2\n")
+    page.wait_for_timeout(500)
+    press(page, "Enter")
+    expect(page.locator("#student")).to_have_text("eva")
+    assert desk.saved()[0] == (9, None)
+    desk.open("essay", 0)
+
+
+def test_a_total_typed_twice_does_not_fill_the_criteria(desk):
+    desk.open("essay")
+    desk.page.keyboard.type("10\n10\n")
+    expect(desk.page.locator("#unfinished")).to_contain_text("all its points")
+    assert desk.go_on() == (None, None)
     desk.open("essay", 0)
 
 

@@ -170,15 +170,16 @@ def test_an_exams_master_among_the_homework_stops_it(folder, edit):
 
 def test_an_exams_handout_and_students_marks_stay_behind(folder, tmp_path):
     graded = stored_class(2, tmp_path / "graded")
-    shutil.copytree(graded / "moodle", folder.root / "moodle")
     before, exam = handout_files(folder), handout_files(folder, "resit")
     private = ["grades.csv", "report.html", "gradebook.db", "moodle/grades.csv"]
     private += ["moodle/feedback.zip", "feedback/bruno-sample-102/resit/feedback.html"]
+    private += ["sample-downloads/round-2.csv"]
     contents = [(graded / name).read_bytes() for name in private]
     contents += [contents[0].replace(b",", b";"), as_zip(exam)]
     contents += [exam["resit/01-mae.ipynb"], exam["resit/subject/settings.toml"]]
     for place in (folder.source(ASSIGNMENT), folder.lessons):
         write_files(place, {f"{number}.txt": each for number, each in enumerate(contents)})
+        shutil.copytree(graded / "feedback", place / "feedback")
     release(folder)
     assert differences(before, handout_files(folder)) == []
     write_files(folder.lessons, {"more.ipynb": exam["resit/01-mae.ipynb"]})

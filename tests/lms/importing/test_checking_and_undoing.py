@@ -271,3 +271,11 @@ def test_a_full_disk_names_the_folder(tmp_path, monkeypatch):
     with pytest.raises(OSError) as stopped, naming_full_disk():
         write_if_changed(tmp_path / "grades.csv", b"1")
     assert str(stopped.value).startswith(f"The disk that holds {tmp_path} is full")
+
+
+def test_an_old_download_is_not_taken_for_the_work_of_a_new_worksheet(folder, graded, tmp_path):
+    newer = sheet(tmp_path / "newer.csv", FIRST_DAYS | {101: 5})
+    question = asked(folder, download=graded.with_name("first.zip"), worksheet=newer)
+    assert question.risks == {risks.OLD_DOWNLOAD: ["Ana Gil"]}
+    again = zipped(tmp_path / "again.zip", {101: work(), 102: work("No.")}, day=5)
+    assert run_round(folder, download=again, worksheet=newer).uploads

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from regmetrics.classroom.folder import ClassFolder
+from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.classroom.seeds import seed_mark
 from regmetrics.course.secrecy.master_text import MasterText, Regions, master_texts
 from regmetrics.course.secrecy.plain_text import lines_of, plain_text, squeezed, unpacked
@@ -43,11 +43,14 @@ _DECLARES_EXERCISES = re.compile(rb"(?m)^EXERCISES\b")
 _DECLARES_EXAM_QUESTIONS = re.compile(rb"(?m)^EXAM_QUESTIONS\b")
 _COMPILED_PYTHON = re.compile(rb"(?s)..\r\n[\0-\3]\0\0\0")
 _ANSWER_CELL = re.compile(rb'"solution": ?true')
-# Our feedback pages and report; our tables of marks, with any separator; and nbgrader's gradebook.
+# Our feedback pages and report; our tables of marks, with any separator; nbgrader's gradebook; and
+# Moodle's and Canvas's sheets, whoever wrote them.
 _MARKS = re.compile(
     rb'<meta name="generator" content="regmetrics"'
     rb"|student\W+name\W+assignment\W+(total\W+maximum\W+waiting|handed_in)"
     rb"|CREATE TABLE submitted_assignment"
+    rb"|Identifi(er|cador)\W.*\s+\W?Participante? ?\d"
+    rb"|ID\W+SIS User ID\W+SIS Login ID"
 )
 
 
@@ -97,6 +100,10 @@ class Gate:
                 found[name] = HIDDEN_INPUT
             if held:
                 found.setdefault(name, min(held, key=SECRETS.index))
+        # Beside a feedback page, these two say whose it is and let anybody fetch it.
+        for page in [PurePosixPath(name) for name in found if found[name] == MARKS]:
+            receipts = (page.with_name(name).as_posix() for name in (SECRET, TIMESTAMP))
+            found |= {name: MARKS for name in receipts if name in files}
         return found
 
     def has_hidden_test(self, page: bytes) -> bool:

@@ -24,6 +24,10 @@ from regmetrics.submissions.masters import Master, SlotKind
 
 SUMMARY = N_("Check this before importing {files} into {assignment}.")
 OLDER = N_("Older work would replace newer work")
+OLD_DOWNLOAD = N_(
+    "The worksheet says that these students handed in again, but the download has the same files "
+    "as before, so it may be an old one"
+)
 LOST = N_("Notebooks would be lost, or would lose half of their answers or more")
 SINKING = N_("Automatic marks would fall")
 OTHER_CLASS = N_("These notebooks were made for another class or assignment")
@@ -45,6 +49,7 @@ def question_about(
     if archive and not any(work_of(archive, upload) for upload in plan.download.uploads):
         raise archive.refusal(NO_WORK)
     risks = {OLDER: list(_older(plan)), STRANGERS: _strangers(plan)} | _of_sheet(plan)
+    risks[OLD_DOWNLOAD] = list(_unchanged_though_handed_in_again(plan))
     if archive and plan.staged and is_all_python(plan.folder, name):
         risks |= _of_marks(plan, grader, on_progress) | {
             OTHER_CLASS: _of_another_class(plan, archive)
@@ -70,6 +75,16 @@ def _older(plan: ImportPlan) -> Iterator[str]:
         if earlier and earlier.fingerprint != upload.fingerprint:
             versions = plan.replaced_work(upload).glob("*")
             if upload.dated < earlier.dated or files(staged) in map(files, versions):
+                yield upload.name
+
+
+def _unchanged_though_handed_in_again(plan: ImportPlan) -> Iterator[str]:
+    """Only the teacher can tell an old download from a hand-in that was saved again unchanged."""
+    for row, upload in match(plan.sheet, plan.download.uploads):
+        earlier = plan.before.get(upload.key)
+        if earlier and earlier.fingerprint == upload.fingerprint and row.has_newer_work(earlier):
+            newest = max(info.date_time for info in upload.files.values())
+            if newest <= earlier.dated and not row.held:
                 yield upload.name
 
 

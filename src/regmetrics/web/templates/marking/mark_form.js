@@ -52,7 +52,8 @@ function focusBox(box) {
   box.closest(".criterion")?.scrollIntoView({ block: "nearest" });
 }
 
-const focusStart = () => focusBox(firstMissing() ?? criteria()[0] ?? find("#score"));
+/** Never halfway down: "10" typed twice must not complete the criteria as 1, 0, 1 and 0. */
+const focusStart = () => focusBox(find('[aria-invalid="true"]') ?? criteria()[0] ?? find("#score"));
 
 /** The box above or below. The totals are passed over where the criteria fill them. */
 function boxBeside(from, step) {

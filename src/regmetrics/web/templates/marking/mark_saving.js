@@ -6,7 +6,7 @@ const RETRY_MS = 2000;
 const MORE_WORDS_MS = 700;
 let savedText, timer, refusedDraft, isTouched, isWriting, hasTriedToGoOn;
 // What the typing may have meant otherwise. The teacher hears it once, before going on.
-let doubt;
+let doubt, heardDoubt;
 let lastSave = Promise.resolve();
 let wantedMove = null;
 
@@ -27,6 +27,7 @@ function worded(text) {
 
 function edited({ isWords = false, keepsDoubt = isWords } = {}) {
   if (!keepsDoubt) doubt = "";
+  heardDoubt = "";
   stayHere();
   [isTouched, isWriting] = [true, isWords];
   if (isWords) offerComments(true);
@@ -66,6 +67,11 @@ function readDraft() {
 /** Saves go one at a time, as each needs the version that the last one got. True if saved. */
 function save(isConfirmed = false) {
   clearTimeout(timer);
+  // The old mark stands until the teacher has confirmed that it is to change.
+  if (doubt === MARKING.someCriteria && isUnsaved()) {
+    say("#unfinished", doubt);
+    return Promise.resolve(false);
+  }
   lastSave = lastSave.then(async () => {
     const isSaved = isUnsaved() || isConfirmed ? await send() : true;
     if (isSaved) say("#failure", "");
@@ -180,12 +186,13 @@ function whyNotGoOn() {
 }
 
 async function saveAndGoOn() {
+  if (doubt === heardDoubt) doubt = "";
   const reason = whyNotGoOn() || doubt;
-  doubt = "";
+  heardDoubt = doubt;
   hasTriedToGoOn = Boolean(reason);
   say("#unfinished", reason);
   // Whatever is typed from now on is a new line of this comment, and no part of a number.
-  if (isWriting || !(reason || find('[aria-invalid="true"]'))) addToComment("");
+  if (isWriting || refusedDraft || !(reason || find('[aria-invalid="true"]'))) addToComment("");
   else focusStart();
   if (reason) return save();
   const { waiting: wasWaiting, notice } = form().dataset;

@@ -63,8 +63,9 @@ async function follow() {
 
 async function grade(isForFiles) {
   const form = new URLSearchParams(new FormData(find("#round")));
-  // Unless a download says otherwise, the files to prepare are those of the assignment on show.
-  if (isForFiles && !chosen.download && form.get("assignment") === "") {
+  // Unless a file says otherwise, the round is for the assignment on show.
+  const isLeftToAFile = chosen.download || (chosen.worksheet && !isForFiles);
+  if (!isLeftToAFile && form.get("assignment") === "") {
     form.set("assignment", ROUND.assignment);
   }
   find("#ended").replaceChildren();
