@@ -278,8 +278,9 @@ EXERCISES = (
         asks=(
             _ask_score("plain_mape", mape, 5, log=False),
             _ask_score("log_mape", mape, 5, log=True),
+            # To the nearest 10 dollars, since `np.log1p` is right too and moves it by up to one.
             replace(
-                _ask_score("log_median", median_error, 0, log=True), follows=_median_of_same_model
+                _ask_score("log_median", median_error, -1, log=True), follows=_median_of_same_model
             ),
         ),
         part_marks=True,
