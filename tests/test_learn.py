@@ -52,6 +52,12 @@ def test_an_older_copy_gets_todays_kit_and_subject_together_and_keeps_its_work(t
     write_files(exercises, {"notes.py": b"x = 1", "subject/notes.txt": b"Misplaced"})
     before = read_files(mine)
     complete_copy(mine, "en")
+    assert (mine / "model-evaluation/07-mape.ipynb").is_file()
+    assert (mine / "lessons/07-mape.ipynb").is_file()
+    kept = [name for name in before if not name.endswith(".py") and "/regmetrics/" not in name]
+    assert not set(kept) & set(differences(before, read_files(mine)))
+    before = read_files(mine)
+    complete_copy(mine, "en")
     assert read_files(mine) == before
 
     lost = f"{ASSIGNMENT}/02-mse.ipynb"

@@ -6,15 +6,22 @@ from regmetrics.classroom.seeds import seed_mark
 from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.handout.jupyter import SETTINGS, run_lab
 from regmetrics.course.handout.start_page import START_PAGE
-from regmetrics.course.template import ASSIGNMENT, LANGUAGES, LESSONS, MASTERS, require_language
+from regmetrics.course.notebooks import notebooks_in
+from regmetrics.course.template import (
+    ASSIGNMENT,
+    LANGUAGES,
+    PACKAGE,
+    PARTS,
+    SOURCE,
+    lessons_of,
+    require_language,
+)
 from regmetrics.errors import UserError
-from regmetrics.files import Files, read_files, under, write_files
+from regmetrics.files import Files, read_files, replace_files, under, write_files
 from regmetrics.kit import subject
 from regmetrics.migration.upgrade import first_edition, public_subject
 
 FIRST_PAGE = "/lab/tree/lessons/00-start.ipynb"
-_SUBJECT = f"{ASSIGNMENT}/{subject.FOLDER}"
-_KITS = ("lessons/regmetrics", f"{ASSIGNMENT}/regmetrics")
 
 
 def learn(directory: Path | None, language: str) -> None:
@@ -31,39 +38,53 @@ def learn(directory: Path | None, language: str) -> None:
 
 def complete_copy(directory: Path, language: str) -> None:
     """Add the notebooks that a copy lacks, with all that they need. No work is overwritten."""
-    wanted = [Path("lessons", path.name) for path in LESSONS.glob("*.ipynb")]
-    wanted += [Path(ASSIGNMENT, path.name) for path in MASTERS.glob("*.ipynb")]
-    settings = subject.settings_of(directory / _SUBJECT)
+    lacking = [part for part in PARTS if not all(map(Path.exists, _notebooks(directory, part)))]
+    settings = subject.settings_of(directory / ASSIGNMENT / subject.FOLDER)
     # The first edition, whose checks were in the kit and had no seed, has other exercises.
-    if (directory / _KITS[1] / "kit/checking").is_dir() or (settings and "seed" not in settings):
+    is_first_edition = (directory / ASSIGNMENT / "regmetrics/kit/checking").is_dir()
+    if is_first_edition or (settings and "seed" not in settings):
         files = under("lessons", first_edition(f"{language}/lessons"))
         files |= under(ASSIGNMENT, first_edition(f"{language}/release"))
-    elif all((directory / path).exists() for path in wanted):
+    elif not lacking:
         return
     else:
-        from regmetrics.authoring.new_class import drafted_class
+        from regmetrics.authoring.new_class import draft_assignment, drafted_class
 
         with drafted_class(language) as (folder, _masters):
+            for part in PARTS[1:]:
+                draft_assignment(folder, part)
             files = handout_files(folder)
+            seeds = {part: folder.subject_settings(part)["seed"] for part in PARTS}
         # Before the notebooks: while one is missing, an interrupted renewal is made again.
-        _renew_kit_and_subject(directory, files)
+        _renew_kits_and_subjects(directory, files, lacking)
         # A teacher's handout has tasks of its own, and its notebooks say so.
-        practice = subject.settings_of(MASTERS / subject.FOLDER)["seed"]
-        marks = seed_mark(practice).encode(), seed_mark(settings.get("seed", practice)).encode()
-        files = {name: content.replace(*marks) for name, content in files.items()}
+        for part, seed in seeds.items():
+            own = subject.settings_of(directory / part / subject.FOLDER)["seed"]
+            marks = seed_mark(seed).encode(), seed_mark(own).encode()
+            files = {name: content.replace(*marks) for name, content in files.items()}
     write_files(directory, {name: files[name] for name in files if not (directory / name).exists()})
 
 
-def _renew_kit_and_subject(directory: Path, files: Files) -> None:
-    """They work only together, so both become today's. The seed and a teacher's checks stay."""
-    renewed = {name: files[name] for name in files if name.startswith((*_KITS, f"{_SUBJECT}/"))}
-    earlier = under(_SUBJECT, public_subject(read_files(directory / _SUBJECT)))
-    if (settings := f"{_SUBJECT}/{subject.SETTINGS}") in earlier:
-        del renewed[settings]
-    write_files(directory, earlier | renewed)
-    for module in [path for kit in _KITS for path in (directory / kit / "kit").rglob("*.py")]:
-        if module.relative_to(directory).as_posix() not in renewed:
-            module.unlink()
+def _notebooks(directory: Path, part: str) -> list[Path]:
+    exercises = [directory / part / path.name for path in notebooks_in(SOURCE / part)]
+    return exercises + [directory / "lessons" / name for name in lessons_of(part)]
+
+
+def _renew_kits_and_subjects(directory: Path, files: Files, lacking: list[str]) -> None:
+    """They work only together, so every kit becomes today's, and every subject is migrated.
+
+    A part that gets new notebooks also gets their checks. Its seed and a teacher's own files stay.
+    """
+    kit = read_files(PACKAGE / "kit")
+    for old_kit in directory.glob("*/regmetrics/kit"):
+        replace_files(old_kit, kit)
+        place = old_kit.parents[1] / subject.FOLDER
+        write_files(place, public_subject(read_files(place)))
+    for place in (f"{part}/{subject.FOLDER}/" for part in lacking):
+        renewed = {name: files[name] for name in files if name.startswith(place)}
+        if (directory / place / subject.SETTINGS).is_file():
+            del renewed[place + subject.SETTINGS]
+        write_files(directory, renewed)
 
 
 def _copy_around(place: Path) -> Path | None:

@@ -63,7 +63,7 @@ def test_a_course_over_two_weeks(tmp_path):
     before = read_files(root / "source")
     assert "already" in refusal("add", root, "Week 2")
     assert "cannot name" in refusal("add", root, "../x")
-    assert "choose among 01-mae" in refusal("add", root, "week3", "--only", "mape")
+    assert "choose among 01-mae" in refusal("add", root, "week3", "--only", "smape")
     assert "it has regression-metrics, week 2" in refusal("handout", root, "--assignment", "w")
     assert read_files(root / "source") == before
 

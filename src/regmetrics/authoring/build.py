@@ -11,7 +11,7 @@ from regmetrics.course.steps import RELEASE_STEPS
 from regmetrics.course.template import ASSIGNMENT
 from regmetrics.errors import UserError
 from regmetrics.execution import confinement
-from regmetrics.files import differences, read_files
+from regmetrics.files import differences, read_files, write_files
 from regmetrics.grading.workers import start_workers
 from regmetrics.migration.upgrade import open_class
 
@@ -41,6 +41,9 @@ def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
     """Release every assignment, once all are proved, and name the files that changed."""
     folder.require_assignments()
     with folder.lock():
+        changed = _renew_model_answers(folder, check)
+        if changed and check:
+            return changed
         assignments = _proved(folder)
 
         from regmetrics.course.release.generation import release_files
@@ -48,7 +51,6 @@ def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
 
         # The gate may refuse any of them, and then none must have changed.
         releases = [release_files(folder, each.name, each.states) for each in assignments]
-        changed = []
         for each, files in zip(assignments, releases, strict=True):
             if check:
                 names = differences(read_files(folder.release(each.name)), files)
@@ -57,6 +59,19 @@ def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
                     record_assignment(folder, gradebook, each)
                 names = write_release(folder, each.name, files)
             changed += [f"release/{each.name}/{name}" for name in names]
+    return changed
+
+
+def _renew_model_answers(folder: ClassFolder, check: bool) -> list[str]:
+    """The masters themselves change, as stock nbgrader reads them as they are."""
+    from regmetrics.course.own_answers import masters_to_renew
+
+    changed = []
+    for name in folder.assignments():
+        folder.subject_settings(name)  # Refuses a file that cannot be read.
+        renewed = masters_to_renew(folder.source(name))
+        write_files(folder.source(name), {} if check else renewed)
+        changed += [f"source/{name}/{each}" for each in renewed]
     return changed
 
 

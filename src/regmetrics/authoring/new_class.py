@@ -16,7 +16,7 @@ from regmetrics.course.release.generation import MasterStates, release_files, re
 from regmetrics.course.release.gradebook_cells import record_cells
 from regmetrics.course.release.writing import write_release
 from regmetrics.course.template import ASSIGNMENT, START_TEXT, require_language
-from regmetrics.course.translation.in_language import stubs, translator
+from regmetrics.course.translation.in_language import language_settings
 from regmetrics.errors import UserError
 from regmetrics.files import write_files
 from regmetrics.migration.upgrade import open_class
@@ -29,13 +29,11 @@ from regmetrics.grading.plugin import confine
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "regmetrics"
-c.RegMetrics.language = {language!r}
 allow_any_path(c, __file__)
-
-# What students see in place of the answers.
 c.GenerateAssignment.preprocessors = RELEASE_STEPS
-c.ClearSolutions.text_stub = {text_stub!r}
-c.ClearSolutions.code_stub = {{"python": {code_stub!r}}}
+
+# The language, and what students see in place of the answers.
+{language}
 
 # `nbgrader autograde` and Formgrader's Autograde button confine students' code too.
 confine(c)
@@ -55,13 +53,13 @@ def create_class(
     """
     require_language(language)
     due_utc = None if due is None else parse_due(due)
-    _require_unused(directory)
+    require_unused(directory)
     with drafted_class(language, selection, seed) as (draft, masters):
         (draft.root / "submitted").mkdir()
         with draft.gradebook() as gradebook:
             gradebook.update_or_create_assignment(ASSIGNMENT, duedate=due_utc)
             record_cells(gradebook, ASSIGNMENT, masters)
-        _move_in(draft.root, directory)
+        move_in(draft.root, directory)
     return open_class(directory)
 
 
@@ -70,26 +68,34 @@ def drafted_class(
     language: str, selection: Selection = WHOLE_COURSE, seed: str | None = PRACTICE_SEED
 ) -> Iterator[tuple[ClassFolder, list[MasterStates]]]:
     """A released class with no gradebook, in a scratch folder, and its masters."""
-    text_stub, code_stub = stubs(translator(language))
-    config = _CONFIG.format(language=language, text_stub=text_stub, code_stub=code_stub)
+    lines = [f"c.{name} = {value!r}" for name, value in language_settings(language).items()]
+    config = _CONFIG.format(language="\n".join(lines))
     with TemporaryDirectory() as scratch:
         root = Path(scratch)
         write_files(root, {CONFIG_FILE: config.encode(), START_TEXT: start_text(language).encode()})
         folder = open_class(root)
-        write_selection(folder, ASSIGNMENT, selection, class_seed(folder, seed))
-        relink_lessons(folder)
-        masters = release_masters(folder, ASSIGNMENT)
-        write_release(folder, ASSIGNMENT, release_files(folder, ASSIGNMENT, masters))
-        yield folder, masters
+        class_seed(folder, seed)
+        yield folder, draft_assignment(folder, ASSIGNMENT, selection)
 
 
-def _require_unused(directory: Path) -> None:
+def draft_assignment(
+    folder: ClassFolder, name: str, selection: Selection = WHOLE_COURSE
+) -> list[MasterStates]:
+    """Write and release the package's own masters, which need no proving."""
+    write_selection(folder, name, selection, class_seed(folder))
+    relink_lessons(folder)
+    masters = release_masters(folder, name)
+    write_release(folder, name, release_files(folder, name, masters))
+    return masters
+
+
+def require_unused(directory: Path) -> None:
     if directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
         raise UserError(f"{directory} is already in use; name a new or empty folder.")
 
 
-def _move_in(draft: Path, directory: Path) -> None:
-    _require_unused(directory)
+def move_in(draft: Path, directory: Path) -> None:
+    require_unused(directory)
     existed = directory.exists()
     directory.mkdir(parents=True, exist_ok=True)
     # The class holds answers and students' marks.

@@ -28,10 +28,11 @@ def assignment_seed(seed: str, assignment: str) -> str:
 
 def with_seed(text: str, seed: str) -> str:
     """A subject's settings, or a master's cell, with this assignment's seed or its mark."""
-    text = re.sub(r'(?m)^seed = "\w+"$', f'seed = "{seed}"', text)
+    text = re.sub(r"(?m)^seed *=.*$", f'seed = "{seed}"', text)
     return re.sub(r"(?m)^# tasks: \w+$", seed_mark(seed), text)
 
 
 def seed_mark(seed: str) -> str:
     """The line by which a notebook says which assignment's tasks it has."""
-    return f"# tasks: {seed[:8]}"
+    is_ours = re.fullmatch("[0-9a-f]{24}", seed)  # A teacher may type any text.
+    return f"# tasks: {(seed if is_ours else assignment_seed(seed, ''))[:8]}"

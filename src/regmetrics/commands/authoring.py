@@ -47,7 +47,9 @@ def learn(
 @app.command()
 def new(
     directory: ClassDir,
-    lang: Language = "en",
+    lang: Annotated[
+        str | None, typer.Option(metavar="en|ca|es", help="Default: en, or that of --from.")
+    ] = None,
     due: Due = None,
     only: Only = None,
     seed: Annotated[
@@ -55,12 +57,31 @@ def new(
         typer.Option(metavar="TEXT", help="Draw the tasks from this. `learn` uses 'practice'."),
     ] = None,
     exam: Exam = False,
+    original: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="CLASS", help="Take this class's course, as it is edited."),
+    ] = None,
 ) -> None:
     """Make a class folder, released and ready to take submissions."""
     from regmetrics.authoring.new_class import create_class
+    from regmetrics.authoring.next_class import TO_TRANSLATE, copy_course
     from regmetrics.authoring.selection import Selection
+    from regmetrics.errors import UserError
 
-    folder = create_class(directory, lang, due, Selection(only, exam), seed)
+    if original is None:
+        folder = create_class(directory, lang or "en", due, Selection(only, exam), seed)
+    elif due or only or exam:
+        raise UserError("--from takes the whole course; leave out --due, --only and --exam.")
+    else:
+        folder = copy_course(directory, as_its_owner(original), lang, seed)
+        typer.echo(f"Taken from {original}, with no due dates: {', '.join(folder.assignments())}.")
+        for name in filter(folder.subject, folder.assignments()):
+            if "seed" not in folder.subject_settings(name):
+                typer.echo(f"{name} has no seed, so its tasks still follow from the name alone.")
+    if (listing := folder.root / TO_TRANSLATE).is_file():
+        left = listing.read_text(encoding="utf-8").splitlines()
+        typer.echo(f"Texts with no translation: {len(left)}. They are listed in {listing}")
+        typer.echo("\n".join(f"  {line}" for line in left[:10]))
     typer.echo(f'The class is ready in {folder.root}. Next: regmetrics handout "{directory}"')
 
 

@@ -59,6 +59,11 @@ def follow_outline(notebook: NotebookDict, place: PurePosixPath, pages: list[Cha
             cell["source"] = _LINK.sub(kept, text_of(cell))
 
 
+def without_links(text: str) -> str:
+    """Markdown with each link to a notebook as plain text."""
+    return _LINK.sub(r"\1", text)
+
+
 def linked_lessons(folder: Path, pages: list[Chapter]) -> dict[str, bytes]:
     """The lessons of a folder by file name, with their links following `pages`."""
     lessons = {}

@@ -26,6 +26,7 @@ from regmetrics.errors import UserError
 from regmetrics.kit import cell_code, exercises, subject, workspace
 from regmetrics.kit.exercises.form_only import right_values
 from regmetrics.kit.own_tasks import find_task
+from regmetrics.kit.verdict import Failed
 
 
 @contextmanager
@@ -81,7 +82,18 @@ def _own_values(exercise_id: str, name: str, test: str) -> Iterator[tuple[str, A
             yield from (
                 (exercise.name, seen) for seen, own_key in own.letters.items() if own_key == key[1]
             )
-    yield from ((key, value.tolist()) for key, value in right_values(exercise).items())
+    # Any other figure stays as its author typed it, and so puts the check to the proof.
+    if _needs_a_name(exercise):
+        yield from ((key, value.tolist()) for key, value in right_values(exercise).items())
+
+
+def _needs_a_name(exercise: exercises.Exercise) -> bool:
+    with workspace.redirect(partial(workspace.answer, {})):
+        try:
+            right_values(exercise)
+        except Failed:
+            return True
+    return False
 
 
 def _with_values(source: str, values: dict[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """The template's notebooks in a language, with their links as they are in a student's folder."""
 
 import gettext
+import re
 from functools import cache
 from pathlib import Path
 
@@ -51,6 +52,16 @@ def stubs(translate: Translate) -> tuple[str, str]:
     return translate_markdown(TEXT_STUB, translate), translate_code(CODE_STUB, translate)
 
 
+def language_settings(language: str) -> dict[str, object]:
+    """What a class's nbgrader_config.py sets for its language."""
+    text_stub, code_stub = stubs(translator(language))
+    return {
+        "RegMetrics.language": language,
+        "ClearSolutions.text_stub": text_stub,
+        "ClearSolutions.code_stub": {"python": code_stub},
+    }
+
+
 def spellings(text: str) -> set[str]:
     """A released Markdown cell of the template, or a stub, in every language, itself included."""
     return _versions().get(text, {text})
@@ -81,5 +92,5 @@ def _source(cell: NotebookDict, language: str, translate: Translate) -> str:
         return translate_markdown(source, translate)
     if labels_of(cell).get("solution") and "BEGIN SOLUTION" not in source:
         return source  # With no marked region, the whole cell is the solution.
-    source = source.replace('kit.use_language("en")', f'kit.use_language("{language}")')
+    source = re.sub(r'kit\.use_language\("\w+"\)', f'kit.use_language("{language}")', source)
     return translate_code(source, translate)
