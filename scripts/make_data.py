@@ -136,6 +136,17 @@ def houses_table(raw: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def diamond_tables(raw: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The challenge's rows in random order: those that students get, and those that score them."""
+    columns = ["carat", "cut", "color", "clarity", "depth", "table", "price"]
+    table = raw[columns].sample(7000, random_state=0).reset_index(drop=True)
+    # The source has no gaps, and the challenge is to meet some.
+    for seed, column in enumerate(["depth", "cut"], start=1):
+        table.loc[table.sample(frac=0.03, random_state=seed).index, column] = None
+    table = table.rename(columns={"color": "colour", "table": "top_width"})
+    return table[:4000], table[4000:]
+
+
 def write_tables(folder: Path, tables: dict[str, pd.DataFrame]) -> None:
     for name, table in tables.items():
         table.to_csv(folder / f"{name}.csv", index=False, encoding="utf-8", lineterminator="\n")
@@ -154,6 +165,10 @@ def main() -> None:
     write_tables(
         SOURCE / "model-evaluation/subject/datasets",
         {"houses": houses_table(houses), "hours": hours_table(bikes)},
+    )
+    known, hidden = diamond_tables(read_r_table(wheels, "ggplot2/diamonds"))
+    write_tables(
+        SOURCE / "model-evaluation", {"subject/challenge/rows": known, "hidden-rows": hidden}
     )
 
 

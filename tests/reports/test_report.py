@@ -216,3 +216,16 @@ def test_the_marks_by_question(folder):
     marks = [(row["week1/sums/add"], row["resit/sums/add"]) for row in read_csv(path)]
     assert marks == [("4.5", ""), ("0", ""), ("6", ""), ("", "4.5"), ("", ""), ("", "6")]
     assert Gate(folder).refused({"copy.csv": path.read_bytes()}) == {"copy.csv": MARKS}
+
+
+def test_a_wild_estimate_stays_at_the_edge_of_the_plot(folder):
+    def estimating(student, score, estimated):
+        diagnosis = Diagnosis(measured=50, estimated=estimated)
+        return submission(student, automatic(score, diagnosis=diagnosis))
+
+    marks = results(estimating("ana", 6, 50), estimating("eva", 0, 1e30), estimating("pau", 0, 0))
+    plot = report(folder, marks).svg
+    dots = [(dot["class"], float(dot["cx"]), -float(dot["cy"])) for dot in plot("circle")]
+    assert dots == [(["right"], 250, 250), (["wrong"], 250, 300), (["wrong"], 250, 0)]
+    assert plot["aria-label"].endswith("With full marks: 1. Below the true score: 1.")
+    assert report(folder, results(submission("ana"))).svg is None

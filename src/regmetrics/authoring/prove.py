@@ -95,7 +95,7 @@ def _prove_checks(folder: ClassFolder, assignment: Assignment, pool: Pool) -> No
     lines = ["from regmetrics.kit import exercises", "from regmetrics.kit.exercises import proof"]
     for slot in (slot for master in assignment.masters for slot in master.slots if slot.is_code):
         named = cell_code.exercise_ids(slot.cell.source, "check", "hint")
-        keyed = cell_code.exercise_ids(slot.cell.source, "grade_choice")
+        keyed = cell_code.exercise_ids(slot.cell.source, "grade_choice", "grade_model")
         lines += [f"exercises.find({each!r})" for each in named]
         if slot.is_judged:
             lines += [f"proof.require_key({each!r})" for each in named if each not in keyed]

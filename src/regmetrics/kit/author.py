@@ -16,6 +16,7 @@ from regmetrics.kit.exercises import (
     Function,
     Model,
     Numbers,
+    OpenModel,
     Plot,
     PracticeChoice,
     Split,
@@ -38,9 +39,10 @@ from regmetrics.kit.pictures.picture import (
     panels,
     picture,
 )
+from regmetrics.kit.pictures.sheet import SummarySheet
 from regmetrics.kit.probe.plain import is_number
 from regmetrics.kit.subject import check_files, read_table
-from regmetrics.kit.verdict import Failed, Section
+from regmetrics.kit.verdict import Failed, Outcome, Section, Verdict
 from regmetrics.kit.workspace import read as read_variable
 
 

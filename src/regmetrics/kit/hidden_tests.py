@@ -10,13 +10,13 @@ import pandas as pd
 
 from regmetrics.kit import exercises
 from regmetrics.kit.diagnosis.mistakes import Formula
-from regmetrics.kit.exercises import Choice, Exercise, Function, Model, Numbers
+from regmetrics.kit.exercises import Choice, Exercise, Function, Model, Numbers, OpenModel
 from regmetrics.kit.own_tasks import find_task, own_task
 from regmetrics.kit.part_marks import held
 from regmetrics.kit.verdict import Outcome, Verdict
 
-# A test that passes raises nothing, so the grader takes the quote for the feedback from here.
-right_choices: deque[Verdict] = deque(maxlen=1)
+# A test that passes raises nothing, so the grader takes its verdict for the feedback from here.
+passed: deque[Verdict] = deque(maxlen=1)
 
 
 def grade_function(
@@ -41,8 +41,9 @@ def grade_numbers(exercise_id: str, **expected: Any) -> None:
 def grade_model(exercise_id: str, *, rows: Any, beats: Any = None) -> None:
     """The model must pass on `rows`, a table with the target. `beats` replaces its declared bar."""
     exercise = exercises.find(exercise_id)
-    assert isinstance(exercise, Model), f"{exercise_id} does not ask for a model"
-    _require(exercise, lambda: exercise.against(pd.DataFrame(rows), beats))
+    assert isinstance(exercise, Model | OpenModel), f"{exercise_id} does not ask for a model"
+    bar = () if beats is None else (beats,)
+    _require(exercise, lambda: exercise.against(pd.DataFrame(rows), *bar))
 
 
 def grade_choice(
@@ -69,7 +70,6 @@ def grade_choice(
             quoted = replace(quoted, question=own.question, option=own.option(option))
             option = own.letters[option]
         if option == key:
-            right_choices.append(quoted)
             return quoted
         name, explanation = wrong[option]
         section = exercises.find((reread_as or {}).get(option, exercise_id)).reread
@@ -89,3 +89,5 @@ def _require(exercise: Exercise, diagnose: Callable[[], Verdict]) -> None:
     verdict = exercise.conclude(diagnose)
     if verdict.outcome is not Outcome.RIGHT:
         held.fail(verdict)
+    elif verdict.final or verdict.measured is not None:
+        passed.append(replace(verdict, final=True))

@@ -43,6 +43,9 @@ class Verdict:
     option: str = ""
     # The part of the points, under 1, that an answer earns though it is not yet right.
     share: float = 0
+    # A model's error on hidden rows, for the feedback, and the student's own estimate of it.
+    measured: float | None = None
+    estimated: float | None = None
 
     @property
     def word(self) -> str:

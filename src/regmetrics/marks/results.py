@@ -58,6 +58,8 @@ class Diagnosis:
     option: str = ""
     own_line: str = ""
     hidden_message: str = ""
+    measured: float | None = None
+    estimated: float | None = None
 
 
 @dataclass

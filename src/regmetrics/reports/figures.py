@@ -2,9 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from math import ceil, floor, log10
 from statistics import fmean, median
 
-from regmetrics.marks.results import Status, Submission
+from regmetrics.marks.results import ExerciseResult, Status, Submission
 
 BANDS = 10
 
@@ -37,6 +38,32 @@ class CommonMistake:
     rereads: dict[str, None] = field(default_factory=dict)
     students: dict[str, None] = field(default_factory=dict)
     notebooks: dict[str, None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """One exercise's estimates of an error, beside the errors that were measured."""
+
+    title: str
+    by_student: dict[str, ExerciseResult] = field(default_factory=dict)
+
+    @property
+    def top(self) -> float:
+        """Where both axes end: a round figure past every measured error, whatever was estimated."""
+        highest = 1.2 * max(1e-9, *(e.diagnosis.measured or 0 for e in self.by_student.values()))
+        step = 10.0 ** floor(log10(highest / 5))
+        return 2 * step * ceil(highest / 2 / step)
+
+
+def estimates(submissions: list[Submission]) -> list[Estimates]:
+    found: dict[tuple[str, str], Estimates] = {}
+    for submission in submissions:
+        for notebook in submission.notebooks:
+            for exercise in notebook.exercises:
+                if None not in (exercise.diagnosis.measured, exercise.diagnosis.estimated):
+                    plot = found.setdefault((notebook.name, exercise.id), Estimates(notebook.title))
+                    plot.by_student[submission.student] = exercise
+    return list(found.values())
 
 
 def spread(submissions: list[Submission]) -> Spread:

@@ -29,6 +29,12 @@ def local_points(value: float, decimals: int = 2) -> str:
     return points(value, decimals).replace(".", _decimal_sign(current_language()))
 
 
+def local_figure(value: float) -> str:
+    """A figure of any size, to four digits or to its units."""
+    text = f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+    return text.replace(".", _decimal_sign(current_language()))
+
+
 @cache
 def _decimal_sign(language: str) -> str:
     from babel.numbers import get_decimal_symbol

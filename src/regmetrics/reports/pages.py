@@ -95,6 +95,7 @@ def _environment() -> Environment:
     environment.globals |= {"_": _, "gettext": _, "ngettext": ngettext, "Status": Status}
     environment.filters |= {
         "points": formats.local_points,
+        "figure": formats.local_figure,
         "local_time": formats.local_time,
         "lateness": formats.lateness,
         "status_name": lambda status: _(STATUS_NAMES[status]),

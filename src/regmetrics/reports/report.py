@@ -35,6 +35,7 @@ def report_section(results: AssignmentResults, link: Callable[[str, Submission],
         "assignment.html",
         links={one.student: link(results.name, one) for one in results.submissions},
         topics=attention.topics(results),
+        estimates=figures.estimates(results.submissions),
         repairs=attention.repairs(results),
         **overview(results),
     )

@@ -1,5 +1,8 @@
 """The pictures of the second part, which notebooks call as `kit.charts`."""
 
+from .challenge import bars_to_beat as bars_to_beat
+from .challenge import summary_sheet as summary_sheet
+from .challenge import two_promises as two_promises
 from .own_model import five_folds as five_folds
 from .own_model import four_parts as four_parts
 from .own_model import house_residuals as house_residuals

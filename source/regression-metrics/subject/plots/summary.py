@@ -1,42 +1,10 @@
 """The course on one page: shown in the last lesson, and saved as a file to print."""
 
-from dataclasses import dataclass
-from html import escape
-from pathlib import Path
-
-from regmetrics.kit.author import _, current_language
+from regmetrics.kit.author import SummarySheet, _
 
 FILE_NAME = "metrics-summary.html"
-PRINT_STYLE = (
-    "@page{size:A4 landscape;margin:14mm}body{font:11pt/1.35 sans-serif}"
-    "table{border-collapse:collapse;width:100%}th,td{border:1px solid #888;padding:.4em .6em}"
-)
-CELL = 'style="text-align:left;vertical-align:top"'
-
 FORMULAS = ["Σ |y − ŷ| / n", "Σ (y − ŷ)² / n", "√MSE", "1 − Σ (y − ŷ)² / Σ (y − ȳ)²"]
 FUNCTIONS = ["mean_absolute_error", "mean_squared_error", "root_mean_squared_error", "r2_score"]
-
-
-@dataclass(frozen=True, repr=False)
-class SummarySheet:
-    title: str
-    body: str
-
-    def __repr__(self) -> str:
-        return self.title
-
-    def _repr_html_(self) -> str:
-        return self.body
-
-    def save(self) -> None:
-        """Write the sheet beside the notebook, as a page that a browser can print."""
-        page = (
-            f'<!doctype html><html lang="{escape(current_language())}"><meta charset="utf-8">'
-            f"<title>{escape(self.title)}</title><style>{PRINT_STYLE}</style>"
-            f"<h1>{escape(self.title)}</h1>{self.body}</html>"
-        )
-        Path(FILE_NAME).write_text(page, encoding="utf-8")
-        print(_("Saved as {file}. Open it in a web browser and print it.").format(file=FILE_NAME))
 
 
 def summary_sheet() -> SummarySheet:
@@ -79,23 +47,9 @@ def summary_sheet() -> SummarySheet:
         _("If a score is almost perfect, look for a leak."),
     ]
     symbols = _("y: actual value. ŷ: prediction. ȳ: mean of the actual values. n: number of rows.")
-    head = _cells("th", ["", "MAE", "MSE", "RMSE", "R²"])
-    table = "".join(
-        f"<tr>{_cells('th', [name])}{_cells('td', cells)}</tr>" for name, cells in rows.items()
-    )
-    items = "".join(f"<li>{escape(check)}</li>" for check in checks)
-    return SummarySheet(
-        _("Regression metrics on one page"),
-        f"<table><thead><tr>{head}</tr></thead><tbody>{table}</tbody></table>"
-        f"<p>{escape(symbols)}</p><ol>{items}</ol>",
-    )
+    title, columns = _("Regression metrics on one page"), ["MAE", "MSE", "RMSE", "R²"]
+    return SummarySheet(title, FILE_NAME, columns, rows, symbols, checks)
 
 
 def _breaking_at_the_slash(formula: str) -> str:
     return formula.replace(" ", "\N{NO-BREAK SPACE}").replace("/\N{NO-BREAK SPACE}Σ", "/ Σ")
-
-
-def _cells(tag: str, texts: list[str]) -> str:
-    # A function's name may break too, or the table outgrows a small screen.
-    breakable = (escape(text).replace("_", "_<wbr>") for text in texts)
-    return "".join(f"<{tag} {CELL}>{text}</{tag}>" for text in breakable)

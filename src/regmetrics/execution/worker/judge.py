@@ -80,7 +80,7 @@ class Judge:
     def run(self, step: JobStep) -> CellRun:
         """The test earns marks only if it runs to its end. Its outputs say how many."""
         self._supervisor.last_problem = None
-        hidden_tests.right_choices.clear()
+        hidden_tests.passed.clear()
         with held.holding() as partly_right:
             cell = self._run(step)
         has_complained = any(output["output_type"] == "stream" for output in cell.outputs)
@@ -88,11 +88,12 @@ class Judge:
             verdict = held.lowest(partly_right)
             cell = CellRun(error="Failed", verdict=verdict, share=verdict.share)
             # It may be the check's verdict, which quotes values, though a hidden part came after.
-            self.ended_hidden.discard(step.index)
+            if verdict.measured is None:
+                self.ended_hidden.discard(step.index)
         if cell.error:
             cell.problem = cell.problem or self._supervisor.last_problem
-        elif hidden_tests.right_choices:
-            cell.verdict = hidden_tests.right_choices.pop()
+        elif hidden_tests.passed:
+            cell.verdict = hidden_tests.passed.pop()
         return cell
 
     def _run(self, step: JobStep) -> CellRun:

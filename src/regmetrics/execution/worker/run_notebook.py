@@ -111,7 +111,8 @@ def _test_again(tests: list[JobStep], run: NotebookRun, judge: Judge) -> None:
                 run.cells[test.index] = replace(cell, is_second_run=True)
             elif cell.share > first.share:
                 # Its verdict comes after the hidden tests, and could quote one of their inputs.
-                run.cells[test.index] = replace(cell, is_second_run=True, verdict=None)
+                verdict = cell.verdict if test.index in judge.ended_hidden else None
+                run.cells[test.index] = replace(cell, is_second_run=True, verdict=verdict)
 
 
 def _may_be_retried(test: CellRun) -> bool:

@@ -11,6 +11,7 @@ from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.labelled.plot import Plot
 from regmetrics.kit.exercises.labelled.table import Table
 from regmetrics.kit.exercises.modelling.model import Model
+from regmetrics.kit.exercises.modelling.open_model import OpenModel
 from regmetrics.kit.exercises.modelling.split import Split
 from regmetrics.kit.exercises.numbers import Ask, Numbers
 from regmetrics.kit.language import _
@@ -27,6 +28,7 @@ __all__ = [
     "Mistake",
     "Model",
     "Numbers",
+    "OpenModel",
     "Plot",
     "PracticeChoice",
     "Section",

@@ -16,6 +16,7 @@ from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.labelled.plot import Plot, read_plot
 from regmetrics.kit.exercises.labelled.table import Table, require_table
 from regmetrics.kit.exercises.modelling.model import Model, read_model
+from regmetrics.kit.exercises.modelling.open_model import OpenModel
 from regmetrics.kit.exercises.modelling.split import Split, read_parts
 from regmetrics.kit.exercises.numbers import Numbers
 from regmetrics.kit.language import _
@@ -31,7 +32,9 @@ def form_of(exercise: Exercise) -> dict[str, Any]:
         return {"arguments": [encode(argument) for argument in arguments]}
     if isinstance(exercise, Split):
         return {"split": list(exercise.names)}
-    if isinstance(exercise, Model):
+    if isinstance(exercise, OpenModel) and exercise.estimate:
+        return {"lengths": {exercise.estimate: 0}}
+    if isinstance(exercise, Model | OpenModel):
         return {"is_model": True}
     if isinstance(exercise, Choice):
         return {"choice": exercise.name, "options": list(exercise.options)}

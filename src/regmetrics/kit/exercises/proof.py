@@ -40,7 +40,10 @@ def prove_mistakes(student_name: str) -> None:
 
 
 def require_key(exercise_id: str) -> None:
-    """Raise Failed for a choice, whose check alone would accept any option."""
+    """Raise Failed for a choice or an open model, whose check alone would accept any answer."""
+    if isinstance(exercises.find(exercise_id), exercises.OpenModel):
+        message = f"The test of {exercise_id} accepts any model: add kit.grade_model to it"
+        raise Failed(Verdict(Outcome.NOT_YET, message))
     if isinstance(exercises.find(exercise_id), exercises.Choice):
         message = f"The test of {exercise_id} accepts any option: add kit.grade_choice to it"
         raise Failed(Verdict(Outcome.NOT_YET, message))

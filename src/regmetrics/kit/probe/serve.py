@@ -61,9 +61,9 @@ def serve_model(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str,
             return _record(partial(estimators.follow, model, request["path"]), [], {}, "")
         split, rows = [namespace.get(name) for name in request["split"]], request["rows"]
         reply = estimators.describe(model, None if rows else split)
-        if split and reply.get("is_fitted"):
+        if (split or rows) and reply.get("is_fitted"):
             asked = decode(rows) if rows else split[1]
-            predict = partial(estimators.predict, model, split[0], asked)
+            predict = partial(estimators.predict, model, split[0] if split else asked, asked)
             reply["prediction"] = _record(predict, [], {}, "")
     return reply
 

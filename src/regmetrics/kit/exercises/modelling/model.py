@@ -93,7 +93,7 @@ class Model(Exercise):
             rows, actual = hidden[columns], hidden[self.split.target]
             with workspace.hidden_inputs():
                 tried = workspace.examine(self.id, self.split.names, rows)
-        predicted = _as_column(tried.prediction and tried.prediction.value, like=actual)
+        predicted = as_column(tried.prediction and tried.prediction.value, like=actual)
         with serve.silence():
             try:
                 self._require_makeup(model, parts)
@@ -110,7 +110,7 @@ class Model(Exercise):
     def predictions(self, rows: pd.DataFrame) -> Any:
         """The numbers that the student's model predicts, right or wrong, or else None."""
         tried = workspace.examine(self.id, self.split.names, rows).prediction
-        return _as_column(tried and tried.value, like=pd.Series(0.0, rows.index))
+        return as_column(tried and tried.value, like=pd.Series(0.0, rows.index))
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
         parts = self.split.sample()
@@ -212,7 +212,7 @@ def _made(declared: Any) -> Any:
     return declared() if callable(declared) else declared
 
 
-def _as_column(value: Any, like: pd.Series) -> Any:
+def as_column(value: Any, like: pd.Series) -> Any:
     """One prediction for each row, or None. A number as a target needs finite numbers."""
     if not isinstance(value, np.ndarray | pd.Series | pd.DataFrame) or value.size != len(like):
         return None
