@@ -132,7 +132,7 @@ _SCORE_FOR_ERROR = Mistake(
     "own.score-for-error",
     N_("score taken for an error"),
     N_(
-        "That comes from R², which is what `score` gives. R² has no unit, and higher is better. "
+        "That seems to come from R², which `score` gives. R² has no unit, and higher is better. "
         "An error is in dollars."
     ),
     reread=BASELINE,
@@ -287,7 +287,7 @@ CROSS_VALIDATION = Numbers(
                     "own.no-scoring",
                     N_("Cross-validated without scoring"),
                     N_(
-                        "That comes from R², which `cross_val_score` gives unless you name a "
+                        "That looks like R², which `cross_val_score` gives unless you name a "
                         "metric in `scoring`."
                     ),
                     lambda parts, folds, scoring: _cv_error(parts, folds, "r2"),
