@@ -12,6 +12,8 @@ EDITS = [
     (RIGHT.replace("):", ")"), "will not count"),
     (RIGHT, "agrees with scikit-learn"),
     (RIGHT.replace("def", "df"), "will not count"),
+    (RIGHT, "agrees with scikit-learn"),
+    (RIGHT.replace("def mae", "def MAE"), "Is MAE meant to be mae?"),
     ("mae = 2.75", "Keep the line that starts with def mae"),
 ]
 
@@ -39,7 +41,7 @@ def test_the_check_follows_what_the_answer_cell_holds_now(tmp_path):
             expect(page.locator(".jp-Cell").nth(2)).to_contain_text(words, timeout=PATIENCE_MS)
 
 
-def test_the_summary_stops_saying_done_once_a_cell_is_deleted(tmp_path):
+def test_the_summary_stops_counting_an_answer_that_needs_a_deleted_cell(tmp_path):
     summary = "kit.progress({'mae-meaning': 'Meaning'})"
     set_up = CELLS["mae-ex-setup"].source + "\nstudent_name = 'Ana'"
     sources = [set_up, "letter = 'c'", "mae_choice = letter", summary]
@@ -58,4 +60,4 @@ def test_the_summary_stops_saying_done_once_a_cell_is_deleted(tmp_path):
         page.locator(".jp-InputPrompt").nth(1).click()
         for key in ("d", "d", "ArrowDown", "Control+Enter"):
             page.keyboard.press(key)
-        expect(page.locator(".jp-Notebook")).to_contain_text("So far: 1 of 1", timeout=PATIENCE_MS)
+        expect(page.locator(".jp-Notebook")).to_contain_text("So far: 0 of 1", timeout=PATIENCE_MS)

@@ -16,7 +16,8 @@ MEANS = [
     "e = p - y\nm = np.mean({0})",
     "n = len(y)\ne = y - p\ntotal = ({0}).sum()\nm = total / n",
     "e = np.array(y) - np.array(p)\nm = (1 / len(e)) * np.sum({0})",
-    "total = 0\nfor i in range(len(y)):\n    e = y[i] - p[i]\n    total += {1}\nm = total / len(y)",
+    "total = 0\nfor i in range(len(y)):\n    e = y.iloc[i] - p.iloc[i]\n"
+    "    total += {1}\nm = total / len(y)",
     "rows = []\nfor a, b in zip(y, p):\n    e = a - b\n    rows.append({1})\n"
     "m = sum(rows) / len(rows)",
     "errors = [a - b for a, b in zip(y, p)]\nm = sum({1} for e in errors) / len(y)",

@@ -29,8 +29,8 @@ def test_a_slip_of_notation_in_a_typed_sum_is_named(term, mistake):
     assert verdict.mistake == mistake
 
 
-def test_a_list_computed_from_the_example_is_not_blamed_on_commas():
-    cell = "my_residuals = pd.Series([50, 60, 70, 80]) - pd.Series([52, 58, 68, 85])"
+def test_a_list_computed_from_other_data_is_not_blamed_on_commas():
+    cell = "my_residuals = pd.Series([50, 60, 70]) - pd.Series([52, 58, 68])"
     message = Sitting("mae-by-hand", cell).visible().message
     assert "own data" in message and "commas" not in message
 

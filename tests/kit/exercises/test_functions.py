@@ -104,7 +104,7 @@ IDIOMS = [
     ("mae", "mae = lambda real, guess: np.mean(np.abs(guess - real))"),
     (
         "mae",
-        function("mae", "t = 0\nfor i in range(len(y)): t += abs(y[i] - p[i])\nreturn t / len(y)"),
+        function("mae", "t = 0\nfor i in y.index: t += abs(y[i] - p[i])\nreturn t / len(y)"),
     ),
     ("mae", function("mae", "return pd.DataFrame({'a': y, 'b': p}).eval('abs(a - b)').mean()")),
     ("mae", function("mae", "y.name = 'actual'\ny = y - p\nreturn np.array(y.abs().mean())")),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.author import N_, Ask, Function, Mistake, Step
+from regmetrics.kit.author import N_, Ask, Function, Mistake, Step, Trial
 
 from .reference import floats, sklearn_score
 
@@ -24,6 +24,9 @@ PAIRS = (
     ([row * 37 % 101 / 4 for row in range(120)], [row * 37 % 103 / 4 for row in range(120)]),
 )
 
+# The first pair again, as a filter leaves it. The next exercise gives the function such rows.
+FILTERED = tuple(pd.Series(values, index=[3, 8, 9, 14]) for values in PAIRS[0])
+
 ERRORS_STEP = Step(
     N_("the errors"),
     lambda y, p: y - p,
@@ -38,7 +41,25 @@ SQUARES_STEP = Step(
 
 def series(values: Any) -> pd.Series:
     """The values as a Series. Not through NumPy, whose integers may have 32 bits on Windows."""
-    return pd.Series(list(values))
+    return values if isinstance(values, pd.Series) else pd.Series(list(values))
+
+
+def has_own_index(trial: Trial) -> bool:
+    indexes = [values.index for values in trial.arguments if isinstance(values, pd.Series)]
+    return any(list(index) != list(range(len(index))) for index in indexes)
+
+
+_BY_POSITION = Mistake(
+    "trap.filtered-index",
+    N_("Works only when the index is 0, 1, 2…"),
+    N_(
+        "It is right when the index is 0, 1, 2…, but these rows come from a filter and keep their "
+        "old labels. `column[i]` looks for the label `i`, and `column.iloc[i]` for the position. A "
+        "Series that you build anew is labelled from 0. Simplest of all, subtract the two Series "
+        "as they come: that needs no loop."
+    ),
+    when=has_own_index,
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -73,8 +94,8 @@ class Metric:
         usual = {
             "id": self.id,
             "reference": self.reference,
-            "inputs": PAIRS,
-            "mistakes": self.mistakes,
+            "inputs": (*PAIRS, FILTERED),
+            "mistakes": (*self.mistakes, _BY_POSITION),
             "steps": self.steps,
             "label": self.label,
             "parameters": ("y_true", "y_pred"),

@@ -1,6 +1,7 @@
 """The data of each student's own tasks: their table, their rows, and lists that they make up."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -42,6 +43,11 @@ ERRORS_TYPED = Mistake(
     lambda y, *targets: [4, -2, 3, 1, -5],
     when=lambda p, y, *targets: np.abs(p).mean() < y.min() / 3,
 )
+_LESSONS_TABLE = Mistake(
+    "any.lessons-table",
+    N_("The lesson's table in place of their own"),
+    N_("That is what the example of four rows gives. Work on the table of your own task."),
+)
 WRONG_MAE = Mistake(
     "example.wrong-mae",
     N_("The errors do not give the MAE asked for"),
@@ -61,6 +67,11 @@ def on_paper(*asks: Ask, **details: Any) -> Numbers:
     def table() -> Columns:
         return columns(*zip(*figures(name, "pairs")[0], strict=True))
 
+    def with_lessons_table(ask: Ask) -> Ask:
+        mistake = _LESSONS_TABLE.giving(lambda y, p: ask.right(*samples.example()))
+        return replace(ask, mistakes=(*ask.mistakes, mistake))
+
+    asks = tuple(map(with_lessons_table, asks))
     return Numbers(data=table, asks=asks, advice=OWN_TASK, part_marks=True, **details)
 
 

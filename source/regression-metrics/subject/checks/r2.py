@@ -118,8 +118,8 @@ EXERCISES = (
                 "r2.shift-too-small",
                 N_("Errors too small for that R²"),
                 N_(
-                    "That is above your range. To reach −1, the model's squared errors must add up "
-                    "to twice those of the mean."
+                    "That is above your range. R² falls as the errors grow, so every prediction "
+                    "must miss by more."
                 ),
                 lambda y, lower, upper: y + 1,
                 when=lambda p, y, lower, upper: R2.reference(y, p) > upper + 1e-9,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from regmetrics.kit.author import N_, Mistake, Trial
 
-from .metric import PAIRS, series
+from .metric import PAIRS, has_own_index, series
 
 
 def _is_unequal(trial: Trial) -> bool:
@@ -17,11 +17,6 @@ def _is_unequal(trial: Trial) -> bool:
 def _has_small_integers(trial: Trial) -> bool:
     types = [values.dtype for values in trial.arguments if hasattr(values, "dtype")]
     return any(each.kind in "iu" and each.itemsize <= 2 for each in types)
-
-
-def _has_own_index(trial: Trial) -> bool:
-    indexes = [values.index for values in trial.arguments if isinstance(values, pd.Series)]
-    return any(list(index) != list(range(len(index))) for index in indexes)
 
 
 def _is_not_series(trial: Trial) -> bool:
@@ -35,7 +30,7 @@ _INDEX = Mistake(
         "The index is not 0, 1, 2… here, as happens after a shuffled split, and pandas matches "
         "rows by their labels. Leave the labels behind before you subtract."
     ),
-    when=_has_own_index,
+    when=has_own_index,
 )
 _LISTS = Mistake(
     "trap.lists",

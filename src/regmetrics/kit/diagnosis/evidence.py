@@ -5,10 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from functools import cached_property
+from typing import Any
 
 from regmetrics.kit import workspace
 from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, common_mistake
 from regmetrics.kit.diagnosis.trials import Raises, Trial
+from regmetrics.kit.probe.plain import is_number
 from regmetrics.kit.probe.records import Lookup
 from regmetrics.kit.tracing.fault import Fault, find_fault
 from regmetrics.kit.tracing.matches import Matches
@@ -89,12 +91,23 @@ class Evidence:
         """The listed mistakes that give these results, by their usual forms and then the rarer."""
 
         def fits(formula: Formula) -> bool:
-            return all(trial.gives(trial.case.outcome_of(formula)) for trial in self.trials)
+            outcomes = ((trial, trial.case.outcome_of(formula)) for trial in self.trials)
+            return all(trial.gives(_rounded(each, self._decimals)) for trial, each in outcomes)
 
         found: dict[str, Mistake] = {}
         for forms in (slice(1), slice(1, None)):
             found |= {m.id: m for m in self.mistakes if any(map(fits, m.formulas[forms]))}
         return list(found.values())
+
+    @cached_property
+    def _decimals(self) -> int | None:
+        """To how many decimals a function rounds, if it does and that is not its only fault."""
+        values = [trial.call.value for trial in self.trials]
+        if not all(map(is_number, values)) or len(set(values)) < _INPUTS_TRACED:
+            return None
+        decimals = next((n for n in range(9) if all(round(v, n) == v for v in values)), None)
+        is_only_fault = all(t.gives(_rounded(t.expected, decimals)) for t in self.trials)
+        return None if is_only_fault else decimals
 
     @cached_property
     def traced(self) -> list[Trial]:
@@ -134,3 +147,7 @@ class Evidence:
         # Numbers that are typed in match no step, so they leave nothing to point from.
         has_start = fault.right or fault.matches.is_step(fault.place)
         return fault if has_start or self.kind is AnswerKind.FUNCTION else None
+
+
+def _rounded(outcome: Any, decimals: int | None) -> Any:
+    return round(outcome, decimals) if decimals is not None and is_number(outcome) else outcome

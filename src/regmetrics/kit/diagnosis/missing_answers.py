@@ -31,7 +31,9 @@ def missing(name: str, found: Lookup) -> Verdict | None:
         "`{name}` still holds an earlier answer, which will not count: the cell that sets it "
         "stopped with an error."
     )
-    return stopped_cell(name, found, earlier) if found.is_stale else None
+    if found.is_stale:
+        return stopped_cell(name, found, earlier)
+    return _left_over(name, found) if found.left_over.isidentifier() else None
 
 
 def stopped_cell(name: str, found: Lookup, what_happened: str = "") -> Verdict | None:
@@ -63,6 +65,14 @@ def _blank(name: str, found: Lookup) -> Verdict:
     return Verdict(Outcome.NOT_ATTEMPTED, message.format(name=name))
 
 
+def _left_over(name: str, found: Lookup) -> Verdict:
+    if found.left_over != name:
+        return Cause("any.left-over/needed", fields={"other": found.left_over}).verdict(name)
+    other = _meant_as_the_answer(found)
+    after = _("Is `{other}` meant to be `{name}`?").format(other=other, name=name) if other else ""
+    return Cause("any.left-over", after=after).verdict(name)
+
+
 def _still_raises(name: str, found: Lookup) -> Verdict:
     if CodeShape.CODE_AFTER_RAISE in found.shape:
         return Cause("any.code-after-raise").verdict(name)
@@ -80,11 +90,16 @@ def _still_raises(name: str, found: Lookup) -> Verdict:
 
 
 def _misnamed(name: str, found: Lookup) -> Verdict | None:
-    """The verdict when the answer seems to be under a name that no exercise asks for."""
+    other = _meant_as_the_answer(found)
+    return Cause("any.misnamed", fields={"other": other}).verdict(name) if other else None
+
+
+def _meant_as_the_answer(found: Lookup) -> str:
+    """A name like the answer's that no exercise asks for, if the notebook has one."""
     others = [other for other in found.similar_names if other.isidentifier()]
     for exercise in subject.declared("EXERCISES") if others else ():
         asked = [getattr(exercise, field, "") for field in ("id", "name", "mine")]
         asked += [ask.name for ask in getattr(exercise, "asks", ())]
         asked += getattr(exercise, "names", ())
         others = [other for other in others if other not in asked]
-    return Cause("any.misnamed", fields={"other": others[0]}).verdict(name) if others else None
+    return others[0] if others else ""

@@ -3,11 +3,12 @@
 import builtins
 import math
 import re
+from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit import subject
+from regmetrics.kit import cell_code, subject
 from regmetrics.kit.diagnosis.as_text import quoted
 from regmetrics.kit.diagnosis.evidence import Cause
 from regmetrics.kit.diagnosis.mistakes import unnamed
@@ -29,6 +30,24 @@ _UNREADABLE = (
     (r"\b\d+\.[a-z]+\(", "any.method-on-number"),
     (r"\d,0\d", "any.decimal-comma"),
 )
+_KEYWORDS = ("def", "return", "for", "while", "if", "import", "from", "raise")
+# What NumPy, pandas and scikit-learn say of a call that they refuse.
+_REFUSALS = (
+    (r"No axis named|axis -?\d+ is out of bounds", "any.no-such-axis"),
+    (r"(unexpected|invalid|takes no) keyword arg|parameter is not supported", "any.no-such-option"),
+    (
+        r"Cannot (losslessly cast|convert non-finite)|out of bounds for u?int",
+        "any.does-not-fit-type",
+    ),
+    (r"with 0 sample", "any.no-rows"),
+)
+# A method that an object lacks may be one of these others', with nothing misspelt.
+_CONTAINERS = {
+    ObjectKind.SERIES: (pd.Series, N_("a Series")),
+    ObjectKind.ARRAY: (np.ndarray, N_("a NumPy array")),
+    ObjectKind.TABLE: (pd.DataFrame, N_("a table")),
+    ObjectKind.LIST: (list, N_("a plain list")),
+}
 
 
 def cause_of(error: ErrorRecord, failure: FailedExpression | None) -> Cause:
@@ -39,18 +58,22 @@ def cause_of(error: ErrorRecord, failure: FailedExpression | None) -> Cause:
     described = f"{error.type}: {error.text}\n{error.line}"
     patterns = subject.declared("ERRORS")
     known = next((each for pattern, each in patterns if re.search(pattern, described)), None)
-    advice = unnamed(
-        N_("Run that code in a new cell, one step at a time, to see which step fails.")
-    )
     if error.is_unreadable:
         return Cause(known or _unreadable(error))
-    if not failure or failure.error != error.own_type:
-        return Cause(known or _evident(error) or advice)
-    earlier = {"NoReturn": "any.none/from-helper", "HiddenColumn": "any.hidden-column"}.get(
-        failure.doing
+    failure = failure if failure and failure.error == error.own_type else None
+    earlier = {"NoReturn": "any.none/from-helper", "HiddenColumn": "any.hidden-column"}
+    mistake = known or (failure and earlier.get(failure.doing)) or _evident(error)
+    mistake = mistake or (failure and _in_expression(failure))
+    if mistake == "any.dots-left-in" and "..." not in error.line:
+        mistake = "any.dots-left-in/variable"
+    if not mistake and failure and failure.has_column_vector:
+        mistake = "any.two-dimensions"
+    advice = N_(
+        "The fault may be in the line that stops, or in a value that reaches it. Look at each of "
+        "those values in a new cell."
     )
-    mistake = known or earlier or _evident(error) or _in_expression(failure) or advice
-    return Cause(mistake, stops_at(failure))
+    shown = stops_at(failure) if failure else ""
+    return Cause(mistake or unnamed(advice), shown, _containers(error))
 
 
 def stops_at(failure: FailedExpression) -> str:
@@ -61,9 +84,16 @@ def _unreadable(error: ErrorRecord) -> str:
     if error.type == "IndentationError" or "outside function" in error.text:
         return "any.indentation"
     code = error.line.partition("#")[0]
-    return next(
-        (mistake for pattern, mistake in _UNREADABLE if re.search(pattern, code)), "any.syntax"
-    )
+    otherwise = "any.misspelt-keyword" if _has_misspelt_keyword(code) else "any.syntax"
+    return next((each for pattern, each in _UNREADABLE if re.search(pattern, code)), otherwise)
+
+
+def _has_misspelt_keyword(line: str) -> bool:
+    """Whether Python can read the line once its first word is mended, as with `retrun x`."""
+    word, _space, rest = line.strip().partition(" ")
+    meant = get_close_matches(word.lower(), _KEYWORDS, cutoff=0.65)
+    body = " pass" if rest.endswith(":") else ""
+    return any(each != word and cell_code.parse(f"{each} {rest}{body}") for each in meant)
 
 
 def _evident(error: ErrorRecord) -> str | None:
@@ -77,7 +107,7 @@ def _evident(error: ErrorRecord) -> str | None:
         is_called = f"{name}(" in error.line and (hasattr(math, name) or hasattr(np, name))
         return "any.missing-import" if name in _LIBRARIES or is_called else "any.unknown-name"
     if error.type != "AttributeError" or not name:
-        return None
+        return next((each for pattern, each in _REFUSALS if re.search(pattern, error.text)), None)
     of_series, of_numpy = hasattr(pd.Series, name), isinstance(getattr(np, name, None), np.ufunc)
     if of_series and owner in _LISTS:
         return "any.list-as-series"
@@ -85,9 +115,19 @@ def _evident(error: ErrorRecord) -> str | None:
         return "any.number-as-series"
     if of_numpy and owner in {ObjectKind.NUMBER, *_COLUMNS}:
         return "any.function-as-method"
+    if _containers(error):
+        return "any.method-of-another"
     return _out_of_place({owner}) or (
         "any.mask-as-table" if owner is ObjectKind.MASK else "any.no-such-method"
     )
+
+
+def _containers(error: ErrorRecord) -> dict[str, str]:
+    """The words for what a missing method was asked of, and for what does have it."""
+    others = [words for type_, words in _CONTAINERS.values() if hasattr(type_, error.name)]
+    if error.owner not in _CONTAINERS or not others:
+        return {}
+    return {"owner": _(_CONTAINERS[error.owner][1]), "other": _(others[0])}
 
 
 def _out_of_place(kinds: set[ObjectKind]) -> str | None:
@@ -117,6 +157,8 @@ def _in_expression(failure: FailedExpression) -> str | None:
             return "any.own-check"
         case "BitXor", _:
             return "any.caret"
+        case "Subscript", (_, ObjectKind.NUMBER) if failure.has_own_labels:
+            return "any.no-such-label"
         case "Subscript", (owner, key):
             return "any.no-such-row" if failure.error == "IndexError" else _in_brackets(owner, key)
         case "Call", (function, *arguments):
@@ -169,10 +211,8 @@ def _in_call(
             if arguments and function in {ObjectKind.NUMBER, *_COLUMNS}
             else None
         )
-    if failure.name in ("sum", "max", "min") and failure.written_as == "Name":
-        # Python's own take a generator as they take a list.
-        arguments = arguments - {ObjectKind.GENERATOR}
-    if failure.name not in ("apply", "map") and (cause := _out_of_place(arguments)):
+    # A function, a generator or None may be a sound argument, so Python must object to it.
+    if cause := _out_of_place(set(failure.blamed) | (arguments & {ObjectKind.DOTS})):
         return cause
     if arguments & _COLUMNS and (failure.library == "math" or failure.name in _FOR_ONE_NUMBER):
         return "any.series-as-number"

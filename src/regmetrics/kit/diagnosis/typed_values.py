@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regmetrics.kit import workspace
 from regmetrics.kit.diagnosis.evidence import Cause
 from regmetrics.kit.language import _
 from regmetrics.kit.probe.plain import is_number
@@ -34,8 +35,7 @@ def wrong_form(name: str, value: Any, like: Any) -> Cause | None:
     if np.ndim(like):
         fields = {"count": str(len(like)), "given": str(len(value) if is_several else 1)}
         if is_several and len(value) != len(like):
-            is_again = _is_appended_again(value, len(like))
-            return Cause("any.appended-again" if is_again else "any.list-length", "", fields, "")
+            return Cause(_wrong_length(name, value, len(like)), fields=fields, opening="")
         is_list = is_several and as_floats(value) is not None
         return None if is_list else Cause("any.not-a-list", fields=fields, opening="")
     if is_number(value):
@@ -54,6 +54,14 @@ def has_decimal_comma(value: Any) -> bool:
         return re.fullmatch(r"\s*-?\d+,\d+\s*", value) is not None
     is_pair = isinstance(value, tuple) and len(value) == 2
     return is_pair and is_number(value[0]) and isinstance(value[1], int)
+
+
+def _wrong_length(name: str, value: Any, count: int) -> str:
+    if _is_appended_again(value, count):
+        return "any.appended-again"
+    # Commas are to blame only where the values are typed in.
+    is_typed = isinstance(value, list | tuple) and workspace.trace(name).is_typed_in
+    return "any.list-length" if is_typed else "any.list-length/computed"
 
 
 def _is_appended_again(value: Any, count: int) -> bool:

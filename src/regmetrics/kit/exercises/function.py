@@ -115,7 +115,7 @@ class Function(Exercise):
         found = workspace.call(self.id, [case.encoded for case in cases], watch=self.forbids)
         if is_hidden:
             # A function could name a variable after its input.
-            found = replace(found, similar_names=())
+            found = replace(found, similar_names=(), left_over="")
         if verdict := missing_answers.missing(self.id, found):
             return verdict
         if not found.calls:

@@ -1,10 +1,14 @@
 """What the cells that have run say about a name."""
 
 import ast
+import builtins
+import dis
 import sys
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any
 
 from regmetrics.kit import cell_code
@@ -49,6 +53,43 @@ def stop(namespace: dict[str, Any], name: str) -> Stop | None:
     setters = cell_code.setters(run.source, name)
     ends = ((each.end_lineno or 0, each.end_col_offset or 0) for each in setters)
     return Stop(error, before_setting=not any(end <= position for end in ends))
+
+
+def left_over(namespace: dict[str, Any], name: str) -> str:
+    """The name, or one that it is worked out from, if its value is from code that is gone.
+
+    That is so of `my_mae` once its line is edited to `my_MAE = ...`, or its cell is deleted.
+    """
+    runs = journal.runs(namespace) if journal.is_kept() and name in namespace else []
+    if (run := _deciding_run(runs, name)) and name not in cell_code.bound_names(run.source):
+        return name
+    present = [run.source for run in reversed(runs) if journal.latest(run, runs) is run]
+    cells = {each: source for source in present for each in cell_code.bound_names(source)}
+    ever_set = {each for run in runs for each in cell_code.bound_names(run.source)}
+    gone = (ever_set & namespace.keys()) - cells.keys() - vars(builtins).keys()
+    # `import *` may set any name.
+    needed = [name] if gone and "*" not in cells else []
+    for each in needed:
+        needed += sorted(_read_on_the_way(cells.get(each, ""), each) - set(needed))
+    return next((each for each in needed if each in gone), "")
+
+
+def globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from globals_read(step.argval)
+
+
+def _read_on_the_way(source: str, name: str) -> set[str]:
+    """The notebook's names that a cell reads by the time that it has set `name`."""
+    statements = cell_code.statements(source)
+    while statements and name not in cell_code.bound_names(statements[-1]):
+        statements.pop()
+    with suppress(SyntaxError):
+        return set(globals_read(compile("\n".join(statements), "<cell>", "exec")))
+    return set()
 
 
 def _deciding_run(runs: list[journal.Run], name: str) -> journal.Run | None:

@@ -12,6 +12,7 @@ from typing import Any
 
 # By position in `In`: the cell's id, which not every editor sends, and its error.
 _entries: dict[int, tuple[str | None, BaseException | None]] = {}
+_deleted: set[str | None] = set()
 # Run All queues every cell, so a longer pause between two means that someone is at work.
 _LONGEST_PAUSE_SECONDS = 5
 
@@ -50,8 +51,11 @@ def start() -> None:
             return
         ran = {cell_id for cell_id, _error in _entries.values()} - {None}
         pause = time.monotonic() - session.idle_since if session.idle_since else 0
-        if pause > _LONGEST_PAUSE_SECONDS or ran & {info.cell_id, *_deleted_cells(shell)}:
+        _deleted.update(_deleted_cells(shell))
+        if pause > _LONGEST_PAUSE_SECONDS or ran & {info.cell_id, *_deleted}:
             session.is_clean = False
+        # Undo brings a cell back with its id.
+        _deleted.discard(info.cell_id)
         session.cell_id, session.idle_since = info.cell_id, None
 
     def note(result: Any) -> None:
@@ -83,7 +87,9 @@ def runs(namespace: dict[str, Any]) -> list[Run]:
 
 
 def latest(run: Run, newest_first: list[Run]) -> Run:
-    """The last run of the same cell, whatever it holds now."""
+    """The last run of the same cell, whatever it holds now. A deleted cell holds nothing."""
+    if run.cell_id in _deleted:
+        return Run("", run.cell_id, None)
     return (
         next(each for each in newest_first if each.cell_id == run.cell_id) if run.cell_id else run
     )

@@ -156,6 +156,8 @@ class Lookup:
     cell_error: ErrorRecord | None = None
     # That cell stopped before setting it, so any value is from an earlier run.
     is_stale: bool = False
+    # This name, or one that it is worked out from, whose value is from code that is gone.
+    left_over: str = ""
     shape: tuple[CodeShape, ...] = ()
     calls: tuple[CallRecord, ...] = ()
     # Where there is no answer: names in the notebook that look like this one.

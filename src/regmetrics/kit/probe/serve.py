@@ -1,7 +1,6 @@
 """The part that runs among the student's objects: read a name, call it, record what happened."""
 
 import builtins
-import dis
 import io
 import logging
 import traceback
@@ -10,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from numbers import Real
-from types import CodeType, EllipsisType, FunctionType
+from types import EllipsisType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -35,6 +34,7 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
         if stop := history.stop(namespace, name):
             reply["cell_error"] = _describe(stop.error)
             reply["is_stale"] = stop.before_setting and journal.is_kept()
+        reply["left_over"] = history.left_over(namespace, name)
         if name in namespace and not callable(value):
             value = history.earlier_function(namespace, name)
             reply["was_overwritten"] = value is not None
@@ -48,7 +48,7 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
                 reply["shape"] = code_shape.shape_of(definition)
         errors = [call["error"] and call["error"]["type"] for call in reply["calls"]]
         is_blank = namespace.get(name, ...) is ... or set(errors) == {"NotImplementedError"}
-        if is_blank:
+        if is_blank or reply["left_over"] == name:
             reply["similar_names"] = code_shape.similar_names(namespace, name)
     return reply
 
@@ -131,15 +131,7 @@ def _reads_notebook_data(function: Any) -> bool:
     code, notebook = function.__code__, function.__globals__
     # An attribute can have such a name too, and telling which it is takes longer.
     names = {name for name in names_in(code) if isinstance(notebook.get(name), data)}
-    return bool(names) and not names.isdisjoint(_globals_read(code))
-
-
-def _globals_read(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL":
-            yield step.argval
-        elif isinstance(step.argval, CodeType):
-            yield from _globals_read(step.argval)
+    return bool(names) and not names.isdisjoint(history.globals_read(code))
 
 
 def _describe(error: BaseException | None) -> dict[str, str] | None:

@@ -109,7 +109,27 @@ class ObservedFailure:
             "library": str(getattr(first, "__module__", "")).partition(".")[0],
             "kinds": [kind_of(operand) for operand in self.operands[:8]],
             "lengths": [len(each) for each in self.operands[:8] if _as_column(each) is not None],
+            "blamed": [kind_of(each) for each in self.operands[1:8] if self._is_blamed(each)],
+            "has_own_labels": isinstance(self.error, KeyError) and _has_own_labels(first),
+            "has_column_vector": any(map(_is_column_vector, self.operands)),
         }
+
+    def _is_blamed(self, operand: Any) -> bool:
+        # A class is a usual argument, as in `astype(int)`, and many messages have the word "type".
+        name = "None" if operand is None else type(operand).__name__
+        return not isinstance(operand, type) and name in str(self.error)
+
+
+def _has_own_labels(indexed: Any) -> bool:
+    # `.loc` keeps its Series or table in `obj`. A table's own brackets take a column.
+    rows = indexed if isinstance(indexed, pd.Series) else getattr(indexed, "obj", None)
+    if not isinstance(rows, pd.Series | pd.DataFrame):
+        return False
+    return not rows.index.equals(pd.RangeIndex(len(rows)))
+
+
+def _is_column_vector(value: Any) -> bool:
+    return isinstance(value, np.ndarray | pd.DataFrame) and value.shape[1:] == (1,)
 
 
 def _as_float(number: Any) -> float:

@@ -4,7 +4,7 @@ The request holds a name and, for a function, inputs. What the values should be 
 """
 
 import ast
-import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -13,18 +13,14 @@ import numpy as np
 from regmetrics.kit import cell_code
 from regmetrics.kit.probe import history, journal
 from regmetrics.kit.probe.plain import decode, encode
+from regmetrics.kit.probe.records import ObjectKind, kind_of
+from regmetrics.kit.tracing import rereadings
 from regmetrics.kit.tracing.allowlist import Refused
 from regmetrics.kit.tracing.budget import Exhausted
 from regmetrics.kit.tracing.replay import OwnFunction, Replay, Scope
-from regmetrics.kit.tracing.trace import MOST_EXPRESSIONS, Rereading
+from regmetrics.kit.tracing.trace import MOST_EXPRESSIONS
 
 _LONGEST_CELL = 20_000
-# How to rewrite a cell as its author may have meant it.
-_REREADINGS = {
-    Rereading.CARET_AS_POWER: (r"\^", "**"),
-    Rereading.DOUBLE_AS_SQUARE: (r"(?<!\*)\*\s*2(?![\d.])", "**2"),
-    Rereading.MINUS_IN_BRACKETS: (r"([-+=(\[,]\s*)(-\s*[\d.]+)(?=\s*\*\*)", r"\1(\2)"),
-}
 
 
 def trace(namespace: dict[str, Any], name: str, calls: list[list[Any]] | None) -> dict[str, Any]:
@@ -50,7 +46,15 @@ def _of_function(namespace: dict[str, Any], name: str, calls: list[list[Any]]) -
         except Exception:
             return _stopped(replay)
     caught = {"failure": replay.caught.as_data() | {"doing": "Caught"}} if replay.caught else {}
-    return _report(replay, results) | caught | stopped
+    report = _report(replay, results) | caught | stopped
+    # A wrong number is traced to its step, but a result that is still a column cannot be.
+    if kind_of(results[0]) not in (ObjectKind.SERIES, ObjectKind.ARRAY):
+        return report
+
+    def result_of(scope: Scope) -> Any:
+        return scope.values[name](*map(decode, calls[0]))
+
+    return report | _reread(namespace, ast.unparse(function.definition), result_of)
 
 
 def _function(replay: Replay, namespace: dict[str, Any], name: str) -> OwnFunction:
@@ -73,14 +77,21 @@ def _of_cell(namespace: dict[str, Any], name: str) -> dict[str, Any]:
     if name not in scope.values:
         return failure
     replay.result.sources = scope.origins[name]
-    rereadings = {}
-    for rereading, (pattern, meant) in _REREADINGS.items():
-        if (rewritten := re.sub(pattern, meant, text)) != text:
+    reread = _reread(namespace, text, lambda scope: scope.values[name])
+    return _report(replay, [scope.values[name]]) | failure | reread
+
+
+def _reread(
+    namespace: dict[str, Any], text: str, result_of: Callable[[Scope], Any]
+) -> dict[str, Any]:
+    results = []
+    # A sum of hundreds of terms is too deep to rewrite.
+    with suppress(RecursionError):
+        for rereading, rewritten in rereadings.of(text):
             with suppress(Exception, Refused, Exhausted):
-                rereadings[rereading] = encode(
-                    _through_cell(Replay(namespace), rewritten).values[name]
-                )
-    return _report(replay, [scope.values[name]]) | failure | {"rereadings": rereadings}
+                scope = _through_cell(Replay(namespace), rewritten)
+                results.append([rereading, encode(result_of(scope))])
+    return {"rereadings": results}
 
 
 def _through_cell(replay: Replay, text: str) -> Scope:

@@ -225,9 +225,8 @@ class Replay:
                 self._assign([target], statement, scope)
             case ast.Return(value):
                 result = self.value(value, scope) if value else None
-                caller = scope.calls[-1]
-                if value and caller:
-                    caller.sources |= {self._seen(value, scope), *self._under}
+                if caller := scope.calls[-1]:
+                    caller.sources.update(self._under, [self._seen(value, scope)] if value else [])
                 raise _Jump(statement, result)
             case ast.If(test, body, orelse):
                 is_true = self._truth(test, scope)
@@ -458,7 +457,8 @@ class Replay:
         seen.callee, seen.arguments = function, [self._seen(each, scope) for each in call.args]
         if function is print:
             return None
-        for each in (function, *arguments, *keywords.values()):
+        # `isinstance` is given classes, and calls none of them.
+        for each in () if function is isinstance else (function, *arguments, *keywords.values()):
             if callable(each) and not (
                 isinstance(each, OwnFunction) or allowlist.only_computes(each)
             ):

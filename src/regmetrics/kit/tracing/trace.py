@@ -26,6 +26,7 @@ class Rereading(StrEnum):
     CARET_AS_POWER = "any.caret"
     DOUBLE_AS_SQUARE = "any.doubled"
     MINUS_IN_BRACKETS = "any.minus-outside-power"
+    SUM_IN_BRACKETS = "any.only-last-term"
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,12 @@ class FailedExpression:
     library: str
     kinds: tuple[ObjectKind, ...]
     lengths: tuple[int, ...]
+    # The kinds of those whose type Python's message names.
+    blamed: tuple[ObjectKind, ...] = ()
+    # A label was not found, among rows whose index is other than 0, 1, 2…
+    has_own_labels: bool = False
+    # One is a column held in two dimensions.
+    has_column_vector: bool = False
 
 
 @dataclass(frozen=True)
@@ -104,13 +111,19 @@ class Trace:
 
     expressions: tuple[Expression, ...] = ()
     failure: FailedExpression | None = None
-    rereadings: dict[Rereading, Any] = field(default_factory=dict)
+    # Each with the result that the code would then give.
+    rereadings: tuple[tuple[Rereading, Any], ...] = ()
 
     @property
     def used(self) -> list[Expression]:
         """The expressions that the result comes from, in order."""
         used = self.expressions[-1].upstream() if self.expressions else set()
         return [each for each in self.expressions if each in used]
+
+    @property
+    def is_typed_in(self) -> bool:
+        """Whether the values are written out in the cell, and not computed from other data."""
+        return not any(each.syntax in ("Notebook", "Call", "Loop") for each in self.used)
 
 
 def parse_trace(reply: Any, runs: int) -> Trace:
@@ -122,7 +135,7 @@ def parse_trace(reply: Any, runs: int) -> Trace:
             expression.values.extend(_unpacked(record["values"][run]) for run in range(runs))
             places = record["sources"][:MOST_EXPRESSIONS]
             expression.sources.extend(expressions[place] for place in places)
-        reread = {Rereading(key): decode(v) for key, v in reply.get("rereadings", {}).items()}
+        reread = tuple((Rereading(key), decode(v)) for key, v in reply.get("rereadings", ()))
         return Trace(expressions, parse(FailedExpression | None, reply.get("failure")), reread)
     return Trace()
 

@@ -29,13 +29,16 @@ TABLE = AnswerKind.TABLE
 RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (FUNCTION, listed.trap),
     # It is not the kind of thing that was asked for.
+    (ANY, cells.only_last_term),
     (NUMBERS, form.typed_otherwise),
     (FUNCTION, form.decimal_comma),
+    (FUNCTION, form.turns_input_away),
     (FUNCTION, form.returns_nothing),
     (FUNCTION, form.returns_wrapped_number),
     (FUNCTION, form.returns_no_number),
     # The working is there, and a slip undoes it. A listed mistake would ask for it again.
     (FUNCTION, errors.error_of_notation),
+    (NUMBERS, cells.no_rows),
     (NUMBERS, cells.misread_notation),
     (NUMBERS, cells.rounded_at_the_end),
     (FUNCTION, errors.hidden_by_except),

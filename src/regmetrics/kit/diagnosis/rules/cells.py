@@ -9,11 +9,26 @@ from regmetrics.kit.diagnosis import typed_values
 from regmetrics.kit.diagnosis.as_text import quoted
 from regmetrics.kit.diagnosis.evidence import Cause, Evidence
 from regmetrics.kit.diagnosis.mistakes import unnamed
+from regmetrics.kit.diagnosis.trials import Trial
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.tracing.steps import same
-from regmetrics.kit.tracing.trace import Trace
+from regmetrics.kit.tracing.trace import Rereading, Trace
 
 _MOST_COLUMNS = 5
+
+
+def only_last_term(evidence: Evidence) -> Cause | None:
+    """With brackets round a sum, code that gives a column would give the number that is due."""
+    is_column = evidence.wrong.gives_no_number
+    for rereading, value in evidence.trace.rereadings if is_column else ():
+        if rereading is Rereading.SUM_IN_BRACKETS and _is_right(evidence, value):
+            return Cause(rereading.value, opening=_("The result has a value for each row."))
+    return None
+
+
+def no_rows(evidence: Evidence) -> Cause | None:
+    empty = next((code for code, numbers in _columns_used(evidence.trace) if not numbers.size), "")
+    return Cause("any.no-rows", _("It uses {code}.").format(code=quoted(empty))) if empty else None
 
 
 def misread_notation(evidence: Evidence) -> Cause | None:
@@ -21,10 +36,10 @@ def misread_notation(evidence: Evidence) -> Cause | None:
     # A listed mistake comes first, unless the value is 0, which many slips give.
     if evidence.fitting and np.any(evidence.wrong.call.value):
         return None
-    for rereading, value in evidence.trace.rereadings.items():
+    for rereading, value in evidence.trace.rereadings:
         if _is_right(evidence, value):
             return Cause(rereading.value)
-    has_caret = any(each.syntax == "BitXor" for each in evidence.trace.expressions)
+    has_caret = any(each.syntax == "BitXor" for each in evidence.trace.used)
     return Cause("any.caret") if has_caret else None
 
 
@@ -37,7 +52,7 @@ def rounded_at_the_end(evidence: Evidence) -> Cause | None:
 
 def rounded_too_much(evidence: Evidence) -> Cause | None:
     given, right = evidence.wrong.call.value, np.asarray(evidence.wrong.expected)
-    if not (decimals := evidence.wrong.case.decimals):
+    if not (decimals := evidence.wrong.case.decimals) or np.shape(given) != right.shape:
         return None
     shortened = [np.trunc(right), *(np.round(right, fewer) for fewer in range(decimals))]
     too_few = np.any(given) and any(np.array_equal(given, short) for short in shortened)
@@ -48,9 +63,7 @@ def rounded_too_much(evidence: Evidence) -> Cause | None:
 def other_data(evidence: Evidence) -> Cause | None:
     """The right formula, on the columns that the cell uses, gives its answer."""
     trial, data = evidence.wrong, evidence.wrong.arguments
-    due = {
-        i: each for i, each in enumerate(data) if isinstance(each, np.ndarray) and each.ndim == 1
-    }
+    due = {place: each for place, each in enumerate(data) if _is_needed_column(trial, place)}
     for columns in permutations(_columns_used(evidence.trace), len(due)) if due else ():
         own = {place: numbers for place, (_code, numbers) in zip(due, columns, strict=True)}
         odd = [
@@ -65,8 +78,8 @@ def other_data(evidence: Evidence) -> Cause | None:
         fields = {"code": quoted(odd[0]), "given": min(rows), "due": len(due[min(due)])}
         if fields["given"] != fields["due"]:
             counts = _("Rows in {code}: {given}. Rows in the task: {due}.")
-            return Cause("any.other-rows", counts.format(**fields))
-        if len(odd) == 1:
+            return Cause("any.other-rows", counts.format(**fields), after=_borrowed(evidence.trace))
+        if len(odd) == 1 < len(due):
             return Cause("any.other-column", _("It uses {code}.").format(**fields))
         if not any(same(one, other) for one in own.values() for other in due.values()):
             return Cause("any.other-data", _("It uses {code}.").format(**fields))
@@ -75,7 +88,7 @@ def other_data(evidence: Evidence) -> Cause | None:
 
 def all_alike(evidence: Evidence) -> Cause | None:
     given, right = evidence.wrong.call.value, evidence.wrong.expected
-    fits = np.ndim(given) and np.ptp(given) == 0 < np.ptp(right) and not is_typed_in(evidence.trace)
+    fits = np.ndim(given) and np.ptp(given) == 0 < np.ptp(right) and not evidence.trace.is_typed_in
     return Cause("any.all-alike") if fits else None
 
 
@@ -93,9 +106,20 @@ def one_value_wrong(evidence: Evidence) -> Cause | None:
     return Cause(advice, fields={"place": str(wrong[0])}) if len(wrong) == 1 else None
 
 
-def is_typed_in(trace: Trace) -> bool:
-    """Whether the values are written out in the cell, and not computed from other data."""
-    return not any(each.syntax in ("Notebook", "Call", "Loop") for each in trace.used)
+def _is_needed_column(trial: Trial, place: int) -> bool:
+    """Whether this argument is a column that the answer depends on. A baseline ignores one."""
+    data = list(trial.arguments)
+    if not (isinstance(column := data[place], np.ndarray) and column.ndim == 1):
+        return False
+    data[place] = column[::-1] * 2
+    return not trial.case.agrees(trial.case.on_other_data(data), trial.expected)
+
+
+def _borrowed(trace: Trace) -> str:
+    """The numbers that the cell takes from other cells, as an earlier exercise's `low`."""
+    read = (each for each in trace.used if each.syntax == "Notebook" and each.times[0])
+    names = ", ".join(dict.fromkeys(quoted(each.code) for each in read))
+    return _("From other cells it takes {names}.").format(names=names) if names else ""
 
 
 def _is_right(evidence: Evidence, value: Any) -> bool:

@@ -15,6 +15,9 @@ def any_error(evidence: Evidence) -> Cause | None:
     if not (error := evidence.wrong.call.error):
         return None
     cause = python_errors.cause_of(error, evidence.replay.failure)
+    if cause.mistake == "any.dots-left-in/variable" and evidence.lookup.reads_notebook_data:
+        # Filling in that blank would not mend the function.
+        return replace(cause, mistake="any.notebook-variables")
     fault = evidence.fault if cause.mistake == "any.outside-domain" else None
     if fault and fault.place.syntax != "Return":
         # Add where the number that has no root comes from.

@@ -2,10 +2,9 @@
 
 from collections.abc import Sized
 
-from regmetrics.kit.diagnosis import typed_values
+from regmetrics.kit.diagnosis import pointing, typed_values
 from regmetrics.kit.diagnosis.as_text import quoted
 from regmetrics.kit.diagnosis.evidence import Cause, Evidence
-from regmetrics.kit.diagnosis.rules.cells import is_typed_in
 from regmetrics.kit.diagnosis.trials import agree
 from regmetrics.kit.language import _
 from regmetrics.kit.probe.plain import is_number
@@ -25,12 +24,7 @@ def typed_otherwise(evidence: Evidence) -> Cause | None:
     if evidence.fitting:
         return None
     value = evidence.lookup.value
-    cause = typed_values.wrong_form(evidence.name, value, like=evidence.wrong.expected)
-    if not cause or cause.mistake != "any.list-length":
-        return cause
-    # Commas are to blame for a wrong length only where the values are typed in.
-    is_typed = isinstance(value, list | tuple) and is_typed_in(evidence.replay)
-    return cause if is_typed else Cause("any.list-length/computed", "", cause.fields, opening="")
+    return typed_values.wrong_form(evidence.name, value, like=evidence.wrong.expected)
 
 
 def decimal_comma(evidence: Evidence) -> Cause | None:
@@ -40,6 +34,18 @@ def decimal_comma(evidence: Evidence) -> Cause | None:
     if is_pair and len({value[1] for value in values}) == 1 and is_number(evidence.wrong.expected):
         return typed_values.wrong_form(evidence.name, values[0], like=0)
     return None
+
+
+def turns_input_away(evidence: Evidence) -> Cause | None:
+    """An `if` leads to a bare `return`, or to `return None`."""
+    call = evidence.wrong.call
+    if call.error or call.value is not None or not (expressions := evidence.replay.expressions):
+        return None
+    sources = [each for each in expressions[-1].sources if each.syntax != "Constant"]
+    if not sources or not all(each.statement.startswith("if ") for each in sources):
+        return None
+    tests = pointing.start_with([each.statement for each in sources])
+    return Cause("any.no-return/turned-away", opening="", after=tests)
 
 
 def returns_nothing(evidence: Evidence) -> Cause | None:

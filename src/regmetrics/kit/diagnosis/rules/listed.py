@@ -36,7 +36,7 @@ def value_mistake(evidence: Evidence) -> Cause | None:
     """Where one value cannot tell two mistakes apart, both are given. It counts as the first."""
     mistakes = list(evidence.fitting)
     # Code that calls functions has not been rounded by hand.
-    if mistakes and cells.rounded_too_much(evidence) and cells.is_typed_in(evidence.trace):
+    if mistakes and cells.rounded_too_much(evidence) and evidence.trace.is_typed_in:
         mistakes.append(common_mistake("any.typed-rounding"))
     if len(mistakes) < 2:
         return Cause(mistakes[0]) if mistakes else None
