@@ -94,6 +94,8 @@ def test_a_task_states_that_its_function_gets_filtered_rows(name):
         ("return abs(y.reshape(-1) - p).mean()", "any.method-of-another", "to a NumPy array"),
         ("return abs(y.flatten() - p).mean()", "any.method-of-another", "value is a Series"),
         ("return np.abs(y.values - p.values).median()", "any.method-of-another", "to a Series"),
+        ("return y.to_frame('a').real - p", "any.no-such-method", "a column that does not exist"),
+        ("return y.str.len()", "any.no-such-method", "press Tab"),
         ("return (y - p).abs().maen()", "any.no-such-method", "spelling"),
         ("return (y - p).abs().mean(axis=1)", "any.no-such-axis", "needs no `axis`"),
         ("return np.mean(abs(y - p), keepdims=True)", "any.no-such-option", "leave it out"),

@@ -124,10 +124,15 @@ def _evident(error: ErrorRecord) -> str | None:
 
 def _containers(error: ErrorRecord) -> dict[str, str]:
     """The words for what a missing method was asked of, and for what does have it."""
-    others = [words for type_, words in _CONTAINERS.values() if hasattr(type_, error.name)]
-    if error.owner not in _CONTAINERS or not others:
+    found = {
+        kind: getattr(type_, error.name, None) for kind, (type_, _words) in _CONTAINERS.items()
+    }
+    # After a table's dot, a name such as `real` is more likely meant as a column.
+    fits = callable if error.owner is ObjectKind.TABLE else bool
+    others = [kind for kind, attribute in found.items() if fits(attribute)]
+    if error.owner not in found or found[error.owner] or not others:
         return {}
-    return {"owner": _(_CONTAINERS[error.owner][1]), "other": _(others[0])}
+    return {"owner": _(_CONTAINERS[error.owner][1]), "other": _(_CONTAINERS[others[0]][1])}
 
 
 def _out_of_place(kinds: set[ObjectKind]) -> str | None:

@@ -63,7 +63,7 @@ def left_over(namespace: dict[str, Any], name: str) -> str:
     runs = journal.runs(namespace) if journal.is_kept() and name in namespace else []
     if (run := _deciding_run(runs, name)) and name not in cell_code.bound_names(run.source):
         return name
-    present = [run.source for run in reversed(runs) if journal.latest(run, runs) is run]
+    present = [run.source for run in reversed(journal.present(runs))]
     cells = {each: source for source in present for each in cell_code.bound_names(source)}
     ever_set = {each for run in runs for each in cell_code.bound_names(run.source)}
     gone = (ever_set & namespace.keys()) - cells.keys() - vars(builtins).keys()

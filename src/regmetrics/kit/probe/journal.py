@@ -93,3 +93,9 @@ def latest(run: Run, newest_first: list[Run]) -> Run:
     return (
         next(each for each in newest_first if each.cell_id == run.cell_id) if run.cell_id else run
     )
+
+
+def present(newest_first: list[Run]) -> list[Run]:
+    """The runs whose code is still in its cell, as far as the editor tells."""
+    last = {run.cell_id: run for run in reversed(newest_first) if run.cell_id not in _deleted}
+    return [run for run in newest_first if not run.cell_id or last.get(run.cell_id) is run]

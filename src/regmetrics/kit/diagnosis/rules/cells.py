@@ -22,7 +22,8 @@ def only_last_term(evidence: Evidence) -> Cause | None:
     is_column = evidence.wrong.gives_no_number
     for rereading, value in evidence.trace.rereadings if is_column else ():
         if rereading is Rereading.SUM_IN_BRACKETS and _is_right(evidence, value):
-            return Cause(rereading.value, opening=_("The result has a value for each row."))
+            opening = _("`{name}` gives a value for each row.").format(name=evidence.name)
+            return Cause(rereading.value, opening=opening)
     return None
 
 
