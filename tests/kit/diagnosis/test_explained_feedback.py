@@ -7,9 +7,9 @@ SPREAD = (
     "def r2(y, p):\n    top = ((y - p) ** 2).sum()\n"
     "    return 1 - top / ((p - y.mean()) ** 2).sum()"
 )
-# The nine inputs of the check end, and the next call never would.
+# The ten inputs of the check end, and the next call never would.
 ENDLESS_LATER = "calls = []\n" + SPREAD.replace(
-    "    top", "    calls.append(1)\n    while len(calls) == 10: pass\n    top", 1
+    "    top", "    calls.append(1)\n    while len(calls) == 11: pass\n    top", 1
 )
 
 
@@ -18,7 +18,7 @@ def test_the_step_is_in_the_feedback_and_the_report(tmp_path):
     answers = {"ana": SPREAD, "bru": SPREAD.replace("r2", "R2"), "cai": ENDLESS_LATER}
     for student, answer in answers.items():
         work = Notebook("04-r2").set("r2", answer)
-        # Without the call of their own function, the tenth call is the one that traces it.
+        # Without the call of their own function, the eleventh call is the one that traces it.
         hand_in(
             root, student, work.set("r2-sklearn", work["r2-sklearn"]["source"].split("pandas_")[0])
         )
