@@ -3,7 +3,6 @@
 import ast
 import random
 import re
-from copy import deepcopy
 from dataclasses import dataclass
 
 from support.exercises import Sitting, function
@@ -120,9 +119,10 @@ def mutants(seed, count=None):
             tree = ast.parse(function(name, body))
             before = ast.unparse(tree).split("\n")
             for place, node in enumerate(ast.walk(tree)):
-                for change in _changes(node):
-                    copy, change = deepcopy(tree), deepcopy(change)
+                for number, _change in enumerate(_changes(node)):
+                    copy = ast.parse(function(name, body))
                     target = list(ast.walk(copy))[place]
+                    change = list(_changes(target))[number]
                     target.__class__, target.__dict__ = type(change), vars(change)
                     source = ast.unparse(copy)
                     lines = [a for a, b in zip(source.split("\n"), before, strict=True) if a != b]

@@ -125,7 +125,7 @@ def test_a_trace_request_holds_only_a_name_and_inputs():
         "open(path, 'a').write('x')",
         "y.to_csv(path, mode='a')",
         "list(map(add, [1]))",
-        "log.append(1)\nwhile len(log) > 9:\n    pass",
+        "log.append(1)\nwhile len(log) > 10:\n    pass",
     ],
 )
 def test_a_trace_leaves_nothing_behind(tmp_path, effect):

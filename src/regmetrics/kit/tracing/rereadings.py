@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import islice
 
 from regmetrics.kit import cell_code
@@ -28,14 +27,14 @@ def of(text: str) -> Iterator[tuple[Rereading, str]]:
 
 def _bracketings(text: str) -> Iterator[str]:
     """`a + b / 5` as `(a + b) / 5`, and `y - p.abs().mean()` as `(y - p).abs().mean()`."""
-    tree = cell_code.parse(text) or ast.Pass()
-    for node in ast.walk(tree):
+    # The text is edited, as a tree is slow to copy once IPython has shown a traceback.
+    for node in ast.walk(cell_code.parse(text) or ast.Pass()):
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
-            for operand in _first_operands(node.right):
-                # deepcopy takes what its memo holds for a node as that node's copy.
-                bracketed = ast.BinOp(node.left, node.op, operand)
-                meant = deepcopy(node.right, {id(operand): bracketed})
-                yield ast.unparse(deepcopy(tree, {id(node): meant}))
+            for last in _first_operands(node.right):
+                lines = [bytearray(line) for line in text.encode().splitlines(keepends=True)]
+                lines[(last.end_lineno or 0) - 1].insert(last.end_col_offset or 0, ord(")"))
+                lines[node.lineno - 1].insert(node.col_offset, ord("("))
+                yield b"".join(lines).decode(errors="replace")
 
 
 def _first_operands(node: ast.expr) -> Iterator[ast.expr]:
