@@ -37,7 +37,8 @@ def notebook(monkeypatch, tmp_path):
     for name in ("__IPYTHON__", "display"):
         monkeypatch.setattr(builtins, name, None, raising=False)
     config = Config({"HistoryManager": {"enabled": False}})
-    shell = InteractiveShell(config=config, ipython_dir=str(tmp_path))
+    # A full traceback ties the nodes that all syntax trees share to its own, so copies get slow.
+    shell = InteractiveShell(config=config, ipython_dir=str(tmp_path), xmode="Minimal")
     with monkeypatch.context() as patch:
         patch.setattr("IPython.get_ipython", lambda: shell)
         journal.start()

@@ -156,7 +156,8 @@ def test_a_wrong_formula_is_named(mistake, expression, on_example, flipped):
 @pytest.mark.parametrize("name", RIGHT)
 def test_every_declared_mistake_is_tried_above(name):
     declared = {mistake.id for mistake in exercises.find(name).mistakes}
-    assert declared - {"any.caret"} <= {mistake for mistake, _expression, _value in WRONG}
+    tried_elsewhere = {"any.caret", "trap.filtered-index"}
+    assert declared - tried_elsewhere <= {mistake for mistake, _expression, _value in WRONG}
 
 
 @pytest.mark.parametrize("name", RIGHT)
