@@ -5,7 +5,7 @@ import re
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from sklearn import metrics
-from support.lessons import CELLS
+from support.lessons import FIRST_PART_CELLS
 
 from regmetrics.kit import data
 
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.quick
 
 QUESTIONS = {
     match[1]: cell.source
-    for cell in CELLS.values()
+    for cell in FIRST_PART_CELLS.values()
     if (match := re.search(r'kit\.check\("(.*)"\)', cell.source))
 }
 

@@ -13,7 +13,7 @@ from sklearn.metrics import mean_squared_error as mse
 from sklearn.metrics import r2_score as r2
 from sklearn.metrics import root_mean_squared_error as rmse
 from support.exercises import CELLS as MASTER_CELLS
-from support.lessons import CELLS, ROOT
+from support.lessons import FIRST_PART_CELLS, ROOT
 
 from regmetrics.kit import data, exercises
 
@@ -144,16 +144,16 @@ def assert_quotes(text, values):
     assert quoted == list(map(written_like, quoted, values)), text
 
 
-@pytest.mark.parametrize("name", sorted({cell_id.split("-")[0] for cell_id in CELLS}))
+@pytest.mark.parametrize("name", sorted({cell_id.split("-")[0] for cell_id in FIRST_PART_CELLS}))
 def test_every_quoted_figure_is_right(name):
-    for cell_id, cell in CELLS.items():
+    for cell_id, cell in FIRST_PART_CELLS.items():
         is_prose = cell.cell_type == "markdown" and "next" not in cell.metadata.get("tags", [])
         if cell_id.startswith(name) and is_prose:
             assert_quotes(cell.source, FIGURES.get(cell_id, []))
 
 
 def test_no_figure_is_listed_for_a_cell_that_is_gone():
-    assert FIGURES.keys() <= CELLS.keys()
+    assert FIGURES.keys() <= FIRST_PART_CELLS.keys()
 
 
 def test_claims_made_in_words():

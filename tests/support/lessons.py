@@ -10,3 +10,7 @@ LESSONS = {
     for path in sorted((ROOT / "notebooks").glob("*.ipynb"))
 }
 CELLS = {cell.id: cell for lesson in LESSONS.values() for cell in lesson.cells}
+# Each lesson of the second part has a file of tests of its own.
+FIRST_PART_CELLS = {
+    cell.id: cell for name, lesson in LESSONS.items() if name < "06" for cell in lesson.cells
+}
