@@ -100,8 +100,8 @@ def _prove_checks(folder: ClassFolder, assignment: Assignment, pool: Pool) -> No
         if slot.is_judged:
             lines += [f"proof.require_key({each!r})" for each in named if each not in keyed]
     name = max((master.model_name for master in assignment.masters), default="")
-    lines.append(f"proof.prove_mistakes({name or 'Sample Student'!r})")
     if changed := _changed_code(folder, assignment):
+        lines.append(f"proof.prove_mistakes({name or 'Sample Student'!r})")
         lines += ["from regmetrics.kit.bank.proof import prove_bank", f"prove_bank({changed!r})"]
     steps = [JobStep(0, Role.JUDGED_TEST, "\n".join(lines))]
     job = Job(steps, {}, limits_for(folder), "en", assignment.subject, assignment.files)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support.exercises import Sitting
 
 from regmetrics.kit import workspace
-from regmetrics.kit.author import Ask, Function, Numbers
+from regmetrics.kit.author import Ask, Function, Mistake, Numbers
 from regmetrics.kit.exercises.form_only import FormOnly, form_of
 from regmetrics.kit.verdict import Outcome
 
@@ -156,6 +156,14 @@ def test_any_reordering_passes_and_any_relabelling_fails(order, labels, dressed)
 def test_the_projects_scores_are_judged_by_their_models(answer, mistake):
     told = Sitting("project-mae", SCORES + answer).visible()
     assert (told.outcome is Outcome.RIGHT, told.mistake) == (not mistake, mistake)
+
+
+def test_a_listed_mistake_that_changes_one_value_is_named():
+    slip = Mistake("n.slip", "A slip", "Look again.", lambda: [1, 5])
+    right = pd.Series([1, 2], ["a", "b"])
+    exercise = Numbers(id="n", asks=[Ask("v", lambda: right, 0, [slip])])
+    assert judged(exercise.check, v={"b": 5, "a": 1}).mistake == "n.slip"
+    assert judged(exercise.check, v={"b": 6, "a": 1}).mistake == "any.one-value"
 
 
 def test_labels_that_the_task_cannot_check_earn_nothing_and_an_exam_says_so():

@@ -1,5 +1,6 @@
 """A list of numbers that the student gives with labels, as a Series or a dict."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,14 @@ import pandas as pd
 
 from regmetrics.kit.diagnosis import labels
 from regmetrics.kit.diagnosis.evidence import Cause
+from regmetrics.kit.diagnosis.mistakes import Mistake
 from regmetrics.kit.diagnosis.rules.tables import explained, not_right
 from regmetrics.kit.diagnosis.trials import TypedCase
 from regmetrics.kit.diagnosis.typed_values import as_floats
 from regmetrics.kit.verdict import Failed
 
 
-def in_order(name: str, value: Any, case: TypedCase) -> Any:
+def in_order(name: str, value: Any, case: TypedCase, mistakes: Sequence[Mistake] = ()) -> Any:
     """The values in the task's order. Raises Failed where the labels show what is wrong."""
     if not isinstance(value, dict | pd.Series) or as_floats(value) is None:
         return value
@@ -26,7 +28,11 @@ def in_order(name: str, value: Any, case: TypedCase) -> Any:
         return value
     right = pd.Series(np.asarray(case.expected), declared.index)
     difference = labels.first_difference(value, right, case.agrees)
-    # Wrong values under the right labels may be one of the exercise's own mistakes.
+    # Wrong values under the right labels are left to the rules, and the exercise's own mistakes.
+    if difference and difference.mistake == "any.one-value":
+        given = as_floats(labels.in_order_of(value, right))
+        if any(case.agrees(given, case.outcome_of(f)) for each in mistakes for f in each.formulas):
+            difference = None
     if difference and difference.mistake != "any.other-values":
         raise Failed(explained(difference).verdict(name, not_right(name)))
     return labels.in_order_of(value, right)

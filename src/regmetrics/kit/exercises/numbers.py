@@ -156,7 +156,8 @@ class Numbers(Exercise):
         right = ask.right(*data) if right is None else right
         case = TypedCase(data, ask.right, decimals=ask.decimals, right=right)
         try:
-            found = replace(found, value=labelled_lists.in_order(ask.name, found.value, case))
+            value = labelled_lists.in_order(ask.name, found.value, case, ask.mistakes)
+            found = replace(found, value=value)
         except Failed as mislabelled:
             return missing_answers.unfinished(ask.name, found) or mislabelled.verdict
         trial = Trial(case, CallRecord(as_floats(found.value)))

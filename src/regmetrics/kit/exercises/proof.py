@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -13,13 +14,17 @@ from regmetrics.kit.verdict import Failed, Outcome, Verdict
 def prove_mistakes(student_name: str) -> None:
     """Raise Failed unless each declared mistake, when made, gets its own name.
 
-    Two mistakes may give the same number on one table, so one exercise that tells them apart is
-    enough for a mistake that several share.
+    Two mistakes may give the same number on one table. So one exercise that tells them apart is
+    enough, and one student's own task: else a change of seed could fail a sound course.
     """
     named: set[tuple[str, str]] = set()
     faults: dict[tuple[str, str], str] = {}
-    name = {"student_name": student_name}
-    for exercise in exercises.everything():
+    others = (f"Sample {letter}" for letter in "ABCDEFGH")
+    unproved = dict.fromkeys(exercises.everything(), True)
+    for student, exercise in product([student_name, *others], unproved):
+        if not unproved[exercise]:
+            continue
+        name = {"student_name": student}
         with _answering(name), np.errstate(all="ignore"):
             wrong_answers = list(exercises.find(exercise.id).wrong_answers())
         for mistake, answers in wrong_answers:
@@ -34,6 +39,7 @@ def prove_mistakes(student_name: str) -> None:
                 f"{exercise.place}: in the exercise {exercise.id}, the mistake {mistake.id} "
                 + _what_happens(verdict, bool(mistake.formula or mistake.when))
             )
+        unproved[exercise] = any((each.id, each.advice) not in named for each, _ in wrong_answers)
     for key in faults:
         if key not in named:
             raise Failed(Verdict(Outcome.NOT_YET, faults[key]))
