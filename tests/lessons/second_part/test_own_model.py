@@ -233,3 +233,14 @@ def test_the_mistakes_of_cross_validation_differ_from_the_answer_in_every_task()
         # The other mistakes are thousands of dollars away.
         on_all_rows = ask.mistakes[-1].formula(parts, folds, scoring)
         assert abs(on_all_rows - ask.right(parts, folds, scoring)) > 1
+
+
+@pytest.mark.parametrize("exercise_id", ["own-diluted", "own-promise"])
+def test_no_students_figures_make_two_mistakes_alike(exercise_id):
+    exercise = exercises.find(exercise_id)
+    [ask] = exercise.asks
+    formulas = [ask.right, *(each for mistake in ask.mistakes for each in mistake.formulas)]
+    for number in range(200):
+        with sitting_as(f"Student {number}", None):
+            data = exercise.data()
+        assert np.diff(sorted(formula(*data) for formula in formulas)).min() > 1

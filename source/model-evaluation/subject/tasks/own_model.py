@@ -43,7 +43,7 @@ def _diluted(dice: Dice) -> Figures:
 def _two_models(dice: Dice) -> Figures:
     """One model has overfitted: it is far better in training, and clearly worse in every fold."""
     cross = dice.pick(range(24_000, 30_000, 500))
-    steady = (cross - dice.pick([1000, 1500, 2000]), dice.pick([0.74, 0.76, 0.78]), cross)
+    steady = (cross - dice.pick([2000, 2500, 3000]), dice.pick([0.74, 0.76, 0.78]), cross)
     overfitted = (dice.pick(range(3000, 9000, 500)), dice.pick([0.96, 0.97, 0.98]), cross + 7000)
     drawn: Figures = {"houses": dice.pick(range(20, 100, 10))}
     for name, (train, r2, mean) in zip("ab", dice.shuffled([steady, overfitted]), strict=True):
