@@ -228,7 +228,8 @@ def _judge_estimate(predict, hidden) -> Verdict:
     told = _("Chance would explain an estimate from {low} to {high} cents.").format(
         low=f"{cost / times:.{COST_DECIMALS}f}", high=f"{cost * times:.{COST_DECIMALS}f}"
     )
-    return replace(mistake.verdict(told), measured=cost, estimated=estimate)
+    verdict = mistake.verdict()
+    return replace(verdict, message=f"{verdict.message} {told}", measured=cost, estimated=estimate)
 
 
 EXERCISES = (
