@@ -16,13 +16,16 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_predict
 from sklearn.tree import DecisionTreeRegressor
+from support.browser import chromium
 from support.commands import ASSIGNMENT
 from support.grading import class_of, feedback, total
 from support.lessons import LESSONS, ROOT
 
 from regmetrics import kit, workflow
 from regmetrics.course.own_answers import answer_for, sitting_as
+from regmetrics.course.template import LANGUAGES
 from regmetrics.kit import exercises, subject, workspace
+from regmetrics.kit.language import speaking
 from regmetrics.kit.own_tasks import find_task
 from regmetrics.kit.verdict import Failed
 from regmetrics.migration.upgrade import open_class
@@ -300,3 +303,14 @@ def test_the_written_example_adds_up():
     assert too_low / (too_low + too_high) == 6 / 7
     assert saving == 100 * (constant - cost) / constant
     assert 80 <= len(text.split("\n", 1)[1].split()) <= 120
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_summary_prints_on_one_page(language, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with speaking(language):
+        (sheet := kit.charts.summary_sheet()).save()
+    with chromium() as browser, browser.new_page() as page:
+        page.goto((tmp_path / sheet.file).as_uri())
+        assert "mean_pinball_loss" in page.inner_text("table")
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 1
