@@ -1,12 +1,16 @@
 """`regmetrics learn`: a student's own copy of the course, open in JupyterLab."""
 
+import ast
+import json
 from pathlib import Path
+from typing import Any
 
-from regmetrics.classroom.seeds import seed_mark
+from regmetrics.classroom.seeds import PRACTICE_SEED, assignment_seed, seed_mark
 from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.handout.jupyter import SETTINGS, run_lab
+from regmetrics.course.handout.practice import LESSON_LIST
 from regmetrics.course.handout.start_page import START_PAGE
-from regmetrics.course.notebooks import notebooks_in
+from regmetrics.course.notebooks import PRACTICE_NOTEBOOK, load, notebooks_in, text_of
 from regmetrics.course.template import (
     ASSIGNMENT,
     LANGUAGES,
@@ -19,9 +23,11 @@ from regmetrics.course.template import (
 from regmetrics.errors import UserError
 from regmetrics.files import Files, read_files, replace_files, under, write_files
 from regmetrics.kit import subject
+from regmetrics.kit.language import _, speaking
 from regmetrics.migration.upgrade import first_edition, public_subject
 
 FIRST_PAGE = "/lab/tree/lessons/00-start.ipynb"
+_PRACTICE = f"lessons/{PRACTICE_NOTEBOOK}"
 
 
 def learn(directory: Path | None, language: str) -> None:
@@ -40,6 +46,9 @@ def complete_copy(directory: Path, language: str) -> None:
     """Add the notebooks that a copy lacks, with all that they need. No work is overwritten."""
     lacking = [part for part in PARTS if not all(map(Path.exists, _notebooks(directory, part)))]
     settings = subject.settings_of(directory / ASSIGNMENT / subject.FOLDER)
+    is_own_copy = settings.get("seed") == assignment_seed(PRACTICE_SEED, ASSIGNMENT)
+    if is_own_copy and not (directory / _PRACTICE).exists():
+        lacking = list(PARTS)
     # The first edition, whose checks were in the kit and had no seed, has other exercises.
     is_first_edition = (directory / ASSIGNMENT / "regmetrics/kit/checking").is_dir()
     if is_first_edition or (settings and "seed" not in settings):
@@ -55,6 +64,7 @@ def complete_copy(directory: Path, language: str) -> None:
                 draft_assignment(folder, part)
             files = handout_files(folder)
             seeds = {part: folder.subject_settings(part)["seed"] for part in PARTS}
+            keys = {part: _keys_of_choices(folder.source(part)) for part in PARTS}
         # Before the notebooks: while one is missing, an interrupted renewal is made again.
         _renew_kits_and_subjects(directory, files, lacking)
         # A teacher's handout has tasks of its own, and its notebooks say so.
@@ -62,7 +72,31 @@ def complete_copy(directory: Path, language: str) -> None:
             own = subject.settings_of(directory / part / subject.FOLDER)["seed"]
             marks = seed_mark(seed).encode(), seed_mark(own).encode()
             files = {name: content.replace(*marks) for name, content in files.items()}
+            # Its choices wait for the teacher.
+            if own == seed:
+                by_seed = json.dumps({seed: keys[part]}).encode()
+                write_files(directory / part / subject.FOLDER, {subject.KEYS: by_seed})
+                files |= _marked_at_once(files, part, language)
     write_files(directory, {name: files[name] for name in files if not (directory / name).exists()})
+
+
+def _keys_of_choices(masters: Path) -> dict[str, dict[str | None, Any]]:
+    """The arguments of each `kit.grade_choice` in these masters, by the exercise's id."""
+    cells = (cell for path in notebooks_in(masters) for cell in load(path)["cells"])
+    tests = (ast.parse(text_of(cell)) for cell in cells if "kit.grade_choice(" in text_of(cell))
+    return {
+        ast.literal_eval(call.args[0]): {k.arg: ast.literal_eval(k.value) for k in call.keywords}
+        for test in tests
+        for call in ast.walk(test)
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == "kit.grade_choice"
+    }
+
+
+def _marked_at_once(files: Files, part: str, language: str) -> dict[str, bytes]:
+    with speaking(language):
+        later, now = _("It is marked only after you hand in."), _("The check marks it at once.")
+    names = [name for name in files if name.startswith(f"{part}/") and name.endswith(".ipynb")]
+    return {name: files[name].replace(later.encode(), now.encode()) for name in names}
 
 
 def _notebooks(directory: Path, part: str) -> list[Path]:
@@ -85,6 +119,7 @@ def _renew_kits_and_subjects(directory: Path, files: Files, lacking: list[str]) 
         if (directory / place / subject.SETTINGS).is_file():
             del renewed[place + subject.SETTINGS]
         write_files(directory, renewed)
+    write_files(directory, {name: files[name] for name in files if name.endswith(LESSON_LIST)})
 
 
 def _copy_around(place: Path) -> Path | None:

@@ -13,6 +13,7 @@ NotebookDict = dict[str, Any]
 
 # What the folded first cell of a standalone notebook defines, and then calls.
 SET_UP_FUNCTION = "_unpack_regmetrics"
+PRACTICE_NOTEBOOK = "practice.ipynb"
 
 _HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 

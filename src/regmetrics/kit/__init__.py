@@ -20,6 +20,7 @@ subject.use(*subject.nearest())
 _FUNCTIONS = {
     "api": ("check", "hint", "progress"),
     "own_tasks": ("task",),
+    "bank.practising": ("practice", "mark", "mastery"),
     "hidden_tests": ("grade_function", "grade_numbers", "grade_choice", "grade_model"),
 }
 

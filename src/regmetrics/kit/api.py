@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from regmetrics.kit import display, exercises, subject
+from regmetrics.kit import display, exercises, hidden_tests, subject
 from regmetrics.kit.language import _
 from regmetrics.kit.part_marks import held
 from regmetrics.kit.probe.journal import is_kept, session
@@ -17,7 +17,7 @@ _summaries: set[tuple[str, ...]] = set()
 
 def check(exercise_id: str) -> None:
     """Say whether an answer is right and, if it is not, the likely cause."""
-    verdict = exercises.find(exercise_id).check()
+    verdict = _verdict(exercise_id)
     cell_id, _earlier = _recorded.get(exercise_id, (session.cell_id, None))
     is_rerun = cell_id == session.cell_id and (cell_id or not session.is_clean)
     if is_rerun or exercise_id not in _recorded:
@@ -54,10 +54,18 @@ def progress(titles: Mapping[str, str] | str | None = None, unchecked: Sequence[
     # Not every editor says which cell it runs, but a summary shown again was run again.
     session.is_clean &= not (is_kept() and tuple(shown) in _summaries)
     _summaries.add(tuple(shown))
-    verdicts = {name: exercises.find(name).check() for name in shown}
+    verdicts = {name: _verdict(name) for name in shown}
     if session.is_clean:
         verdicts = {name: _unless_changed(name, verdict) for name, verdict in verdicts.items()}
     display.progress_view(shown, verdicts, unchecked, session.is_clean).show()
+
+
+def _verdict(exercise_id: str) -> Verdict:
+    """A student who hands in to nobody has the keys of the choices."""
+    verdict = exercises.find(exercise_id).check()
+    if verdict.provisional and (test := subject.keys().get(exercise_id)):
+        return hidden_tests.choice_verdict(exercise_id, **test)
+    return verdict
 
 
 def _unless_changed(exercise_id: str, verdict: Verdict) -> Verdict:

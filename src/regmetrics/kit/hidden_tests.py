@@ -57,6 +57,20 @@ def grade_choice(
 
     `reread_as` sends those who chose an option to the lesson section of another exercise.
     """
+    verdict = choice_verdict(exercise_id, key=key, wrong=wrong, reread_as=reread_as)
+    if verdict.outcome is Outcome.RIGHT:
+        right_choices.append(verdict)
+    else:
+        held.fail(verdict)
+
+
+def choice_verdict(
+    exercise_id: str,
+    *,
+    key: str,
+    wrong: dict[str, tuple[str, str]],
+    reread_as: dict[str, str] | None = None,
+) -> Verdict:
     exercise = exercises.find(exercise_id)
     assert isinstance(exercise, Choice), f"{exercise_id} does not ask for a choice"
     task = find_task(exercise_id)
@@ -82,7 +96,7 @@ def grade_choice(
             reread=str(section or ""),
         )
 
-    _require(exercise, diagnose)
+    return exercise.conclude(diagnose)
 
 
 def _require(exercise: Exercise, diagnose: Callable[[], Verdict]) -> None:

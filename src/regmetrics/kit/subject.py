@@ -24,6 +24,7 @@ from typing import Any, cast
 FOLDER = "subject"
 SETTINGS = "settings.toml"
 FORMS = "forms.json"
+KEYS = "keys.json"
 OBJECTIVES, BANK, EXAM_BANK = "objectives", "bank", "exam_bank"
 # The parts that a student's code cannot read while it is graded.
 WITHHELD = ("checks", "tasks", BANK, EXAM_BANK, SETTINGS)
@@ -191,6 +192,15 @@ def forms() -> dict[str, Any]:
     """What an exam's handout has in place of checks: the form of each answer, by its id."""
     paths = [folder / FORMS for folder in _folders[:1]]
     return next((json.loads(path.read_bytes()) for path in paths if path.is_file()), {})
+
+
+def keys() -> dict[str, Any]:
+    """In a copy made by `learn`, the arguments of each choice's hidden test, by its id."""
+    paths = [folder / KEYS for folder in _folders[:1] if (folder / KEYS).is_file()]
+    # They are filed under that copy's seed, so they mark nothing in a teacher's handout.
+    return next(
+        (json.loads(path.read_bytes()).get(settings().get("seed"), {}) for path in paths), {}
+    )
 
 
 @cache

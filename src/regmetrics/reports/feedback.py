@@ -11,7 +11,14 @@ from pathlib import Path
 from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.files import write_if_changed
-from regmetrics.marks.results import AssignmentResults, ExerciseResult, NotebookResult, Submission
+from regmetrics.kit import subject
+from regmetrics.marks.results import (
+    AssignmentResults,
+    ExerciseResult,
+    NotebookResult,
+    Status,
+    Submission,
+)
 from regmetrics.marks.shown_work import ShownCell, Work, cells_under, read_shown_work
 from regmetrics.reports.figures import mistakes
 from regmetrics.reports.formats import nbgrader_time
@@ -20,6 +27,8 @@ from regmetrics.reports.pages import encoded, render
 GENERATOR = b'<meta name="generator" content="regmetrics">'
 # `release_feedback` copies a page with its mode, and the student must be able to read the copy.
 PAGE_MODE = 0o644
+_MISSED = (Status.WRONG, Status.PARTIAL, Status.UNANSWERED)
+_OBJECTIVE = re.compile(r'(?s)Objective\(\s*(?:id=)?"([^"]+)"(.*?)(?=Objective\(|\Z)')
 
 
 def feedback_page(folder: ClassFolder, assignment: str, submission: Submission) -> Path:
@@ -95,6 +104,7 @@ def feedback_pages(
     folder: ClassFolder, results: AssignmentResults, submission: Submission
 ) -> tuple[bytes, dict[str, bytes]]:
     """The whole assignment's page, and each notebook's by file name. Give it `for_students`."""
+    practised = _objectives(folder, results.name)
     work = read_shown_work(folder, results.name, submission.student)
     sections = {
         each.name: render("notebook.html", notebook=each, groups=_groups(each, work))
@@ -108,10 +118,27 @@ def feedback_pages(
     }
 
     def page(shown: dict[str, str]) -> bytes:
-        return encoded(render("feedback.html", sections=shown, **values))
+        exercises = (
+            e for each in submission.notebooks if each.name in shown for e in each.exercises
+        )
+        missed = [e.id.removesuffix("-test") for e in exercises if e.status in _MISSED]
+        objectives = [name for name, text in practised if any(f'"{e}"' in text for e in missed)]
+        return encoded(render("feedback.html", sections=shown, to_practise=objectives, **values))
 
     each = {f"{name}.html": page({name: section}) for name, section in sections.items()}
     return page(dict(sections)), each
+
+
+def _objectives(folder: ClassFolder, assignment: str) -> list[tuple[str, str]]:
+    """The id of each objective that goes out with a bank, and the text that names its exercises.
+
+    They are read, not imported, which would cost grading the time that pandas takes to load.
+    """
+    given = folder.release(assignment) / subject.FOLDER
+    paths = (
+        sorted(given.glob(f"{subject.OBJECTIVES}/*.py")) if (given / subject.BANK).is_dir() else []
+    )
+    return [each for path in paths for each in _OBJECTIVE.findall(path.read_text("utf-8-sig"))]
 
 
 def _groups(

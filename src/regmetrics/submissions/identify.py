@@ -67,8 +67,14 @@ def by_functions(cells: list[Cell], masters: list[Master]) -> list[Master]:
     return [master for master in masters if any(defined & s.functions for s in master.answer_slots)]
 
 
+def is_practice(cells: list[Cell]) -> bool:
+    return any(cell.id == "practice-opening" or "kit.mastery()" in cell.source for cell in cells)
+
+
 def is_lesson(cells: list[Cell], lessons: Path) -> bool:
-    """Whether a notebook is one of those in the class's folder of lessons."""
+    """Whether a notebook is one of those that students have in their folder of lessons."""
+    if is_practice(cells):
+        return True
     marks = _lesson_marks(lessons)
     return sum(cell.id in marks or cell.source in marks for cell in cells) > _LIKELY * len(cells)
 

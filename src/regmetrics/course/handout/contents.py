@@ -1,16 +1,20 @@
 """`regmetrics handout`: all that a student gets, in one zip or on the Hub."""
 
+from fnmatch import fnmatch
 from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.handout.jupyter import SETTINGS, student_settings
+from regmetrics.course.handout.practice import practice_files
 from regmetrics.course.handout.start_page import start_files, start_text
 from regmetrics.course.navigation import Chapter, linked_lessons, pages_in
+from regmetrics.course.notebooks import PRACTICE_NOTEBOOK
 from regmetrics.course.release.reading import released_exercises
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.course.template import COURSE_ROOT, PACKAGE, START_TEXT, require_language
 from regmetrics.errors import UserError
 from regmetrics.files import read_files, under, write_files, write_if_changed
+from regmetrics.kit import subject
 from regmetrics.kit.language import speaking
 from regmetrics.zip_writer import as_zip
 
@@ -37,8 +41,12 @@ def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[st
     with speaking(language):
         if lessons := linked_lessons(folder.lessons, _without_exams(folder, pages)):
             lessons = gate.let_through(read_files(folder.lessons) | lessons, folder.lessons)
+        if any(fnmatch(name, f"*/{subject.FOLDER}/{subject.BANK}/*.py") for name in files):
+            taught = [page for page in pages if page.is_lesson] or pages
+            lessons = practice_files(page.place.stem for page in taught) | lessons
+        if lessons:
             files |= under("lessons", lessons | kit)
-        files |= start_files(text, pages, language)
+        files |= start_files(text, pages, language, PRACTICE_NOTEBOOK in lessons)
     return files | under(SETTINGS, student_settings(language))
 
 

@@ -10,6 +10,7 @@ from mistune import create_markdown
 
 from regmetrics.course.handout.jupyter import SETTINGS, lesson_tabs
 from regmetrics.course.navigation import Chapter
+from regmetrics.course.notebooks import PRACTICE_NOTEBOOK
 from regmetrics.course.template import COURSE_ROOT, LAB_LOCALES, START_TEXT
 from regmetrics.course.translation.in_language import translator
 from regmetrics.course.translation.prose import translate_code, translate_markdown
@@ -26,10 +27,16 @@ def start_text(language: str) -> str:
     return translate_markdown(text, translator(language))
 
 
-def start_files(text: str, pages: list[Chapter], language: str) -> dict[str, bytes]:
+def start_files(
+    text: str, pages: list[Chapter], language: str, has_practice: bool = False
+) -> dict[str, bytes]:
     """The files at the top of a handout of these notebooks. `text` is the start page's."""
     first = str(min(pages, key=lambda page: page.rank).place)
-    values = {"first": first, "contents": _contents(pages), "hand_in": _to_hand_in(pages)}
+    values = {
+        "first": first,
+        "contents": _contents(pages, has_practice),
+        "hand_in": _to_hand_in(pages),
+    }
     text = re.sub(r"\{\{ *(first|contents|hand_in) *\}\}", lambda found: values[found[1]], text)
     page = Template(_read("page.html"), autoescape=True).render(
         language=language,
@@ -48,10 +55,12 @@ def start_files(text: str, pages: list[Chapter], language: str) -> dict[str, byt
     }
 
 
-def _contents(pages: list[Chapter]) -> str:
+def _contents(pages: list[Chapter], has_practice: bool) -> str:
     lessons = _("Lessons to read and run. You do not hand them in.")
     exercises = _("Exercises. **These are what you hand in.**")
     rows = {f"`{page.place.parent}`": lessons if page.is_lesson else exercises for page in pages}
+    if has_practice:
+        rows[f"`lessons/{PRACTICE_NOTEBOOK}`"] = _("More questions to practise with, for no marks.")
     rows["`start.py`"] = _("Opens the course in JupyterLab.")
     rows["`requirements.txt`"] = _("The list of libraries that the course needs.")
     table = [(_("In the folder"), _("What it is")), ("---", "---"), *rows.items()]

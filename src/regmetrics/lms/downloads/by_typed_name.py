@@ -43,6 +43,7 @@ def sort_by_typed_name(archive: Archive, work: list[WorkFile], known: Collection
         for file in author.files:
             uploads[-1].add(file.entry.parts[-1:], file.entry.info)
     placed = {info for upload in uploads for info in upload.files.values()}
+    placed |= {file.entry.info for file in work if file.is_practice}
     left = [one.path for one in archive.entries if one.info not in placed and not one.is_hidden]
     alike = _alike([*authors, *(_Author([number]) for number in earlier.values())])
     layout = N_(

@@ -11,7 +11,7 @@ from regmetrics.lms.downloads.archive import MAX_FILES, MAX_MB, Archive
 from regmetrics.lms.downloads.uploads import StudentUpload
 from regmetrics.submissions import archives
 from regmetrics.submissions.archives import MB, ArchiveEntry, is_archive
-from regmetrics.submissions.identify import is_notebook
+from regmetrics.submissions.identify import is_notebook, is_practice
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
 NO_WORK = N_("{file} holds no notebook, so there is nothing to grade.")
@@ -27,6 +27,7 @@ class NotebookClues:
     exercise: Hashable
     typed_name: str
     tasks_mark: str
+    is_practice: bool
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class WorkFile:
     @property
     def is_archive(self) -> bool:
         return is_archive(self.entry.path)
+
+    @property
+    def is_practice(self) -> bool:
+        return not self.is_archive and self.notebooks[0].is_practice
 
 
 def find_work(archive: Archive, entries: Iterable[ArchiveEntry]) -> list[WorkFile]:
@@ -101,4 +106,4 @@ def _notebook(entry: ArchiveEntry, content: bytes) -> NotebookClues:
     names = (cell_code.typed_name(cell.source).strip() for cell in cells if cell.is_code)
     marks = (cell_code.tasks_mark(cell.source) for cell in cells)
     name, mark = (next(filter(None, found), "") for found in (names, marks))
-    return NotebookClues(frozenset(labels) or entry.parts[-1], name, mark)
+    return NotebookClues(frozenset(labels) or entry.parts[-1], name, mark, is_practice(cells))
