@@ -58,10 +58,7 @@ def grade_choice(
     `reread_as` sends those who chose an option to the lesson section of another exercise.
     """
     verdict = choice_verdict(exercise_id, key=key, wrong=wrong, reread_as=reread_as)
-    if verdict.outcome is Outcome.RIGHT:
-        right_choices.append(verdict)
-    else:
-        held.fail(verdict)
+    _require(exercises.find(exercise_id), lambda: verdict)
 
 
 def choice_verdict(

@@ -54,7 +54,7 @@ def opened(path):
 
     set_up = [cell.source for cell in notebook.cells if "import " in cell.source]
     with client.setup_kernel():
-        shown(*set_up)
+        shown(*(each.removesuffix("kit.practice()") for each in set_up))
         yield shown
 
 

@@ -12,11 +12,12 @@ _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 def practice_files(lessons: Iterable[str]) -> dict[str, bytes]:
     """The notebook, and the list of lessons that it deals from. A Hub renews only the list."""
+    names = sorted(lessons)
     opening = [
         "# " + _("Practice"),
         _("Questions with new figures every time. They earn no marks, so do not hand this in."),
         _(
-            "1. Run the cell `kit.practice()` with **Shift+Enter** to get a question.\n"
+            "1. Run the cell of `kit.practice()` with **Shift+Enter** to get a question.\n"
             "2. Write your answer in the cell below it, and run that. It may be Python that works "
             "the answer out.\n"
             "3. Run `kit.mark()`, and read the working. Then go back to step 1."
@@ -24,18 +25,18 @@ def practice_files(lessons: Iterable[str]) -> dict[str, bytes]:
         _(
             'If you are stuck, write `answer = "?"` to see the working. To practise one lesson, '
             'name it: `kit.practice("{lesson}")`.'
-        ).format(lesson=max(lessons := sorted(lessons))),
-        _("Each time you open this notebook, run the next cell first."),
+        ).format(lesson=names[:2][-1]),
     ]
     closing = _(
         "Three right answers in a row master an objective, once you have put right the questions "
         "that you missed. Your progress is saved in this notebook's folder."
     )
-    imports = "import numpy as np\nimport pandas as pd\n\nfrom regmetrics import kit"
+    # One cell, so that a student who comes back has nothing to run before it.
+    imports = "import numpy as np\nimport pandas as pd\nfrom regmetrics import kit"
+    dealing = f'{imports}\n\nkit.use_language("{current_language()}")\nkit.practice()'
     cells = [
         _cell("markdown", "opening", "\n\n".join(opening)),
-        _cell("code", "setup", f'{imports}\n\nkit.use_language("{current_language()}")'),
-        _cell("code", "question", "kit.practice()"),
+        _cell("code", "question", dealing),
         _cell("code", "answer", "answer = ..."),
         _cell("code", "mark", "kit.mark()"),
         _cell("markdown", "closing", "## " + _("What you have mastered") + f"\n\n{closing}"),
@@ -45,7 +46,7 @@ def practice_files(lessons: Iterable[str]) -> dict[str, bytes]:
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return {
         PRACTICE_NOTEBOOK: to_bytes(notebook),
-        LESSON_LIST: json.dumps(lessons).encode(),
+        LESSON_LIST: json.dumps(names).encode(),
     }
 
 

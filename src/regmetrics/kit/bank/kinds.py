@@ -155,7 +155,6 @@ class FunctionQuestion(BankQuestion):
             reference=bound(self.right),
             inputs=self.inputs,
             mistakes=[each.giving(*map(bound, each.formulas)) for each in self.mistakes],
-            label=_("result"),
             parameters=self._parameters(),
             forbids=self.forbids,
             student_gets=lambda value: pd.Series(value) if isinstance(value, list) else value,

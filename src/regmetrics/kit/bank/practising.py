@@ -67,9 +67,9 @@ def practice(*topics: str) -> None:
     if picture := draw.picture:
         show(picture)
     options = [f"- **{letter})** {text}" for letter, text in draw.options.items()]
-    how = _("In the next cell, complete this:")
+    how = _("Your answer goes in the next cell, in this form:")
     if options:
-        how = _("In the next cell, write one letter between the quotes:")
+        how = _("Your answer goes in the next cell, with one letter between the quotes:")
     show(_Markdown("\n".join([*options, "", how, "", "```python", draw.stub(), "```"])))
 
 
