@@ -3,8 +3,11 @@
 import re
 import shutil
 
+import nbformat
 import pytest
-from support.authoring_page import follow
+from nbformat.v4 import new_code_cell, new_notebook
+from support import other_course
+from support.authoring_page import KERNEL, follow
 from support.commands import ASSIGNMENT, marks, run
 from support.course import dead_links, editing, handout, refusal, replace_in, run_in_kernel, text_in
 
@@ -96,8 +99,15 @@ def test_a_second_subject(root, classifiers):
 @pytest.mark.parametrize(
     ("in_master", "old", "new", "said"),
     [
-        (True, "my_recall = 0.75", "my_recall = 0.25", "the model answer to “2. Recall”"),
-        (True, r"kit.check(\"recall\")", "kit.hint", "a blank answer to “2. Recall”"),
+        (
+            True,
+            "my_recall = 0.75",
+            "my_recall = 0.25",
+            "value. Change the answer to my_recall = 0.75",
+        ),
+        (True, "my_recall = 0.75", "recall = 0.75", "precision.py, line 27"),
+        (True, "my_recall = 0.75", "my_recall = 3 / f", "cell recall stops with NameError"),
+        (True, "if g ==", "if t ==", "or the check in "),
         (True, "kit.grade_choice(", "dict(a=", "screening"),
         (True, r"kit.check(\"recall\")", r"kit.check(\"recal\")", "no exercise called recal"),
         (False, "recall_score(*", "precision_score(*", "precision.recall gives the right answer"),
@@ -113,6 +123,23 @@ def test_a_course_that_would_mark_wrongly_fails_its_proof(
     replace_in(classifiers[in_master], old, new)
     with pytest.raises(UserError, match=re.escape(said)):
         proved_assignments(open_class(root), pool)
+
+
+def test_an_ordinary_notebook_joins_as_it_is(root):
+    cells = [
+        other_course.answer("total", "### BEGIN SOLUTION\ntotal = sum(df)\n### END SOLUTION"),
+        other_course.test("total-test", 2, "assert total == 3"),
+        other_course.test("undamaged", 1, "assert df == [1, 2]"),
+    ]
+    notebook = new_notebook(cells=[new_code_cell("df = [1, 2]"), *cells], metadata=KERNEL)
+    nbformat.write(notebook, master := root / "source" / ASSIGNMENT / "lists.ipynb")
+    before, said = master.read_bytes(), run("regmetrics", "build", cwd=root).stdout
+    assert "a blank answer earns 1 of 1 points in undamaged" in said
+    assert f"{ASSIGNMENT}/lists.ipynb" in handout(root) and master.read_bytes() == before
+
+    with editing(master) as cells:
+        list(cells.values())[-1].metadata.tags = ["judged"]
+    assert "a blank answer earns 1 of 1" in refusal("build", cwd=root)
 
 
 def test_a_course_that_fails_its_proof_is_not_built(root, classifiers):

@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from support.commands import gradebook, run
-from support.course import copy_start_files, edit_cell, refusal
+from support.course import copy_start_files, edit_cell, refusal, replace_in
 
 from regmetrics.authoring.saved_outputs import with_outputs
 from regmetrics.course.release.generation import release_masters
@@ -82,9 +82,14 @@ def test_in_a_class_it_updates_the_release_and_the_gradebook(classroom):
 
 def test_a_broken_master_is_named_and_the_release_is_kept(classroom):
     before = read_files(classroom / "release")
+    replace_in(classroom / MASTER, '"schema_version": 3', '"schema_version": 1')
+    assert "run: nbgrader update" in refusal("build", cwd=classroom)
+    replace_in(classroom / MASTER, '"schema_version": 1', '"schema_version": 3')
     edit_cell(classroom / MASTER, "mae", lambda source: source.replace("END SOLUTION", ""))
     message = refusal("build", cwd=classroom)
-    assert message.endswith("01-mae.ipynb cannot be used: no end solution statement found.")
+    assert message.endswith(
+        "01-mae.ipynb cannot be used: no end solution statement found, in the cell mae."
+    )
     (classroom / MASTER).write_bytes(b"")
     assert "01-mae.ipynb cannot be used, as it is not a notebook" in refusal("build", cwd=classroom)
     assert read_files(classroom / "release") == before

@@ -2,6 +2,7 @@
 
 import json
 
+from regmetrics.authoring.failed_answer import failed_answer
 from regmetrics.authoring.selection import sections_to_reread
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import headings, load
@@ -12,7 +13,7 @@ from regmetrics.execution.jobs import Job, JobStep, Role
 from regmetrics.execution.pool import Pool
 from regmetrics.grading.assignment import Assignment, is_all_python, read_assignment
 from regmetrics.grading.rules import limits_for
-from regmetrics.grading.self_check import TestResult, grade_blanks, grade_model_answers
+from regmetrics.grading.self_check import grade_blanks, grade_model_answers
 from regmetrics.kit import cell_code, subject
 
 
@@ -32,13 +33,22 @@ def _prove(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:
     """Raise UserError, naming the exercise, unless the assignment marks as it should."""
     if assignment.subject:
         _require_readable_files(assignment)
+    source, ours = (
+        folder.source(assignment.name),
+        {m.name for m in assignment.masters if m.is_judged},
+    )
     for result in grade_model_answers(folder, assignment, pool):
         if result.score < result.test.points:
-            cause = " ".join(result.cause.split()).rstrip(".")
-            raise UserError(f"{_about(assignment, result, 'the model answer')}: {cause}.")
+            fault = failed_answer(source / f"{result.notebook}.ipynb", assignment, result)
+            _point_out(fault, refuses=result.notebook in ours)
     for result in grade_blanks(folder, assignment, pool):
         if result.score > 0:
-            raise UserError(f"{_about(assignment, result, 'a blank answer')}.")
+            fault = (
+                f"{source / result.notebook}.ipynb: a blank answer earns {result.score:g} of "
+                f"{result.test.points:g} points in {result.test.grade_id}. Unless you mean that, "
+                "make the test ask for the answer, or give it 0 points."
+            )
+            _point_out(fault, refuses=result.test.is_judged)
     if assignment.subject:
         _prove_checks(folder, assignment, pool)
 
@@ -57,11 +67,11 @@ def _note_lost_sections(folder: ClassFolder, assignment: Assignment) -> None:
             print(f"Note: the checks send students to “{heading}”, which is not in {path}.")
 
 
-def _about(assignment: Assignment, result: TestResult, answer: str) -> str:
-    return (
-        f"In {assignment.name}/{result.notebook}.ipynb, {answer} to “{result.test.label}” "
-        f"({result.test.grade_id}) earns {result.score:g} of {result.test.points:g} points"
-    )
+def _point_out(fault: str, refuses: bool) -> None:
+    """An ordinary nbgrader notebook joins as it is, and marks as it would under nbgrader."""
+    if refuses:
+        raise UserError(fault)
+    print(f"Note: {fault}")
 
 
 def _require_readable_files(assignment: Assignment) -> None:

@@ -8,7 +8,7 @@ import ast
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -50,7 +50,8 @@ def masters_to_renew(source: Path) -> dict[str, bytes]:
         master = load(path)
         before = list(map(text_of, master["cells"]))
         if name := cell_code.typed_name("\n".join(before)):
-            with sitting_as(name, source / subject.FOLDER):
+            # The proof names the cell that asks for an unknown exercise.
+            with sitting_as(name, source / subject.FOLDER), suppress(exercises.UnknownExercise):
                 answer_for(name, master)
         for cell in master["cells"]:
             cell["source"] = with_seed(text_of(cell), str(seed))

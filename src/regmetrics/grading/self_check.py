@@ -18,6 +18,7 @@ from regmetrics.files import Files, write_if_changed
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.hand_in import HandIn, prepare
 from regmetrics.grading.scoring import score_hand_in
+from regmetrics.kit.verdict import Outcome
 from regmetrics.marks.state_files import decode, encode, read_bytes
 from regmetrics.submissions.file_reader import FileReader
 from regmetrics.submissions.masters import Slot, SlotKind
@@ -31,6 +32,8 @@ class TestResult:
     test: Slot
     score: float
     cause: str
+    # A check ran to its end and found the answer wrong, so no error is to blame.
+    was_judged_wrong: bool
 
 
 @dataclass(frozen=True)
@@ -71,11 +74,10 @@ def check_masters(
 
 
 def _describe(assignment: Assignment, result: TestResult) -> str:
-    cause = " ".join(result.cause.split()).rstrip(".")
     return (
         f"In {assignment.name}/{result.notebook}.ipynb, the master's own answer earns "
         f"{result.score:g} of {result.test.points:g} points in the test {result.test.grade_id}"
-        + (f": {cause}." if cause else ".")
+        + (f": {result.cause}." if result.cause else ".")
     )
 
 
@@ -105,29 +107,40 @@ def _grade(
     record = score_hand_in(assignment, hand_in, runs)
     return [
         TestResult(
-            name, test, record.notebooks[name].exercises[test.grade_id].auto_score or 0, cause
+            name,
+            test,
+            record.notebooks[name].exercises[test.grade_id].auto_score or 0,
+            " ".join(cause.split()).rstrip("."),
+            was_judged_wrong,
         )
         for name in sorted(runs)
-        for test, cause in _causes(hand_in, name, runs[name])
+        for test, cause, was_judged_wrong in _causes(hand_in, name, runs[name])
     ]
 
 
-def _causes(hand_in: HandIn, notebook: str, run: NotebookRun) -> Iterator[tuple[Slot, str]]:
+def _causes(hand_in: HandIn, notebook: str, run: NotebookRun) -> Iterator[tuple[Slot, str, bool]]:
     """Each test, with the first error since the test before it, or else with its own."""
     earlier = ""
     for index, entry in enumerate(hand_in.rebuilt[notebook].entries):
-        cause = _cause(run.cells[index]) if index in run.cells else ""
+        cell = run.cells.get(index, CellRun())
         if entry.carries_labels and entry.slot.kind is SlotKind.TEST:
-            yield entry.slot, earlier or cause
+            yield entry.slot, earlier or _cause(cell), bool(cell.verdict and not earlier)
             earlier = ""
-        else:
-            earlier = earlier or cause
+        elif cause := not earlier and _cause(cell):
+            earlier = f"cell {entry.slot.grade_id or index + 1} stops with {cause}"
 
 
 def _cause(run: CellRun) -> str:
-    if run.verdict and run.error:
-        return run.verdict.message
-    errors = [each["evalue"] for each in run.outputs if each["output_type"] == "error"]
+    if (verdict := run.verdict) and run.error:
+        if verdict.outcome is Outcome.NOT_ATTEMPTED:
+            return "it does not set the name that the check asks for"
+        found = verdict.message.replace(verdict.advice, "")
+        named = f"(a student would get “{verdict.mistake_name}”)" if verdict.mistake_name else ""
+        return " ".join([found, *verdict.detail, named])
     if run.problem and (run.was_stopped or run.problem in TIME_LIMITS):
         return f"the limit on {run.problem.name.lower().replace('_', ' ')}"
-    return run.cause or next(iter(errors), "")
+    errors = (each for each in run.outputs if each["output_type"] == "error")
+    if run.cause or not (error := next(errors, None)):
+        return run.cause
+    line = "".join(f", at `{each.strip()}`" for each in error["traceback"][1:-1][-1:])
+    return f"{error['evalue']}{line}"

@@ -31,6 +31,8 @@ class Verdict:
     message: str
     mistake: str = ""
     mistake_name: str = ""
+    # The part of the message that tells a student what to try. An author is not told it.
+    advice: str = ""
     reread: str = ""
     # A well-formed wrong answer to a graded choice: running it again cannot change the mark.
     final: bool = False

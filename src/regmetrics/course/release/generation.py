@@ -1,6 +1,7 @@
 """Turning masters into what students get, through the class's nbgrader steps, in memory."""
 
 import logging
+import traceback
 from contextlib import chdir
 from copy import deepcopy
 from dataclasses import dataclass
@@ -10,11 +11,12 @@ from typing import Any
 from nbconvert.exporters.exporter import ResourcesDict
 from nbformat import NotebookNode, from_dict, v4
 from nbgrader.converters import GenerateAssignment
+from nbgrader.nbgraderformat import SchemaTooOldError
 from nbgrader.preprocessors import ClearHiddenTests, SaveCells
 from traitlets.utils.importstring import import_item
 
 from regmetrics.classroom.folder import ClassFolder
-from regmetrics.course.notebooks import load, notebooks_in
+from regmetrics.course.notebooks import labels_of, load, notebooks_in
 from regmetrics.course.release.exam import exam_subject, is_exam
 from regmetrics.course.release.preprocessors import FollowTheCourse
 from regmetrics.course.release.repeated_masters import require_distinct_masters
@@ -96,7 +98,17 @@ def _release(path: Path, assignment: str, steps: list[Any], regions: Regions) ->
     except UserError:
         raise
     except Exception as error:
-        # The first error names the cell; nbgrader replaces it with a vaguer one.
-        cause = str(error.__context__ or error).partition("\n")[0].rstrip(".")
-        raise UserError(f"The master {path} cannot be used: {cause}.") from error
+        raise UserError(f"The master {path} cannot be used: {_cause(error, path)}.") from error
     return MasterStates(path.stem, from_dict(solved), stubbed or notebook, notebook, regions)
+
+
+def _cause(error: BaseException, path: Path) -> str:
+    # nbgrader replaces its first error with a vaguer one.
+    error = error.__context__ or error
+    if isinstance(error, SchemaTooOldError):
+        return f'it is for an older nbgrader; run: nbgrader update "{path}"'
+    # Most of its errors do not say which cell it was at.
+    frames = (frame.f_locals for frame, _line in traceback.walk_tb(error.__traceback__))
+    cell = next((names["cell"] for names in frames if "cell" in names), None)
+    name = cell and labels_of(cell).get("grade_id")
+    return str(error).partition("\n")[0].rstrip(".") + (f", in the cell {name}" if name else "")

@@ -59,6 +59,7 @@ class Mistake:
             f"{what_happened} {advice}".strip(),
             mistake=worded.id,
             mistake_name=_(worded.name),
+            advice=advice.strip(),
             reread=str(worded.reread or ""),
             detail=detail,
         )
