@@ -6,4 +6,6 @@ from .challenge import two_promises as two_promises
 from .own_model import five_folds as five_folds
 from .own_model import four_parts as four_parts
 from .own_model import house_residuals as house_residuals
+from .pinball_loss import bicycles_ready as bicycles_ready
+from .pinball_loss import two_slopes as two_slopes
 from .relative_error import relative_errors as relative_errors

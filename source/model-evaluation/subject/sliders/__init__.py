@@ -1,4 +1,5 @@
 """The explorers of the second part, which notebooks call as `kit.sliders`."""
 
 from .own_model import tree_depth as tree_depth
+from .pinball_loss import best_promise as best_promise
 from .relative_error import one_price as one_price
