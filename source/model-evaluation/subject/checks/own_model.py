@@ -512,6 +512,18 @@ ERRORS = (
         ),
     ),
     (
+        r"inconsistent numbers of samples.*\n.*(_train.*_test|_test.*_train)",
+        Mistake(
+            "own.sets-mixed",
+            N_("Training rows and test rows mixed"),
+            N_(
+                "This line uses a part of the training set and a part of the test set, and their "
+                "lengths differ. Actual values and predictions must come from the same rows."
+            ),
+            reread=FITTING,
+        ),
+    ),
+    (
         r"^NameError.*name '(area_m2|lot_m2|year_built|bedrooms|bathrooms|garage_cars|price)'",
         common_mistake("any.bare-column"),
     ),
