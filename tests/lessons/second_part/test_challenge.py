@@ -25,6 +25,7 @@ from regmetrics import kit, workflow
 from regmetrics.course.own_answers import answer_for, sitting_as
 from regmetrics.course.template import LANGUAGES
 from regmetrics.kit import exercises, subject, workspace
+from regmetrics.kit.exercises.form_only import FormOnly, form_of
 from regmetrics.kit.language import speaking
 from regmetrics.kit.own_tasks import find_task
 from regmetrics.kit.verdict import Failed
@@ -172,6 +173,15 @@ class TestMarks:
     def test_the_check_warns_of_an_estimate_from_training_rows(self, ana):
         verdict = ana.check("estimate", "estimate = mean_cost(y, model.predict(X))")
         assert verdict.provisional and "Careful" in verdict.message
+
+    @pytest.mark.parametrize("name", ["model", "estimate"])
+    def test_an_exam_checks_the_form_of_the_same_variable(self, ana, name):
+        exercise = exercises.find(f"challenge-{name}")
+        form = FormOnly(id=exercise.id, **form_of(exercise))
+        with ana.after(""):
+            assert form.check().provisional
+        with ana.after(f"{name} = [1, 2]"):
+            assert not form.check().provisional
 
     def test_a_renamed_copy_earns_under_half(self, ana):
         points = [ana.points(f"student_name = 'Classmate {number}'") for number in range(8)]

@@ -35,7 +35,7 @@ def form_of(exercise: Exercise) -> dict[str, Any]:
     if isinstance(exercise, OpenModel) and exercise.estimate:
         return {"lengths": {exercise.estimate: 0}}
     if isinstance(exercise, Model | OpenModel):
-        return {"is_model": True}
+        return {"model": exercise.name if isinstance(exercise, OpenModel) else exercise.id}
     if isinstance(exercise, Choice):
         return {"choice": exercise.name, "options": list(exercise.options)}
     if isinstance(exercise, Table | Plot):
@@ -71,7 +71,7 @@ class FormOnly(Exercise):
     options: tuple[str, ...] = ()
     arguments: list[Any] | None = None
     split: tuple[str, ...] = ()
-    is_model: bool = False
+    model: str = ""
 
     def diagnose(self) -> Verdict:
         if self.choice:
@@ -79,8 +79,8 @@ class FormOnly(Exercise):
         if self.arguments is not None:
             self._require_function(self.arguments)
         read_parts(self.split)
-        if self.is_model:
-            read_model(self.id)
+        if self.model:
+            read_model(self.model)
         for name, length in self.lengths.items():
             value = missing_answers.read_answer(name).value
             typed_values.as_numbers(name, value, like=range(length) if length else 0)
