@@ -111,7 +111,7 @@ def test_solutions_and_an_exam(root, tmp_path):
     replace_in(root / "source" / ASSIGNMENT / "subject/settings.toml", "= false", "= true")
     release(open_class(root))
     forms = json.loads((root / "release" / ASSIGNMENT / "subject/forms.json").read_bytes())
-    assert forms["pipe"] == {"is_model": True}
+    assert forms["pipe"] == {"model": "pipe"}
     assert forms["split"] == {"split": ["X_train", "X_test", "y_train", "y_test"]}
 
 
