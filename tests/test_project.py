@@ -15,7 +15,7 @@ pytestmark = pytest.mark.quick
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "src/regmetrics"
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_help_imports_nothing_heavy():
@@ -57,5 +57,6 @@ def test_every_door_opens_a_class_through_the_migration():
     found = {
         path.name for path in PACKAGE.rglob("*.py") if unmigrated.search(path.read_text("utf-8"))
     }
-    # The migration itself; the repository; and two that a class's own configuration runs.
-    assert found == {"upgrade.py", "build.py", "any_path.py", "preprocessors.py"}
+    # The migration itself; the repository; two that a class's own configuration runs; and the one
+    # that migrates a copy, to leave the original untouched.
+    assert found == {"upgrade.py", "build.py", "any_path.py", "preprocessors.py", "next_class.py"}

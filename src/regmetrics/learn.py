@@ -114,10 +114,10 @@ def _renew_kits_and_subjects(directory: Path, files: Files, lacking: list[str]) 
         replace_files(old_kit, kit)
         place = old_kit.parents[1] / subject.FOLDER
         write_files(place, public_subject(read_files(place)))
-    for place in (f"{part}/{subject.FOLDER}/" for part in lacking):
-        renewed = {name: files[name] for name in files if name.startswith(place)}
-        if (directory / place / subject.SETTINGS).is_file():
-            del renewed[place + subject.SETTINGS]
+    for start in (f"{part}/{subject.FOLDER}/" for part in lacking):
+        renewed = {name: files[name] for name in files if name.startswith(start)}
+        if (directory / start / subject.SETTINGS).is_file():
+            del renewed[start + subject.SETTINGS]
         write_files(directory, renewed)
     write_files(directory, {name: files[name] for name in files if name.endswith(LESSON_LIST)})
 

@@ -1,13 +1,10 @@
-"""The page's two examples, from the teacher's build to the class report."""
+"""The examples of the pages for authors, from the teacher's build to the class report."""
 
 import re
 import shutil
 
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
-from support import other_course
-from support.authoring_page import KERNEL, follow
+from support.authoring_page import follow, run_page
 from support.commands import ASSIGNMENT, marks, run
 from support.course import dead_links, editing, handout, refusal, replace_in, run_in_kernel, text_in
 
@@ -38,7 +35,7 @@ def root(small_class, tmp_path):
 def classifiers(root):
     shutil.rmtree(root / "lessons")
     shutil.rmtree(root / "source" / ASSIGNMENT)
-    return follow("Teach another subject", root)
+    return follow("Precision and recall", root, "another-subject.md")
 
 
 @pytest.fixture(scope="module")
@@ -58,21 +55,21 @@ def sit(root, files, notebook, answers):
     return run_in_kernel(home / notebook)
 
 
-def test_adding_mape(root):
-    follow("Add a metric: MAPE", root)
+def test_adding_msle(root):
+    follow("The exercise", root, "add-a-metric.md")
     run("regmetrics", "build", cwd=root)
-    files, notebook = handout(root), f"{ASSIGNMENT}/06-mape.ipynb"
+    files, notebook = handout(root), f"{ASSIGNMENT}/06-msle.ipynb"
     assert "**6 points.**" in text_in(files[notebook]) and not dead_links(files)
-    assert b"06-mape.ipynb" in files["START-HERE.html"]
-    assert "06-mape.ipynb" in text_in(files[f"{ASSIGNMENT}/03-rmse.ipynb"])
+    assert b"06-msle.ipynb" in files["START-HERE.html"]
+    assert "06-msle.ipynb" in text_in(files[f"{ASSIGNMENT}/03-rmse.ipynb"])
 
-    wrong = "def mape(a, b):\n    return (abs(a - b) / abs(b)).mean()"
-    shown = sit(root, files, notebook, {"mape": wrong})
-    assert "What did you divide by?" in shown["mape-test"]
-    assert "Write the MAPE in pandas" in shown["mape-progress"]
+    wrong = "def msle(a, b):\n    return (np.log(a / b) ** 2).mean()"
+    shown = sit(root, files, notebook, {"msle": wrong})
+    assert "What does the formula add first?" in shown["msle-test"]
+    assert "Write the MSLE in pandas" in shown["msle-progress"]
     run("regmetrics", "grade", root)
-    assert marks(root)["ana"]["06-mape", "mape-test"] == 0
-    assert "Divided by the prediction" in (root / "report.html").read_text(encoding="utf-8")
+    assert marks(root)["ana"]["06-msle", "msle-test"] == 0
+    assert "No 1 added" in (root / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_second_subject(root, classifiers):
@@ -125,17 +122,33 @@ def test_a_course_that_would_mark_wrongly_fails_its_proof(
         proved_assignments(open_class(root), pool)
 
 
+def test_rewording_and_a_resit(tmp_path):
+    run_page("reword.md", tmp_path)
+    files = handout(tmp_path / "my-class", "--assignment", "resit")
+    assert all("Gandia" in text_in(files[f"{each}/01-mae.ipynb"]) for each in ("lessons", "resit"))
+
+
+def test_next_year(tmp_path):
+    run_page("next-year.md", tmp_path)
+    lesson = text_in(handout(tmp_path / "class-2027")["lessons/01-mae.ipynb"])
+    assert "a Gandia" in lesson and "Error absoluto medio" in lesson
+
+
+def test_own_tasks(root):
+    *_code, master = follow("The exercise", root, "own-tasks.md")
+    assert "Updated source/" in run("regmetrics", "build", cwd=root).stdout
+    [answer] = re.findall(r"my_bias = .*", text_in(master.read_bytes()))
+    for name, word in {"Sample Student": "Right", "Ana Gil": "Not yet"}.items():
+        answers = {"bias-name": f"student_name = {name!r}", "bias": answer}
+        shown = sit(root, handout(root), f"{ASSIGNMENT}/06-bias.ipynb", answers)
+        assert shown["bias-test"].startswith(word)
+
+
 def test_an_ordinary_notebook_joins_as_it_is(root):
-    cells = [
-        other_course.answer("total", "### BEGIN SOLUTION\ntotal = sum(df)\n### END SOLUTION"),
-        other_course.test("total-test", 2, "assert total == 3"),
-        other_course.test("undamaged", 1, "assert df == [1, 2]"),
-    ]
-    notebook = new_notebook(cells=[new_code_cell("df = [1, 2]"), *cells], metadata=KERNEL)
-    nbformat.write(notebook, master := root / "source" / ASSIGNMENT / "lists.ipynb")
+    [master] = follow("An example", root, "ordinary-notebook.md")
     before, said = master.read_bytes(), run("regmetrics", "build", cwd=root).stdout
-    assert "a blank answer earns 1 of 1 points in undamaged" in said
-    assert f"{ASSIGNMENT}/lists.ipynb" in handout(root) and master.read_bytes() == before
+    assert "06-lists.ipynb: a blank answer earns 1 of 1 points in undamaged." in said
+    assert f"{ASSIGNMENT}/06-lists.ipynb" in handout(root) and master.read_bytes() == before
 
     with editing(master) as cells:
         list(cells.values())[-1].metadata.tags = ["judged"]

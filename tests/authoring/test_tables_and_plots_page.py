@@ -17,7 +17,7 @@ from regmetrics.files import write_files
 
 pytestmark = pytest.mark.usefixtures("forked_kernels")
 
-PAGE = (Path(__file__).parents[2] / "docs/tables-and-plots.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/how-to/tables-and-plots.md").read_text(encoding="utf-8")
 NOTEBOOK = f"{ASSIGNMENT}/06-misses.ipynb"
 RIGHT = {
     "hours": "mae_by_hour = bikes.groupby('hour').error.mean().round(1).sort_values()",
