@@ -38,6 +38,7 @@ def test_every_path_in_the_tour_exists():
     tour = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     paths = set(re.findall(r"`([a-z][\w/-]*(?:/|\.py|\.toml|\.zip))`", tour))
     in_a_class = {"submitted/", "subject/checks/", "nbgrader_config.py", "work.zip"}
+    in_a_class |= {"bank/", "exam_bank/"}
     found = {path for path in paths if (PACKAGE / path).exists() or (ROOT / path).exists()}
     assert paths - found == in_a_class
 

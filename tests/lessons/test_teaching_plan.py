@@ -1,4 +1,4 @@
-"""The teaching plan's tables against the lessons and the masters."""
+"""The teaching plans' tables against the lessons and the masters."""
 
 import re
 
@@ -6,14 +6,20 @@ import nbformat
 import pytest
 from support.lessons import LESSONS, ROOT
 
+from regmetrics.course.template import PARTS, SOURCE, lessons_of
+
 pytestmark = pytest.mark.quick
 
-PLAN = (ROOT / "docs" / "teaching-plan.md").read_text(encoding="utf-8")
-MASTERS = {path.stem: nbformat.read(path, as_version=4) for path in ROOT.glob("source/*/*.ipynb")}
+PLANS = dict(zip(PARTS, ["teaching-plan.md", "teaching-plan-second-part.md"], strict=True))
 
 
-def table(heading):
-    section = PLAN.split(f"## {heading}\n")[1].split("\n## ")[0]
+def masters_of(part):
+    return {path.stem: nbformat.read(path, 4) for path in (SOURCE / part).glob("*.ipynb")}
+
+
+def table(part, heading):
+    plan = (ROOT / "docs" / PLANS[part]).read_text(encoding="utf-8")
+    section = plan.split(f"## {heading}\n")[1].split("\n## ")[0]
     lines = [line for line in section.splitlines() if line.startswith("|")][2:]
     return [[cell.strip(" `*") for cell in line.split("|")[1:-1]] for line in lines]
 
@@ -31,17 +37,20 @@ def points(master, by_teacher):
     return sum(m["points"] for m in marks if m.get("grade") and m["solution"] == by_teacher)
 
 
-def test_the_timings_are_those_that_the_notebooks_state():
-    rows = table("Timings")
-    assert {row[1]: int(row[2]) for row in rows} == minutes(LESSONS)
-    assert {row[3] or "Total": int(row[4]) for row in rows if row[4]} == minutes(MASTERS)
-    assert 160 <= minutes(LESSONS)["Total"] + minutes(MASTERS)["Total"] <= 200
+@pytest.mark.parametrize("part", PARTS)
+def test_the_timings_are_those_that_the_notebooks_state(part):
+    rows, masters = table(part, "Timings"), masters_of(part)
+    lessons = {name: LESSONS[name] for name in LESSONS if f"{name}.ipynb" in lessons_of(part)}
+    assert {row[1]: int(row[2]) for row in rows} == minutes(lessons)
+    assert {row[3] or "Total": int(row[4]) for row in rows if row[4]} == minutes(masters)
+    assert 160 <= minutes(lessons)["Total"] + minutes(masters)["Total"] <= 200
 
 
-def test_the_points_are_those_of_the_masters():
+@pytest.mark.parametrize("part", PARTS)
+def test_the_points_are_those_of_the_masters(part):
     expected = {}
-    for name, master in MASTERS.items():
+    for name, master in masters_of(part).items():
         automatic, written = points(master, False), points(master, True)
         expected[name] = [automatic, written, automatic + written]
     expected["Total"] = [sum(column) for column in zip(*expected.values(), strict=True)]
-    assert {name: list(map(int, rest)) for name, *rest in table("Points")} == expected
+    assert {name: list(map(int, rest)) for name, *rest in table(part, "Points")} == expected
