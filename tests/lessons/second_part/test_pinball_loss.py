@@ -252,6 +252,8 @@ WRONG_FUNCTIONS = {
     "return alpha * e[e > 0].mean() - (1 - alpha) * e[e < 0].mean()": "sides-averaged-apart",
     "return np.maximum(0.8 * e, -0.2 * e).mean()": "fixed-alpha",
     "return np.where(e > 0, alpha * e, 1 - alpha * e.abs()).mean()": "brackets",
+    "return max(alpha * e, (alpha - 1) * e).mean()": "max-of-columns",
+    "return np.max(alpha * e, (alpha - 1) * e).mean()": "max-of-columns",
 }
 
 

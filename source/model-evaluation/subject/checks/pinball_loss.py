@@ -428,6 +428,15 @@ EXERCISES = (
 
 ERRORS = (
     (
+        r"^(TypeError|ValueError).*Series.*\n.*\bmax\(.*alpha",
+        Mistake(
+            "pinball.max-of-columns",
+            N_("max on two columns"),
+            N_("`max` and `np.max` cannot compare two columns row by row. `np.maximum` can."),
+            reread=_IN_PANDAS,
+        ),
+    ),
+    (
         r"too many positional arguments\n.*mean_pinball_loss",
         Mistake(
             "pinball.alpha-without-name",
