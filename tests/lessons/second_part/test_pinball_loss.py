@@ -114,7 +114,7 @@ def test_every_figure_in_the_lessons_prose():
     }
     for cell in LESSON.cells[:-1]:
         if cell.cell_type == "markdown":
-            prose = re.sub(r"(?m)`[^`]*`|^\d\. |^\$\$L_\\alpha.*|\[.*\)", "", cell.source)
+            prose = re.sub(r"(?m)`[^`]*`|^\d\. |^\$\$L_\\alpha.*|Lesson 09", "", cell.source)
             quoted = re.findall(r"([0-9]+(?:\.([0-9]+))?)(%?)", prose)
             values = figures.pop(cell.id.removeprefix("pinball-lesson-"), [])
             for (digits, decimals, percent), value in zip(quoted, values, strict=True):
