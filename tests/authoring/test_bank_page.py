@@ -6,11 +6,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.commands import ASSIGNMENT, run
-from support.course import handout, refusal, replace_in
+from support.commands import ASSIGNMENT, marks, run
+from support.course import editing, handout, refusal, replace_in
 
 from regmetrics.authoring.new_class import create_class
 from regmetrics.authoring.selection import Selection
+from regmetrics.execution import confinement
 from regmetrics.files import read_files, write_files
 
 PAGE = (Path(__file__).parents[2] / "docs/bank.md").read_text(encoding="utf-8")
@@ -55,3 +56,17 @@ def test_no_exam_question_goes_out_under_any_name(root, tmp_path):
     for files in (given, read_files(tmp_path / "worked"), read_files(root / "release")):
         assert [name for name in files if any(sign in files[name] for sign in signs)] == []
         assert [name for name in files if "exam_bank" in name] == []
+
+
+@pytest.mark.skipif(confinement.obstacle() is not None, reason="needs confinement")
+def test_graded_code_cannot_read_the_exam_half_even_where_the_checks_are_open(root):
+    replace_in(root / SOURCE / "subject/settings.toml", "exam =", "open_checks = true\nexam =")
+    for half in ("bank", "exam_bank"):
+        work = root / "submitted" / half / "01-mae.ipynb"
+        write_files(work.parent, {work.name: (root / SOURCE / work.name).read_bytes()})
+        with editing(work) as cells:
+            path = str(root / SOURCE / "subject" / half / "mae.py")
+            cells["mae"].source = f"def mae(a, b):\n    return open({path!r}) and abs(a - b).mean()"
+    run("regmetrics", "grade", root)
+    earned = {student: scores["01-mae", "mae-test"] for student, scores in marks(root).items()}
+    assert earned == {"bank": 6, "exam_bank": 0}

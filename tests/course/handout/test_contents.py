@@ -60,7 +60,7 @@ def test_the_committed_release_has_none_either():
 def test_every_notebook_speaks_the_language_and_its_links_lead_somewhere(given):
     language, files = given
     notebooks = [text_in(files[name]) for name in files if name.endswith(".ipynb")]
-    assert len(notebooks) == 11
+    assert len(notebooks) == 12
     assert all(f'kit.use_language("{language}")' in text for text in notebooks)
     assert not [text for text in [*notebooks, files["START-HERE.html"].decode()] if "{{ " in text]
     assert dead_links(files) == []
