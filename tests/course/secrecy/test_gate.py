@@ -149,7 +149,8 @@ def test_a_clean_class_loses_no_file(folder):
     files = handout_files(folder)
     for place in (f"source/{ASSIGNMENT}", "lessons"):
         top = place.removeprefix("source/")
-        assert {f"{top}/{name}" for name in read_files(folder.root / place)} <= files.keys()
+        names = [name for name in read_files(folder.root / place) if "exam_bank/" not in name]
+        assert {f"{top}/{name}" for name in names} <= files.keys()
 
 
 @pytest.mark.parametrize("place", ["lessons/01-mae.ipynb", "source/START-HERE.md"])
@@ -204,7 +205,7 @@ def test_checks_that_only_an_exam_asks_stay_out_of_the_homework(folder):
     )
     files = read_files(folder.root / "source" / ASSIGNMENT)
     refused = Gate(folder, ASSIGNMENT).refused({n: files[n] for n in files if "/" in n})
-    assert list(refused) == ["subject/checks/project.py"]
+    assert [name for name in refused if "exam_bank/" not in name] == ["subject/checks/project.py"]
 
 
 def test_stock_nbgrader_releases_no_backup(folder):

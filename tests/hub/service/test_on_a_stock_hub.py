@@ -163,6 +163,13 @@ def test_a_notebook_that_has_run_since_it_was_saved_is_questioned(hub, ana):
     ana.ask("DELETE", f"api/kernels/{ana.kernel_id}")
 
 
+def test_a_student_practises_with_only_their_half_of_the_bank(ana):
+    ana.open_notebook("lessons/practice.ipynb")
+    code = "from regmetrics.kit import bank; print(len(bank.practice_questions()) > 0)"
+    assert "True" in ana.run(code)
+    assert "[]" in ana.run("print(bank.exam_questions())")
+
+
 def test_a_fresh_copy_keeps_the_students_own_and_a_rebuild_renews_only_the_checks(bob, root):
     for body in ["'first'", "'second'"]:
         bob.answer_mae(NOTEBOOK, body)
