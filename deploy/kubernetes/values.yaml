@@ -5,7 +5,11 @@ hub:
       url: http://metrics:8080
       oauth_no_confirm: true
       # With each person's own rights, and for their own server only.
-      oauth_client_allowed_scopes: ["access:servers!user", "read:servers!user"]
+      oauth_client_allowed_scopes:
+        - access:servers!user
+        - read:servers!user
+        # To collect exams.
+        - tokens!group=metrics-students
   loadRoles:
     metrics-members:
       groups: [metrics-teachers, metrics-students]

@@ -110,6 +110,20 @@ def grade_and_report(folder: ClassFolder, yes: bool = False, **options: Any) -> 
     return outcome.report
 
 
+def publish_marks(folder: ClassFolder) -> list[AssignmentResults]:
+    """Write every output from the marks as they stand, and grade nothing. Hold the class's lock."""
+    from regmetrics.marks.gradebook import open_gradebook
+    from regmetrics.marks.read_results import graded_assignments, open_marks, read_results
+
+    with naming_full_disk(folder.root):
+        with open_gradebook(folder) as gradebook:
+            names = graded_assignments(folder, gradebook)
+            found = [read_results(open_marks(folder, gradebook, name)) for name in names]
+        if graded := [results for results in found if results.submissions]:
+            _publish(folder, None, 0, graded, auto_only=False)
+    return graded
+
+
 def _publish(
     folder: ClassFolder,
     reading: Reading | None,

@@ -18,6 +18,7 @@ import yaml
 from playwright.sync_api import expect
 from support.browser import chromium
 from support.hub import NOTEBOOK, REPOSITORY, points_of_mae
+from support.hub_exam import ADD_EXAM, EXAM, Sitting, wait_for_exam
 from support.hub_loop import Loop
 from support.hub_member import RIGHT_MAE, Member, wait_for
 
@@ -25,6 +26,7 @@ WORK = Path("/var/tmp/regmetrics-kubernetes")
 DEPLOY = REPOSITORY / "deploy/kubernetes"
 CLONE_NEWNET = 0x40000000
 PASSWORD = secrets.token_hex()
+SITTERS = ["fay", "sol", "uma"]
 RIGHT_ONLY_IF_CONFINED = f"""{RIGHT_MAE} if is_hidden() else 0.0
 
 def is_hidden():
@@ -84,7 +86,10 @@ def hub_secret():
                 {"name": n, "api_token": token, **s} for n, s in values["services"].items()
             ],
             "load_roles": [{"name": name, **role} for name, role in values["loadRoles"].items()],
-            "load_groups": {f"metrics-{g}s": {"users": [g]} for g in ["teacher", "student"]},
+            "load_groups": {
+                "metrics-teachers": {"users": ["teacher"]},
+                "metrics-students": {"users": ["student", *SITTERS]},
+            },
             "authenticator_class": "dummy",
             "spawner_class": "kubespawner.KubeSpawner",
             "hub_bind_url": "http://:8081",
@@ -97,6 +102,18 @@ def hub_secret():
             "hub_connect_url": "http://hub:8081",
             "http_timeout": 180,
         },
+    }
+    # A pod that dies takes its files with it, so this student's home is on a volume.
+    home = WORK / "state/home"
+    home.mkdir(exist_ok=True)
+    home.chmod(0o777)
+    on_volume = {
+        "volumes": [{"name": "home", "hostPath": {"path": str(home)}}],
+        "volume_mounts": [{"name": "home", "mountPath": "/home/jovyan"}],
+    }
+    config["JupyterHub"]["load_groups"]["on-volume"] = {"users": SITTERS[-1:]}
+    config["KubeSpawner"]["group_overrides"] = {
+        "home": {"groups": ["on-volume"], "spawner_override": on_volume}
     }
     data = {"jupyterhub_config.json": json.dumps(config), "hub.services.metrics.apiToken": token}
     return {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "hub"}, "stringData": data}
@@ -128,11 +145,11 @@ def wait_for_service(url):
     wait_for(answers, "the service")
 
 
-@pytest.fixture
-def url(cluster, tmp_path):
+@pytest.fixture(scope="module")
+def url(cluster, tmp_path_factory):
     kubectl("apply", "-f", "-", given=json.dumps(hub_secret()))
     kubectl("apply", "-f", Path(__file__).with_name("stock_hub.yaml"))
-    deploy_service(tmp_path)
+    deploy_service(tmp_path_factory.mktemp("deploy"))
     address = kubectl("get", "service/proxy-public", "-o", "jsonpath={.spec.clusterIP}")
     wait_for_service(f"http://{address}")
     return f"http://{address}"
@@ -169,3 +186,21 @@ def test_the_loop_and_again_after_the_services_pod_is_killed(url, tmp_path):
         loop.read_feedback(points)
         assert "is_hidden" in in_service(f"cat /data/class/autograded/student/{NOTEBOOK}")
         expect(loop.page.locator("td time")).to_have_count(2)
+
+
+def test_an_exam_is_collected_also_from_a_pod_that_was_killed(url, tmp_path):
+    teacher, *students = (
+        Member(url, name, PASSWORD, "metrics", "metrics") for name in ["teacher", *SITTERS]
+    )
+    in_service(f"regmetrics add /data/class {' '.join(ADD_EXAM)}")
+    for student in students:
+        wait_for_exam(student.log_in())
+
+    def kill_pod(student):
+        kubectl("delete", f"pod/jupyter-{student.username}", "--grace-period=1")
+
+    with chromium() as browser:
+        Sitting(browser, teacher, *students, "en", tmp_path).run(kill_pod)
+    in_service("regmetrics grade /data/class")
+    for name in SITTERS:
+        assert f"by {name}" in in_service(f"cat /data/class/submitted/{name}/{EXAM}/*.ipynb")

@@ -100,7 +100,7 @@ class Loop:
         self.picture(page, "5-graded")
         self.button(page, "Return feedback").click()
         returned = "{count} student can now read their feedback."
-        expect(page.locator("#ended")).to_contain_text(
+        expect(page.locator("#notice")).to_contain_text(
             self.catalogue.ngettext(returned, returned, 1).format(count=1)
         )
         self.link(page, "Students").click()

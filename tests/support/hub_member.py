@@ -85,7 +85,7 @@ class Member:
     def log_in(self):
         """Log in, open the course, and take the token that JupyterLab itself would use."""
         assert self.is_let_in()
-        return self.enter_lab("open")
+        return self.enter_lab("open?part=lessons")
 
     def enter_lab(self, url):
         page = self.visit(url)
@@ -98,7 +98,7 @@ class Member:
         page = self.visit("") if page is None else page
         form = BeautifulSoup(page.text, "html.parser").select_one(f"form[action$='/{action}']")
         assert form, text_of(page)
-        given = [(field["name"], field["value"]) for field in form.select("input[name]")]
+        given = [(field["name"], field.get("value", "")) for field in form.select("input[name]")]
         data = [pair for pair in given if pair[0] not in fields] + list(fields.items())
         return self.session.post(urljoin(page.url, form["action"]), data)
 

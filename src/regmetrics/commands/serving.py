@@ -99,7 +99,7 @@ def service(
     if not (find_spec("jupyterhub") and find_spec("aiohttp")):
         raise UserError("The service needs this package's extra `hub`: pip install '.[hub]'.")
     from regmetrics.hub.service.application import run_service
-    from regmetrics.hub.service.state import ServiceOptions
+    from regmetrics.hub.service.hub_api import ServiceOptions
 
     groups = teachers or f"{name}-teachers", students or f"{name}-students"
     run_service(

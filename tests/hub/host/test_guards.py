@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -14,12 +15,22 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 from support.browser import chromium
-from support.hub import ASSIGNMENT, NOTEBOOK, REPOSITORY, grades, points_of_mae, sample_hub
+from support.hub import (
+    ASSIGNMENT,
+    NOTEBOOK,
+    REPOSITORY,
+    grades,
+    hand_ins,
+    points_of_mae,
+    sample_hub,
+)
+from support.hub_exam import Sitting, add_exam, counted_work
 from support.hub_loop import Loop, follow
-from support.hub_member import Member, cell_called, text_of, wait_for
+from support.hub_member import Member, text_of, wait_for
 
 from regmetrics.course.template import PACKAGE
 from regmetrics.hub.host.machine.cgroups import Cgroups
+from regmetrics.hub.service.application import REMEMBER_SECONDS
 from regmetrics.kit.language import catalogue
 
 MEMORY_MB, PROCESSES, DISK_MB = 600, 100, 30
@@ -75,18 +86,18 @@ def test_the_whole_loop_in_a_browser(hub, browser, tmp_path):
     expect(loop.lab.get_by_role("menuitem", name="Fitxer")).to_be_visible()
     assert loop.tab_labels() == ['"Lliçó: "', "none"]
 
-    # This Hub's own button saves what is on the screen before it leads to the class page.
+    # This Hub's own button saves what is on the screen and hands it in.
     cell = loop.lab.locator(".jp-Notebook:visible .cm-content", has_text="def mae(")
     cell.fill("def mae(y_true, y_pred):\n    return 'typed last'")
     page = follow(loop.lab, loop.lab.locator("[data-jp-item-name=hand-in]:visible"))
-    expect(page.get_by_role("heading", name="Núria Sample")).to_be_visible()
-
-    def is_saved():
-        saved = nuria.read(NOTEBOOK)
-        return saved and "typed last" in cell_called(saved, "mae")["source"]
-
-    nuria.log_in()
-    wait_for(is_saved, "the save", seconds=10)
+    expect(page.get_by_role("status")).to_have_text(_("Your work is handed in and safely stored."))
+    page.reload()
+    _first, last = hand_ins(hub.root, nuria.username)
+    assert "typed last" in (last / "01-mae.ipynb").read_text(encoding="utf-8")
+    assert nuria.is_let_in()
+    for elsewhere in [f"https://elsewhere.example/user/{nuria.username}", f"{hub.url}/user/other"]:
+        link = {"Referer": f"{elsewhere}/lab/tree/{NOTEBOOK}"}
+        assert "received" not in nuria.session.get(f"{nuria.class_url}hand-in", headers=link).url
     loop.link(loop.teachers, "Login slips").click()
     expect(loop.teachers.get_by_text(nuria.password)).to_be_visible()
     loop.lab.context.close()
@@ -274,6 +285,8 @@ def test_a_full_home_stops_nobody_and_its_owner_can_get_in_and_delete(hub, bob):
     no_room = "There is no room left for your files. Delete some in JupyterLab, and try again."
     # Each try counts as one of his actions of the minute, and he needs some left to hand in.
     wait_for(lambda: _(no_room) in text_of(student.visit("open")), "his next start", pause=2)
+    assert _(no_room) in text_of(student.press("fresh-copy", file=NOTEBOOK))
+    assert list(student.home.rglob("*.arriving")) == []
     student.enter_lab(f"{hub.url}/hub/user-redirect/lab")
     assert student.run("print(1 + 1)") == "2"
     student.hand_in()
@@ -283,3 +296,30 @@ def test_a_full_home_stops_nobody_and_its_owner_can_get_in_and_delete(hub, bob):
     assert student.shell(f"head -c {DISK_MB}M /dev/zero > more") == ""
     student.delete("large")
     assert student.read("lessons/00-start.ipynb")
+
+
+def kill_server(student):
+    for process in student.processes():
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def test_one_press_hands_in_from_a_server_that_has_stopped(hub):
+    student = hub.member("Núria Sample").log_in()
+    page, before = student.visit(""), hand_ins(hub.root, student.username)
+    kill_server(student)
+    wait_for(lambda: 'id="stop"' not in student.visit(f"{hub.url}/hub/home").text, "the Hub")
+    time.sleep(REMEMBER_SECONDS)
+    assert "received=" in student.visit(student.press("hand-in", page).url).url
+    assert "received=" not in student.visit("hand-in?waited=1").url
+    assert hand_ins(hub.root, student.username)[:-1] == before
+
+
+def test_an_exam_in_a_browser(hub, browser, tmp_path):
+    students = [hub.member(f"{name} Sample").log_in() for name in ["Núria", "Bob", "Eve"]]
+    add_exam(hub.root, students[0])
+    Sitting(browser, hub.member("Teacher"), *students, "ca", tmp_path).run(
+        kill_server, has_button=True
+    )
+    for student in students:
+        assert f"by {student.username}" in counted_work(hub.root, student)

@@ -15,6 +15,7 @@ import psutil
 import pytest
 from jupyterhub.utils import random_port
 from support.hub import ASSIGNMENT, NOTEBOOK, PROGRAM, REPOSITORY, Hub, grades, hand_ins, sample_hub
+from support.hub_exam import counted_work, write_in_exam
 from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
 from support.marks import read_csv
 
@@ -133,6 +134,23 @@ def test_with_no_cgroups_and_no_loop_devices_memory_and_homes_are_measured(conta
     omar.log_in().delete("large")
 
 
+def test_an_exam_is_collected_after_a_restart_from_a_student_who_does_not_return(contained_hub):
+    hub = contained_hub
+    omar, teacher = hub.member("Omar Sample").log_in(), hub.member("Teacher")
+    write_in_exam(omar, "before the power cut")
+    hub.stop()
+    hub.start(None)
+    assert teacher.is_let_in()
+    teacher.press("hand-ins-are", teacher.visit("teach/students?assignment=exam"))
+    wait_for(lambda: "Not collected" not in teacher.visit("teach/students").text, "the close")
+    assert "before the power cut" in counted_work(hub.root, omar)
+
+    hub.command("hub", hub.root, "--withdraw", omar.username)
+    listed = text_of(teacher.visit("teach/students?assignment=exam"))
+    assert f"{omar.username} Has left the class" in listed
+    assert "Handed in: 1 of 1." in listed
+
+
 def test_a_hub_of_format_1_goes_on_under_a_path_behind_nginx(old_hub, certificate, tmp_path):
     hub, port = old_hub, random_port()
     passwords, before = hub.passwords(), hand_ins(hub.root, "old-nuria.sample")
@@ -182,6 +200,8 @@ def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
         assert hub.passwords()[:-1] == passwords
         assert "Hand-ins are closed" in text_of(hub.member("Núria Pérez").log_in().visit(""))
 
+        private = tmp_path / "private"
+        private.mkdir(mode=0o700)
         # His server is still starting when his password changes.
         assert pau.is_let_in()
         with ThreadPoolExecutor() as pool:
@@ -189,7 +209,7 @@ def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
             sign_out(HubFolder(Register.load(hub.root).hub_id), pau.username)
         assert "/hub/login" in pau.session.get(f"{hub.url}/hub/home").url
         pau.log_in().save("notes.txt", "Pau's")
-        hub.command("hub", hub.root, "--withdraw", pau.username)
+        hub.command("hub", hub.root, "--withdraw", pau.username, cwd=private)
         assert not pau.is_let_in()
         assert pau.username not in teacher.visit("teach/students").text
         assert next(hub.root.glob("hub/saved/*/*/notes.txt")).read_text("utf-8") == "Pau's"
@@ -227,7 +247,7 @@ def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
         processes, hub_folder = psutil.Process(hub.process.pid).children(True), ana.home.parents[1]
         hub.stop(signal.SIGKILL)
         wait_for(lambda: not any(map(is_alive, processes)), "every process to end")
-        hub.command("hub", hub.root, "--remove")
+        hub.command("hub", hub.root, "--remove", cwd=private)
         assert hub.accounts() == []
         assert not hub_folder.exists()
         assert (hub.root / "submitted" / ana.username / NOTEBOOK).exists()

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from regmetrics.files import read_files, write_files
 from regmetrics.hub.service.exchange.boxes import Exchange
+from regmetrics.hub.service.exchange.openings import LONG_AGO, NEVER, Opening
 from regmetrics.hub.service.homes.delivery import CourseDelivery
 from regmetrics.hub.service.homes.offer import Offer
 from regmetrics.hub.service.homes.warnings import WarningKind, missing_answers
@@ -57,12 +58,19 @@ class FolderAsServer:
         (self.root / old).unlink()
 
 
-def test_an_exam_is_handed_out_only_while_it_is_open(tmp_path):
+def test_an_exam_is_handed_out_only_to_those_for_whom_it_is_open(tmp_path):
     exchange = Exchange(tmp_path)
-    for is_open in [None, True, False]:
-        if is_open is not None:
-            exchange.set_open("week", is_open)
-        assert ("week" in [part.name for part in OFFER.handed_out(exchange)]) == bool(is_open)
+    exchange.create()
+
+    def who_gets_it():
+        names = ["ana", "bob", None]
+        return [name for name in names if OFFER.parts["week"] in OFFER.handed_out(exchange, name)]
+
+    assert who_gets_it() == []
+    exchange.note_opening("week", Opening(NEVER))
+    assert who_gets_it() == ["ana", "bob"]
+    exchange.note_opening("week", Opening(LONG_AGO, own={"bob": NEVER}))
+    assert who_gets_it() == ["bob"]
 
 
 @seeded

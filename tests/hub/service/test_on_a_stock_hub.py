@@ -3,29 +3,47 @@
 import io
 import json
 import os
+import signal
 import threading
 import zipfile
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
+import psutil
 import pytest
 import requests
 from bs4 import BeautifulSoup
+from nbgrader.api import Gradebook
 from playwright.sync_api import expect
 from support.browser import chromium
 from support.hub import ASSIGNMENT, NOTEBOOK, command, grades, hand_ins, new_class, points_of_mae
+from support.hub_exam import EXAM, Sitting, add_exam, counted_work, text_in, write_in_exam
 from support.hub_loop import Loop
 from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
 from support.hub_stock import stock_hub
 
+from regmetrics.hub.service.exchange.boxes import COPY, Exchange
+from regmetrics.hub.service.exchange.openings import utc_now
+
 ANA, BOB = "ana@school.example", "bob"
-GROUPS = {"metrics-teachers": ["tess"], "metrics-students": [ANA, BOB, "late"]}
+SITTERS = ["fay", "sol@school.example", "uma"]
+GROUPS = {"metrics-teachers": ["tess"], "metrics-students": [ANA, BOB, "late", *SITTERS]}
 GROUPS |= {"other-teachers": ["otto"], "other-students": [ANA]}
 # The Hub notices sooner that a service has ended.
 QUICK_RESTART = """
 from functools import partial
 from jupyterhub.services import service
 service._ServiceSpawner = partial(service._ServiceSpawner, poll_interval=1)
+"""
+SCHOOLS_CHOICES = """
+c.Authenticator.admin_users = ["head"]
+c.JupyterHub.services.get_value([])[1]["oauth_client_allowed_scopes"].remove("tokens!group=other-students")
+
+def refuse_if_broken(spawner):
+    import os
+    assert not os.path.exists(f"broken-{spawner.user.name}")
+c.Spawner.pre_spawn_hook = refuse_if_broken
 """
 
 
@@ -42,7 +60,8 @@ def root(classes):
 
 @pytest.fixture(scope="module")
 def hub(proxy, classes, tmp_path_factory):
-    with stock_hub(tmp_path_factory.mktemp("stock"), classes, GROUPS, QUICK_RESTART) as hub:
+    scratch = tmp_path_factory.mktemp("stock")
+    with stock_hub(scratch, classes, GROUPS, QUICK_RESTART + SCHOOLS_CHOICES) as hub:
         yield hub
 
 
@@ -62,6 +81,27 @@ def bob(hub):
 def ana(hub):
     """Each student may act 20 times a minute, so the tests are shared between two."""
     return hub.member(ANA, "metrics").log_in()
+
+
+def written_answer(root):
+    """The path of a notebook, and the id of a cell in it that the teacher marks."""
+    for path in sorted((root / "release" / ASSIGNMENT).glob("*.ipynb")):
+        for cell in json.loads(path.read_bytes())["cells"]:
+            labels = cell["metadata"].get("nbgrader", {})
+            if labels.get("solution") and labels.get("grade"):
+                return f"{ASSIGNMENT}/{path.name}", labels["grade_id"]
+
+
+def grade(teacher):
+    xsrf = teacher.session.cookies.get("_xsrf", path="/services/metrics/")
+    teacher.session.post(f"{teacher.class_url}teach/grade", {"_xsrf": xsrf}).raise_for_status()
+
+
+def kill_server(hub, student):
+    for process in psutil.Process(hub.process.pid).children():
+        with suppress(psutil.Error):
+            if process.environ().get("JUPYTERHUB_USER") == student.username:
+                process.kill()
 
 
 def mae_of(notebook):
@@ -97,6 +137,9 @@ def test_each_person_reaches_only_their_own_part_of_their_own_classes(hub, class
     assert "/hub/login" in stranger.visit("").url
     assert stranger.is_let_in()
     assert stranger.visit("").status_code == 403
+    head = hub.member("head", "metrics")
+    assert head.is_let_in()
+    assert "add you to the group metrics-teachers or metrics-students" in text_of(head.visit(""))
     assert bob.visit(f"feedback/{ASSIGNMENT}/..%2F..%2Freport.html").status_code == 404
     assert bob.visit("handed-in?assignment=..&time=hand-ins").status_code == 404
 
@@ -107,16 +150,25 @@ def test_each_person_reaches_only_their_own_part_of_their_own_classes(hub, class
     assert [path for path in home.rglob("*.ipynb") if b"### BEGIN" in path.read_bytes()] == []
 
 
-def test_an_exam_added_meanwhile_is_handed_out_only_when_its_teacher_opens_it(hub, classes):
-    ana, otto = hub.member(ANA, "other").log_in(), hub.member("otto", "other")
+def test_a_hub_that_grants_no_collecting_names_whose_work_is_not_in(hub, classes):
+    root, ana, otto = classes["other"], hub.member(ANA, "other"), hub.member("otto", "other")
     assert otto.is_let_in()
-    command("add", classes["other"], "exam", "--only", "01-mae", "--exam")
-    wait_for(lambda: "exam Hand-ins are closed" in text_of(ana.visit("")), "the exam")
-    assert ana.read("exam") is None
-    assert ana.press("fresh-copy", file="exam/01-mae.ipynb").status_code == 404
-    otto.press("hand-ins-are", otto.visit("teach/?assignment=exam"))
-    ana.hand_in(assignment="exam")
-    assert [path.parent.name for path in hand_ins(classes["other"], ANA)].count("exam") == 1
+    add_exam(root, ana.log_in())
+    assert ana.read(EXAM) is None
+    assert ana.press("fresh-copy", file=f"{EXAM}/01-mae.ipynb").status_code == 404
+    sitting = f"teach/students?assignment={EXAM}"
+    for minutes in ["0", "-5", "1.5", "soon", "9" * 5000]:
+        assert "whole number" in text_of(
+            otto.press("hand-ins-are", otto.visit(sitting), minutes=minutes)
+        )
+    otto.press("hand-ins-are", otto.visit(sitting), minutes="")
+    assert "press Hand in before the exam closes" in text_of(ana.visit(""))
+    write_in_exam(ana, "not handed in")
+    page = otto.visit(sitting)
+    assert f"they have not handed in: {ANA}" in text_of(page)
+    assert f"Not collected yet: {ANA}" in text_of(otto.press("hand-ins-are", page))
+    assert "the receipt is below" in text_of(ana.visit(""))
+    assert "not handed in" in counted_work(root, ana)
 
 
 def test_only_a_teacher_can_send_a_large_request(bob, tess):
@@ -173,7 +225,9 @@ def test_a_student_practises_with_only_their_half_of_the_bank(ana):
 def test_a_fresh_copy_keeps_the_students_own_and_a_rebuild_renews_only_the_checks(bob, root):
     for body in ["'first'", "'second'"]:
         bob.answer_mae(NOTEBOOK, body)
-        assert "Yours is kept as" in text_of(bob.press("fresh-copy", file=NOTEBOOK))
+        page = bob.press("fresh-copy", file=NOTEBOOK)
+        assert "Yours is kept as" in text_of(page)
+        assert page.request.method == "GET", "a reload would do it again"
     assert "NotImplementedError" in mae_of(bob.read(NOTEBOOK))
     assert "'first'" in mae_of(bob.read(f"{ASSIGNMENT}/old-copies/01-mae-1.ipynb"))
     assert "'second'" in mae_of(bob.read(f"{ASSIGNMENT}/old-copies/01-mae-2.ipynb"))
@@ -204,7 +258,9 @@ def test_too_much_is_refused_in_a_sentence_and_only_work_is_taken(hub, ana, root
     assert "The largest file is film.mp4" in text_of(refusal)
     assert hand_ins(root, ANA) == before
 
-    (folder / "film.mp4").unlink()
+    (folder / "film.mp4").rename(folder / "loop.ipynb")
+    assert "clear the outputs of all cells" in text_of(ana.press("hand-in"))
+    (folder / "loop.ipynb").unlink()
     start = datetime.now(UTC).replace(tzinfo=None)
     (folder / "figures").mkdir()
     for name in ["timestamp.txt", "nbgrader_config.py", "figures/<b>à #1?.txt"]:
@@ -247,17 +303,49 @@ def test_closing_lasts_and_a_killed_service_loses_no_hand_in_with_a_receipt(hub,
 def test_killing_the_service_while_it_grades_loses_nothing(hub, bob, tess, root):
     bob.hand_in()
     service = hub.service_process(root)
-    tess.press("return")
+    stale = tess.visit("")
+    grade(tess)
     wait_for(service.children, "the grader")
     for process in [*service.children(recursive=True), service]:
         with suppress(Exception):
             process.kill()
     wait_for(lambda: tess.visit("").ok, "the service")
+    grade(tess)
+    wait_for(lambda: '"isRunning": false' in tess.visit("").text, "the grading")
+    assert "Nothing was returned" in text_of(tess.press("return", stale))
     page = tess.visit("")
-    assert [tess.press("return", page).status_code for _twice in range(2)] == [200, 200]
-    wait_for(lambda: "2 students can now read" in text_of(tess.visit("")), "the feedback")
+    for _twice in range(2):
+        assert "2 students can now read" in text_of(tess.press("return", page))
     assert float(grades(root)[BOB]["total"]) == points_of_mae(root)
     assert "Read your feedback" in text_of(bob.visit(""))
+
+
+def test_feedback_goes_out_only_as_the_teacher_has_seen_it(hub, tess, root):
+    student = hub.member("late", "metrics").log_in()
+    path, cell = written_answer(root)
+
+    def hand_in(text):
+        notebook = student.read(path)
+        cell_called(notebook, cell)["source"] = text
+        student.save(path, notebook)
+        student.hand_in()
+
+    def returned():
+        tess.press("return")
+        return text_of(student.visit(f"feedback/{ASSIGNMENT}/feedback.html"))
+
+    hand_in("My first wording.")
+    command("grade", root)
+    with Gradebook(f"sqlite:///{root}/gradebook.db") as gradebook:
+        gradebook.find_grade(cell, Path(path).stem, ASSIGNMENT, "late").manual_score = 1
+        gradebook.db.commit()
+    seen = returned()
+    assert "My first wording." in seen
+    hand_in("Something else altogether.")
+    assert returned() == seen
+    command("grade", root)
+    assert "until you mark it again: late" in text_of(tess.visit(""))
+    assert returned() == seen
 
 
 def test_a_student_sees_their_own_due_date(ana, bob, root):
@@ -285,3 +373,45 @@ def test_a_button_pressed_after_logging_out_leads_to_the_login_page(bob, root):
 def test_too_many_tries_are_refused(bob):
     answers = [text_of(bob.visit("open")) for _ in range(21)]
     assert "too many tries" in answers[-1]
+
+
+def test_an_exam_in_a_browser(hub, root, tmp_path):
+    students = [hub.member(name, "metrics").log_in() for name in SITTERS]
+    add_exam(root, students[0])
+    with chromium() as browser:
+        sitting = Sitting(browser, hub.member("tess", "metrics"), *students, "en", tmp_path)
+        sitting.run(kill_server=lambda student: kill_server(hub, student))
+    for student in students:
+        assert f"by {student.username}" in counted_work(root, student)
+
+
+def test_a_timed_close_outlasts_the_service_and_a_server_that_will_not_start(hub, root, tess):
+    fay, _sol, uma = (hub.member(name, "metrics").log_in() for name in SITTERS)
+    exchange, sitting = Exchange(root), f"teach/students?assignment={EXAM}"
+    page = tess.visit(sitting)
+    for student in (fay, uma):
+        give = {"state": "longer", "student": student.username, "minutes": "5"}
+        tess.press("hand-ins-are", page, **give)
+        page = tess.press("hand-ins-are", page, **give)
+        assert "out of date" in text_of(page)
+        write_in_exam(student, "copied")
+    wait_for(lambda: "copied" in text_in(exchange.box("uma").only(COPY, EXAM)), "a copy")
+
+    service = hub.service_process(root)
+    service.send_signal(signal.SIGSTOP)
+    opening = exchange.opening(EXAM, is_exam=True)
+    assert opening.time_left("fay") < timedelta(minutes=5)
+    for student in (fay, uma):
+        write_in_exam(student, "last save")
+        opening.own[student.username] = utc_now()
+    exchange.note_opening(EXAM, opening)
+    (hub.scratch / "broken-uma").touch()
+    kill_server(hub, uma)
+    service.kill()
+    wait_for(lambda: "last save" in counted_work(root, fay), "the close")
+    wait_for(lambda: "copied" in counted_work(root, uma), "the copy to be handed in")
+    assert "last save" not in counted_work(root, uma)
+    wait_for(lambda: "Not collected yet: uma" in text_of(tess.visit(sitting)), "her name")
+    (hub.scratch / "broken-uma").unlink()
+    tess.press("collect", tess.visit(sitting))
+    wait_for(lambda: "last save" in counted_work(root, uma), "her server")

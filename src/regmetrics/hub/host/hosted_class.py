@@ -168,6 +168,8 @@ def _unpack(archive: int, copy: Path) -> None:
     """Unpack a home, and make it safe for the teacher to open."""
     copy.mkdir(parents=True)
     os.dup2(archive, 0)
+    # `find` fails if it cannot go back to where it began, which may be closed to this account.
+    os.chdir(copy)
     # The system's tools cope with any depth of folders and follow no link.
     run("tar", "--extract", "--no-same-owner", "--directory", copy)
     run("chmod", "-R", "u+rwX,a-s", copy)

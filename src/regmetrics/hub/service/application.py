@@ -16,10 +16,12 @@ from regmetrics.classroom.folder import ClassFolder
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.hub.service.exchange.rounds import collect
+from regmetrics.hub.service.hub_api import HubApi, ServiceOptions
+from regmetrics.hub.service.invigilator import Invigilator
 from regmetrics.hub.service.pages.base import TEACH, HubLogin
 from regmetrics.hub.service.pages.student import STUDENT_PAGES
 from regmetrics.hub.service.pages.teacher import SLIPS, TEACHER_PAGES, panel_values
-from regmetrics.hub.service.state import ServiceOptions, ServiceState
+from regmetrics.hub.service.state import ServiceState
 from regmetrics.kit.language import N_, use_language
 from regmetrics.migration.upgrade import open_class
 from regmetrics.web.routes import mounted, routes
@@ -48,11 +50,12 @@ async def _serve(folder: ClassFolder, options: ServiceOptions) -> None:
     # The grader is a child of this process, and has no use for the token.
     hub.api_token = os.environ.pop("JUPYTERHUB_API_TOKEN")
     os.environ.pop("JPY_API_TOKEN", None)
-    state, stop = ServiceState(folder, options), asyncio.Event()
-    async with state.http:
+    state, stop = ServiceState(folder, options, HubApi(hub, options)), asyncio.Event()
+    invigilator = Invigilator(state)
+    async with state.hub.http:
         await state.refresh()
         address = urlsplit(os.environ["JUPYTERHUB_SERVICE_URL"])
-        _application(state, hub).listen(
+        _application(state, invigilator, hub).listen(
             address.port or 80,
             address.hostname,
             xheaders=True,
@@ -61,10 +64,12 @@ async def _serve(folder: ClassFolder, options: ServiceOptions) -> None:
         )
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        invigilating = asyncio.create_task(invigilator.run())
         await stop.wait()
+        invigilating.cancel()
 
 
-def _application(state: ServiceState, hub: HubOAuth) -> Application:
+def _application(state: ServiceState, invigilator: Invigilator, hub: HubOAuth) -> Application:
     prefix, hub_url = hub.base_url, hub.hub_host + hub.hub_prefix
     log_out = Link(N_("Log out"), f"{hub_url}logout")
     links = [Link(N_("Students"), "students")]
@@ -87,6 +92,7 @@ def _application(state: ServiceState, hub: HubOAuth) -> Application:
             *mounted(students, HubLogin, STUDENT_PAGES),
         ],
         state=state,
+        invigilator=invigilator,
         cookie_secret=_cookie_secret(state.folder),
         log_function=log_request,
     )

@@ -12,6 +12,7 @@ from regmetrics.hub.host.jupyterhub.authenticator import COOKIE_KEY
 from regmetrics.hub.host.machine.hub_folder import HubFolder
 from regmetrics.hub.host.machine.programs import PROXY, SEARCH_PATH, dying_with_parent, locate
 from regmetrics.hub.host.options import SERVICE, Options
+from regmetrics.hub.host.people.register import Register
 
 CULLER_SCOPES = ["list:users", "read:users:activity", "read:servers", "delete:servers"]
 GROUPS = [f"{SERVICE}-teachers", f"{SERVICE}-students"]
@@ -24,6 +25,7 @@ def configure(hub: HubFolder, options: Options, class_root: Path) -> dict[str, s
     idle_seconds = max(1, round(options.idle_minutes * 60))
     culler = [sys.executable, "-m", "jupyterhub_idle_culler", f"--timeout={idle_seconds}"]
     guard = Path(__file__).with_name("own_server_only.mjs")
+    students = [member.username for member in Register.load(class_root).students]
     config = {
         "JupyterHub": {
             "bind_url": f"{options.scheme}://{options.host}:{options.port}{options.base_path}",
@@ -43,7 +45,8 @@ def configure(hub: HubFolder, options: Options, class_root: Path) -> dict[str, s
             ],
             "load_roles": [
                 _role("members", [f"access:services!service={SERVICE}"], groups=GROUPS),
-                _role("class-list", [f"read:groups!group={GROUPS[1]}"], services=[SERVICE]),
+                # The service's account owns the passwords, so `tokens` gives it nothing new.
+                _role("class", [f"read:groups!group={GROUPS[1]}", "tokens"], services=[SERVICE]),
                 _role("culler", CULLER_SCOPES, services=["culler"]),
                 _role("command", ["proxy", "admin:users", "servers"], services=["command"]),
             ],
@@ -54,7 +57,8 @@ def configure(hub: HubFolder, options: Options, class_root: Path) -> dict[str, s
             "api_url": f"http://127.0.0.1:{random_port()}",
         },
         # "All" are those whom the authenticator finds in the register.
-        "Authenticator": {"allow_all": True, "manage_groups": True},
+        # Naming the students makes the Hub know them before they log in, to collect their exams.
+        "Authenticator": {"allow_all": True, "manage_groups": True, "allowed_users": students},
         "RegisterAuthenticator": {"class_root": str(class_root)},
         # A whole class logs in at the same moment.
         "Spawner": {"start_timeout": 300, "http_timeout": 300, "poll_interval": 2, "env_keep": []},

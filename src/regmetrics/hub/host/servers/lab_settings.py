@@ -65,16 +65,17 @@ def write_settings(hub: HubFolder, class_page: str) -> None:
 
 
 def _interface(class_page: str, role: MemberRole) -> Settings:
-    """A menu for the class page and, for a student, a button that saves before it goes there."""
+    """A menu for the class page and, for a student, a button that saves and hands in."""
     open_page = {"url": class_page, "text": _("Class page"), "newBrowserTab": True}
+    hand_in = open_page | {"url": f"{class_page}hand-in"}
     menu = {"id": "regmetrics-class", "label": _("Class"), "rank": 900}
     button = {
         "name": "hand-in",
-        "label": _("Hand in") + "…",
-        "caption": _("Save all your notebooks and open the class page"),
+        "label": _("Hand in"),
+        "caption": _("Save all your notebooks, and hand in the assignment that this one is in"),
         "rank": 900,
         "command": "apputils:run-all-enabled",
-        "args": {"commands": ["docmanager:save-all", "help:open"], "args": open_page},
+        "args": {"commands": ["docmanager:save-all", "help:open"], "args": hand_in},
     }
     return {
         "@jupyterlab/docmanager-extension:plugin": {

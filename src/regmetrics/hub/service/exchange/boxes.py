@@ -5,7 +5,11 @@ regmetrics/students/<name>/emptier/<assignment>/<time>     that hand-in lacks ea
 regmetrics/students/<name>/feedback/<assignment>/<time>/   pages returned for that hand-in
 regmetrics/students/<name>/collected/<assignment>          the time of the one in submitted/
 regmetrics/students/<name>/delivered                       the version of the course in their server
-regmetrics/hand-ins-are/<assignment>                       "open" or "closed", once the teacher says
+regmetrics/students/<name>/seats/<exam>                    their `Seat`, once they have that exam
+regmetrics/students/<name>/copy/<exam>/<time>/             their saved work, as last read
+regmetrics/students/<name>/set-aside/<exam>/<time>/        found at the close, and not counted
+regmetrics/students/<name>/key                             their token, to collect an exam with
+regmetrics/hand-ins-are/<assignment>                       its `Opening`, once the teacher says
 """
 
 import os
@@ -15,22 +19,44 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from urllib.parse import quote
 
+import msgspec
+
 from regmetrics.classroom.folder import TIMESTAMP
-from regmetrics.files import Files, write_files, write_if_changed
+from regmetrics.files import Files, read_files, write_files, write_if_changed
+from regmetrics.hub.service.exchange.openings import LONG_AGO, NEVER, Opening, utc_now
 
 # nbgrader's format, which also sorts by time.
 TIME_FORMAT = "%Y-%m-%d %H:%M:%S.%f UTC"
 KEPT_MB = 250
 KEPT_HAND_INS = 100
 ABANDONED_SECONDS = 3600
+COPY = "copy"
+SET_ASIDE = "set-aside"
+
+
+class Seat(msgspec.Struct):
+    """What is known of a student's work on an exam. `unread` names files not taken as saved."""
+
+    saved: datetime | None = None
+    answers: int = 0
+    unread: list[str] = []
+    collected_for: datetime | None = None
+
+
+def stamp(moment: datetime) -> str:
+    return moment.strftime(TIME_FORMAT)
 
 
 def now() -> str:
-    return datetime.now(UTC).strftime(TIME_FORMAT)
+    return stamp(utc_now())
+
+
+def files_of(hand_in: Path) -> Files:
+    return {name: content for name, content in read_files(hand_in).items() if name != TIMESTAMP}
 
 
 def time_of(hand_in: Path) -> datetime:
@@ -64,12 +90,30 @@ class Exchange:
     def boxes(self) -> list["Box"]:
         return [Box(self, root) for root in sorted(self._students.glob("*"))]
 
-    def is_open(self, assignment: str, at_first: bool) -> bool:
-        state = read_note(self._states / assignment)
-        return state == "open" if state else at_first
+    def opening(self, assignment: str, is_exam: bool) -> Opening:
+        """An exam is closed until the teacher opens it. Formats 1 and 2 kept a single word."""
+        match read_note(self._states / assignment):
+            case "":
+                return Opening(None if is_exam else NEVER)
+            case "open":
+                return Opening(NEVER, anyone_may_have_it=True)
+            case "closed":
+                return Opening(LONG_AGO)
+            case text:
+                return msgspec.json.decode(text, type=Opening)
 
-    def set_open(self, assignment: str, is_open: bool) -> None:
-        write_if_changed(self._states / assignment, b"open" if is_open else b"closed")
+    def note_opening(self, assignment: str, opening: Opening) -> None:
+        opening.version += 1
+        self.write(self._states / assignment, msgspec.json.encode(opening))
+
+    def write(self, path: Path, content: bytes) -> None:
+        """One private file, whole, and on the disk by the time this returns."""
+        with self.scratch() as scratch:
+            write_if_changed(scratch / "new", content, 0o600)
+            _flush(scratch / "new")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            (scratch / "new").replace(path)
+        _flush(path.parent)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -97,6 +141,7 @@ class Box:
 
     def __init__(self, exchange: Exchange, root: Path) -> None:
         self.exchange, self.root, self.student = exchange, root, root.name
+        self.key = root / "key"
 
     def assignments(self) -> list[str]:
         """Those for which something was handed in."""
@@ -116,9 +161,33 @@ class Box:
         for count, kept in enumerate(reversed(self.hand_ins(assignment)), start=1):
             size += sum(path.stat().st_size for path in kept.rglob("*"))
             if count > KEPT_HAND_INS or size > KEPT_MB * 2**20:
-                with self.exchange.scratch() as scratch:
-                    kept.rename(scratch / "old")
+                self.discard(kept)
         return hand_in
+
+    def as_latest(self, assignment: str, moment: datetime) -> str:
+        """The timestamp nearest to `moment` that makes a hand-in the one that counts."""
+        last = max(map(time_of, self.hand_ins(assignment)), default=LONG_AGO)
+        return stamp(max(moment, last + timedelta(microseconds=1)))
+
+    def discard(self, folder: Path) -> None:
+        with self.exchange.scratch() as scratch:
+            folder.rename(scratch / "old")
+
+    def only(self, kind: str, exam: str) -> Path | None:
+        """The `COPY`, or what is `SET_ASIDE`."""
+        return max((self.root / kind / exam).glob("*"), default=None)
+
+    def keep_only(self, kind: str, exam: str, files: Files, timestamp: str) -> None:
+        self.exchange.store(files, self.root / kind / exam / timestamp)
+        for older in sorted((self.root / kind / exam).glob("*"))[:-1]:
+            self.discard(older)
+
+    def seat(self, exam: str) -> Seat | None:
+        text = read_note(self.root / "seats" / exam)
+        return msgspec.json.decode(text, type=Seat) if text else None
+
+    def note_seat(self, exam: str, seat: Seat) -> None:
+        self.exchange.write(self.root / "seats" / exam, msgspec.json.encode(seat))
 
     def is_emptier(self, hand_in: Path) -> bool:
         return (self.root / "emptier" / hand_in.parent.name / hand_in.name).exists()
@@ -128,9 +197,10 @@ class Box:
         returned = (self.root / "feedback" / assignment).glob("*")
         return max(returned, key=lambda folder: folder.stat().st_mtime_ns, default=None)
 
-    def give_feedback(self, assignment: str, pages: Files) -> None:
-        graded = self.collected(assignment) or "feedback"
-        self.exchange.store(pages, self.root / "feedback" / assignment / graded)
+    def give_feedback(self, assignment: str, pages: Files, graded: str) -> None:
+        """`graded` is the time of the hand-in that the pages are about."""
+        name = graded if graded in [kept.name for kept in self.hand_ins(assignment)] else "feedback"
+        self.exchange.store(pages, self.root / "feedback" / assignment / name)
 
     def collected(self, assignment: str) -> str:
         return read_note(self.root / "collected" / assignment)

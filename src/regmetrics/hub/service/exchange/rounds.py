@@ -1,14 +1,20 @@
 """The teacher's two rounds: collecting the hand-ins, and handing the feedback back."""
 
+import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.classroom.folder import TIMESTAMP, ClassFolder
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
-from regmetrics.hub.service.exchange.boxes import Box, Exchange, now, read_note
+from regmetrics.hub.service.exchange.boxes import Box, Exchange, now, read_note, time_of
+
+if TYPE_CHECKING:
+    from regmetrics.marks.results import AssignmentResults
 
 
 @contextmanager
@@ -40,35 +46,45 @@ def collect(folder: ClassFolder) -> int:
 
 
 def return_feedback(folder: ClassFolder, student: str | None, assignment: str | None) -> int:
-    """Carry the teacher's marks into the feedback and hand it back. Returns to how many."""
-    from regmetrics.workflow import grade_and_report
+    """Hand back the feedback with the marks as they stand, grading nothing. Returns to how many."""
+    from regmetrics.reports.feedback import pages_to_return
+    from regmetrics.workflow import publish_marks
 
-    exchange = Exchange(folder.root)
+    exchange, reached = Exchange(folder.root), set()
     if not exchange.root.is_dir():
         raise UserError(f"{folder.root} has no Hub; its feedback is in feedback/.")
-    if student and student not in [box.student for box in exchange.boxes()]:
+    boxes = [box for box in exchange.boxes() if student in (None, box.student)]
+    if student and not boxes:
         raise UserError(f"The Hub has no student with the username {student}.")
-    folder.require_assignments(assignment)
-    if not any(map(folder.students, folder.assignments())):
-        raise UserError("There is no feedback to return yet; collect and grade first.")
+    names, gate = folder.require_assignments(assignment), Gate(folder)
     with folder.lock():
-        grade_and_report(folder)
-        return hand_back(folder, student, assignment)
-
-
-def hand_back(folder: ClassFolder, student: str | None, assignment: str | None) -> int:
-    """Let students read their pages in feedback/, as they are now. Returns how many can."""
-    from regmetrics.reports.feedback import pages_to_return
-
-    reached, gate = set(), Gate(folder)
-    boxes = [box for box in Exchange(folder.root).boxes() if student in (None, box.student)]
-    with folder.lock():
-        for name in [assignment] if assignment else folder.assignments():
+        if not (graded := publish_marks(folder)):
+            raise UserError("There is no feedback to return yet; collect and grade first.")
+        for results in (each for each in graded if each.name in names):
+            held = held_back(results)
             for box in boxes:
-                if pages := pages_to_return(gate, folder.path("feedback", box.student, name)):
-                    box.give_feedback(name, pages)
+                written = folder.path("feedback", box.student, results.name)
+                if box.student in held:
+                    print(f"Held back: {box.student} changed a marked answer in {results.name}.")
+                elif pages := pages_to_return(gate, written):
+                    box.give_feedback(results.name, pages, read_note(written / TIMESTAMP))
                     reached.add(box.student)
     return len(reached)
+
+
+def held_back(results: "AssignmentResults") -> dict[str, str]:
+    """The names, by id, of those who changed an answer after its mark, until it is marked again."""
+    return {
+        one.student: one.name
+        for one in results.submissions
+        if any(each.earlier_mark for notebook in one.notebooks for each in notebook.exercises)
+    }
+
+
+def graded_digest(results: "AssignmentResults") -> str:
+    """It changes when other work is graded, and not when the teacher gives a mark."""
+    graded = sorted((one.student, str(one.handed_in_at)) for one in results.submissions)
+    return hashlib.sha256(repr(graded).encode()).hexdigest()
 
 
 def _latest(exchange: Exchange) -> list[tuple[Box, Path]]:
@@ -89,4 +105,14 @@ def _collect(folder: ClassFolder, box: Box, hand_in: Path) -> None:
             shutil.move(submitted, scratch / "old" if is_ours else kept)
         submitted.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(draft, submitted)
+    _excuse_extra_time(folder, box, hand_in)
     box.note_collected(hand_in)
+
+
+def _excuse_extra_time(folder: ClassFolder, box: Box, hand_in: Path) -> None:
+    """Work done in time that the teacher gave is not late, whatever the exam's due date."""
+    exam, student, time = hand_in.parent.name, box.student, time_of(hand_in)
+    if box.exchange.opening(exam, is_exam=True).has_own_time(student):
+        deadlines = Deadlines.load(folder, exam)
+        deadlines.extensions[student] = max(time, deadlines.extensions.get(student, time))
+        deadlines.save(folder, exam)

@@ -1,12 +1,13 @@
 """Putting the course in a student's server. Their own work is never overwritten."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from itertools import count
 from pathlib import PurePosixPath
 from posixpath import basename, dirname
 
 from regmetrics.hub.service.homes.offer import HandoutPart
-from regmetrics.hub.service.homes.student_server import StudentServer
+from regmetrics.hub.service.homes.student_server import ServerTrouble, StudentServer
 
 OLD_COPIES = "old-copies"
 ARRIVING = ".arriving"
@@ -25,7 +26,7 @@ class CourseDelivery:
             for path, content in part.work.items():
                 if not await self._exists(path):
                     # Jupyter's API cannot create a file only if it is new, but it renames so.
-                    await self._server.write(path + ARRIVING, content)
+                    await self._write_draft(path, content)
                     await self._server.rename(path + ARRIVING, path)
             for stamp, version in part.stamp.items():
                 if repair or await self._server.read(stamp, len(version)) != version:
@@ -37,7 +38,7 @@ class CourseDelivery:
         """Put a file back as it was handed out. Returns where the student's own is now, if any."""
         has_own, kept = await self._exists(path), None
         # Written first, so that with no room for it the student's file stays where it is.
-        await self._server.write(path + ARRIVING, content)
+        await self._write_draft(path, content)
         if has_own:
             old = PurePosixPath(path)
             folder = (old.parent / OLD_COPIES).as_posix()
@@ -47,6 +48,14 @@ class CourseDelivery:
             await self._server.rename(path, kept)
         await self._server.rename(path + ARRIVING, path)
         return kept
+
+    async def _write_draft(self, path: str, content: bytes) -> None:
+        try:
+            await self._server.write(path + ARRIVING, content)
+        except ServerTrouble:
+            with suppress(ServerTrouble):
+                await self._server.delete(path + ARRIVING)
+            raise
 
     async def _exists(self, path: str) -> bool:
         return basename(path) in await self._ensure_folder(dirname(path))

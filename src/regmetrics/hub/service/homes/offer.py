@@ -82,18 +82,14 @@ class Offer(msgspec.Struct, dict=True):
                 folders.setdefault(folder if slash else "", {})[path] = content
         return {name: HandoutPart(name, files) for name, files in folders.items()}
 
-    def is_open(self, exchange: Exchange, assignment: str) -> bool:
-        """An exam is closed until the teacher opens it."""
-        return exchange.is_open(assignment, at_first=assignment not in self.exams)
-
-    def handed_out(self, exchange: Exchange) -> list[HandoutPart]:
-        """All but the exams that are closed."""
-        held_back = {name for name in self.exams if not self.is_open(exchange, name)}
-        return [part for name, part in self.parts.items() if name not in held_back]
-
-    def first_notebook(self, exchange: Exchange) -> str:
-        parts = sorted(self.handed_out(exchange), key=lambda part: part.name != LESSONS)
-        return next((path for part in parts for path in part.notebooks), "")
+    def handed_out(self, exchange: Exchange, student: str | None = None) -> list[HandoutPart]:
+        """An exam goes only to a named student, and only while it is open for them."""
+        return [
+            part
+            for name, part in self.parts.items()
+            if name not in self.exams
+            or (student and exchange.opening(name, is_exam=True).is_open(student))
+        ]
 
 
 def guide(class_page: str) -> HandoutPart:

@@ -85,6 +85,9 @@ class StudentServer:
         """Jupyter refuses if `new` exists, so this can overwrite nothing."""
         await self._ask("PATCH", self._contents(old), msgspec.Raw, {"path": self._root + new})
 
+    async def delete(self, path: str) -> None:
+        await self._ask("DELETE", self._contents(path), msgspec.Raw)
+
     async def open_notebooks(self) -> dict[str, KernelState]:
         """The kernels that a browser is connected to, by the path of their notebook."""
         sessions = await self._ask("GET", "sessions", list[_NotebookSession]) or []
@@ -118,13 +121,20 @@ class StudentServer:
                 return msgspec.json.decode(answer, type=shape)
         except (aiohttp.ClientError, msgspec.DecodeError, RecursionError):
             raise _no_answer() from None
-        if method == "GET" and response.status == HTTPStatus.NOT_FOUND:
+        if (method, response.status) in [
+            ("GET", HTTPStatus.NOT_FOUND),
+            ("DELETE", HTTPStatus.NO_CONTENT),
+        ]:
             return None
         if b"No space left" in answer or b"quota exceeded" in answer:
-            raise ServerTrouble(
-                _("There is no room left for your files. Delete some in JupyterLab, and try again.")
-            )
+            raise no_room()
         raise _no_answer()
+
+
+def no_room() -> ServerTrouble:
+    return ServerTrouble(
+        _("There is no room left for your files. Delete some in JupyterLab, and try again.")
+    )
 
 
 def _no_answer() -> ServerTrouble:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 
 from regmetrics.files import Files
@@ -62,8 +63,7 @@ def missing_answers(
         for path, cells in notebooks.items()
         if cells is None
     ]
-    given = {path: _answer_cells(part.work[path]) or set() for path in part.notebooks}
-    blanks = set[tuple[str, str]]().union(*given.values())
+    blanks = _blanks(part)
     answered = _answered(notebooks.values(), blanks)
     earlier = last_hand_in.rglob("*.ipynb") if last_hand_in else []
     for path in sorted(filter(Path.is_file, earlier)):
@@ -74,6 +74,30 @@ def missing_answers(
     return found
 
 
+def count_answers(files: Files, part: HandoutPart) -> int:
+    notebooks = (_answer_cells(files[path]) for path in files if path.endswith(".ipynb"))
+    return len(_answered(notebooks, _blanks(part)))
+
+
+def has_work(files: Files, part: HandoutPart) -> bool:
+    """Whether anything was written, in any cell or file. Running a notebook writes nothing."""
+
+    def texts(path: str, content: bytes) -> set[str] | set[bytes]:
+        cells = _cells(content) if path.endswith(".ipynb") else None
+        return {content} if cells is None else {text for _name, text in cells}
+
+    given = {text for path, content in part.work.items() for text in texts(path, content)}
+    return any(text and text not in given for path in files for text in texts(path, files[path]))
+
+
+def is_readable(path: str, content: bytes) -> bool:
+    return not path.endswith(".ipynb") or _cells(content) is not None
+
+
+def _blanks(part: HandoutPart) -> set[tuple[str, str]]:
+    return {cell for path in part.notebooks for cell in _answer_cells(part.work[path]) or ()}
+
+
 def _answered(
     notebooks: Iterable[set[tuple[str, str]] | None], blanks: set[tuple[str, str]]
 ) -> set[str]:
@@ -82,10 +106,18 @@ def _answered(
 
 
 def _answer_cells(notebook: bytes) -> set[tuple[str, str]] | None:
-    """The id and the text, without spaces, of each answer cell. None if it is no notebook."""
+    cells = _cells(notebook)
+    return None if cells is None else {(name, text) for name, text in cells if name is not None}
+
+
+@lru_cache(maxsize=32)
+def _cells(notebook: bytes) -> list[tuple[str | None, str]] | None:
+    """Each cell's id, if it is an answer's, and text without spaces. None if it is no notebook."""
     try:
         cells = read_cells(notebook)
     except Unreadable:
         return None
-    answers = (cell for cell in cells if cell.labels.get("solution"))
-    return {(cell.grade_id, "".join(cell.source.split())) for cell in answers}
+    return [
+        (cell.grade_id if cell.labels.get("solution") else None, "".join(cell.source.split()))
+        for cell in cells
+    ]

@@ -10,8 +10,10 @@ from jupyterhub.utils import get_browser_protocol
 from tornado.web import Finish, HTTPError
 
 from regmetrics.files import read_files
-from regmetrics.hub.service.exchange.boxes import Box, time_of
+from regmetrics.hub.service.exchange.boxes import SET_ASIDE, Box, time_of
+from regmetrics.hub.service.invigilator import Invigilator
 from regmetrics.hub.service.state import ServiceState
+from regmetrics.kit.language import _
 from regmetrics.web.page import Page
 from regmetrics.zip_writer import as_zip
 
@@ -32,6 +34,20 @@ class ServicePage(Page):
         state: ServiceState = self.settings["state"]
         return state
 
+    @property
+    def invigilator(self) -> Invigilator:
+        invigilator: Invigilator = self.settings["invigilator"]
+        return invigilator
+
+    def done(self, address: str, notice: str = "") -> None:
+        """End an action on another page, so that a reload does not repeat it."""
+        self.state.notices[self.current_user["name"]] = notice
+        self.redirect(address, status=303)
+
+    def take_notice(self) -> str:
+        is_update = "X-XSRFToken" in self.request.headers
+        return "" if is_update else self.state.notices.pop(self.current_user["name"], "")
+
     def public_url(self, path: str) -> str:
         return f"{get_browser_protocol(self.request)}://{self.request.host}{path}"
 
@@ -44,8 +60,10 @@ class ServicePage(Page):
     async def send_hand_in(self, box: Box) -> None:
         """The one that the request names, as a zip."""
         assignment, time = self.get_argument("assignment"), self.get_argument("time")
-        kept = box.hand_ins(assignment) if assignment in box.assignments() else []
-        hand_in = next((path for path in kept if path.name == time), None)
+        if assignment not in [*box.assignments(), *self.state.offer.exams]:
+            raise HTTPError(404)
+        kept = [*box.hand_ins(assignment), box.only(SET_ASIDE, assignment)]
+        hand_in = next((path for path in kept if path and path.name == time), None)
         if not hand_in:
             raise HTTPError(404)
         async with self.state.turn(self.current_user["name"]):
@@ -78,6 +96,15 @@ class HubLogin(HubOAuthenticated, ServicePage):
         if is_get or self.site.is_teachers:
             await self.state.refresh()
         super().prepare()
+
+    def refusal(self) -> str:
+        user, options = self.current_user, self.state.options
+        if not user or {options.teachers, options.students} & set(user.get("groups", [])):
+            return super().refusal()
+        return _(
+            "You are logged in as {name}, who is not in this class. The Hub's administrator can "
+            "add you to the group {teachers} or {students}."
+        ).format(name=user["name"], teachers=options.teachers, students=options.students)
 
     def check_xsrf_cookie(self) -> None:
         try:

@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from regmetrics.classroom.folder import TIMESTAMP
-from regmetrics.hub.service.exchange.boxes import Box, read_note, time_of
+from regmetrics.hub.service.exchange.boxes import SET_ASIDE, Box, read_note, time_of
 from regmetrics.hub.service.state import ServiceState
 from regmetrics.kit.language import N_
 
@@ -23,12 +23,29 @@ class Receipt:
 
 
 class Standing:
-    """`latest` is the receipt of the hand-in that counts, if there is one."""
+    """`latest` is the receipt of the hand-in that counts, if there is one.
+
+    `is_uncollected` work may still be in their server, for an exam that is open or has closed.
+    """
 
     def __init__(self, state: ServiceState, student: str, assignment: str) -> None:
         self.student, self.assignment, self.name = student, assignment, state.name_of(student)
-        self.due = state.due(student, assignment)
+        self.has_left = state.has_left(student)
         self._box = state.exchange.box(student)
+        self.is_exam, self.opening = assignment in state.offer.exams, state.opening(assignment)
+        self.due = None if self.opening.has_own_time(student) else state.due(student, assignment)
+        self.is_open, self.time_left = (
+            self.opening.is_open(student),
+            self.opening.time_left(student),
+        )
+        self.seat, self.set_aside = (
+            self._box.seat(assignment),
+            self._box.only(SET_ASIDE, assignment),
+        )
+        self.is_uncollected = self.is_exam and state.awaits_collection(
+            self._box, assignment, self.opening
+        )
+        self.is_out_of_reach = self.is_uncollected and not state.hub.can_reach(self._box)
         self._hand_ins = self._box.hand_ins(assignment)
         self.latest = Receipt(self._box, self._hand_ins[-1], self.due) if self._hand_ins else None
         self.feedback = self._box.feedback(assignment)
@@ -42,8 +59,11 @@ class Standing:
 
     @property
     def stage(self) -> str:
+        if self.has_left:
+            return N_("Has left the class")
         if not self.latest:
-            return N_("Started") if self._box.delivered() else N_("Not started")
+            has_it = self.seat if self.is_exam else self._box.delivered()
+            return N_("Started") if has_it else N_("Not started")
         if self.awaits_grading:
             return N_("Handed in")
         is_returned = self.feedback and self.feedback.name == self.latest.hand_in.name
