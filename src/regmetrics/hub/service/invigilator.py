@@ -14,13 +14,14 @@ from datetime import datetime
 
 from regmetrics.hub.service.exchange.boxes import Box
 from regmetrics.hub.service.exchange.openings import utc_now
-from regmetrics.hub.service.homes.collection import SavedWork, keep_copy, keep_final
+from regmetrics.hub.service.homes.collection import GRACE, SavedWork, keep_copy, keep_final
 from regmetrics.hub.service.homes.saved_work import list_work, read_what_fits
 from regmetrics.hub.service.homes.student_server import ServerTrouble, StudentServer
 from regmetrics.hub.service.state import ServiceState
 
 TICK_SECONDS = 1
 COPY_SECONDS = 20
+RETRY_SECONDS = 2
 READ_SECONDS = 30
 READS_AT_ONCE = 32
 START_SECONDS = 300
@@ -99,7 +100,9 @@ class Invigilator:
             self.disk_problem = error.strerror or str(error)
         except Exception:
             log.exception("The %s of %s could not be kept", exam, box.student)
-        watch.next_look = time.monotonic() + COPY_SECONDS
+        # A server that was stopping at the close can be started a moment later.
+        is_just_closed = closes <= utc_now() < closes + GRACE
+        watch.next_look = time.monotonic() + (RETRY_SECONDS if is_just_closed else COPY_SECONDS)
 
     async def _collect(self, box: Box, exam: str, closes: datetime) -> None:
         hub, watch = self._state.hub, self._watch(box, exam, closes)
