@@ -48,6 +48,7 @@ def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
 
         from regmetrics.course.release.generation import release_files
         from regmetrics.grading.assignment import record_assignment
+        from regmetrics.reports.exam_key import write_key
 
         # The gate may refuse any of them, and then none must have changed.
         releases = [release_files(folder, each.name, each.states) for each in assignments]
@@ -58,6 +59,7 @@ def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
                 with folder.gradebook() as gradebook:
                     record_assignment(folder, gradebook, each)
                 names = write_release(folder, each.name, files)
+                write_key(folder, each.name)
             changed += [f"release/{each.name}/{name}" for name in names]
     return changed
 
@@ -65,12 +67,17 @@ def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
 def _renew_model_answers(folder: ClassFolder, check: bool) -> list[str]:
     """The masters themselves change, as stock nbgrader reads them as they are."""
     from regmetrics.course.own_answers import masters_to_renew
+    from regmetrics.course.paper.versions import paper_to_renew
 
     changed = []
     for name in folder.assignments():
         folder.subject_settings(name)  # Refuses a file that cannot be read.
-        renewed = masters_to_renew(folder.source(name))
-        write_files(folder.source(name), {} if check else renewed)
+        source = folder.source(name)
+        renewed = paper_to_renew(source, folder.settings.language)
+        if not (check and renewed):
+            write_files(source, renewed)
+            renewed |= masters_to_renew(source)
+        write_files(source, {} if check else renewed)
         changed += [f"source/{name}/{each}" for each in renewed]
     return changed
 

@@ -12,6 +12,7 @@ from babel.messages.mofile import read_mo
 from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
 from regmetrics.course.navigation import without_links
 from regmetrics.course.notebooks import notebooks_in, to_bytes
+from regmetrics.course.paper import NOTEBOOK, QUESTION_LIST
 from regmetrics.course.template import COURSE_ROOT, LANGUAGES, SOURCE, START_TEXT
 from regmetrics.course.translation.in_language import language_settings, translated
 from regmetrics.course.translation.prose import Translate, translate_markdown
@@ -36,7 +37,9 @@ def change_language(folder: ClassFolder, language: str) -> list[str]:
 
     sources = list(map(folder.source, folder.assignments()))
     for path in (path for place in [folder.lessons, *sources] for path in notebooks_in(place)):
-        write_if_changed(path, to_bytes(translated(path, language, translator_of(path))))
+        # `build` writes a paper again in the new language.
+        if not (path.name == NOTEBOOK and (path.parent / QUESTION_LIST).is_file()):
+            write_if_changed(path, to_bytes(translated(path, language, translator_of(path))))
     if (page := folder.root / START_TEXT).is_file():
         text = translate_markdown(page.read_text("utf-8-sig"), translator_of(page))
         write_if_changed(page, text.encode())

@@ -20,6 +20,7 @@ from regmetrics.course.translation.in_language import language_settings
 from regmetrics.errors import UserError
 from regmetrics.files import write_files
 from regmetrics.migration.upgrade import open_class
+from regmetrics.reports.exam_key import write_key
 
 _CONFIG = """\
 from regmetrics.classroom.any_path import allow_any_path
@@ -86,6 +87,7 @@ def draft_assignment(
     relink_lessons(folder)
     masters = release_masters(folder, name)
     write_release(folder, name, release_files(folder, name, masters))
+    write_key(folder, name)
     return masters
 
 

@@ -74,7 +74,8 @@ def _renew(folder: ClassFolder, language: str | None, seed: str | None) -> None:
     for name in folder.assignments():
         if (path := folder.source(name) / subject.FOLDER / subject.SETTINGS).is_file():
             own_seed = assignment_seed(class_seed(folder, seed), name)
-            path.write_text(with_seed(path.read_text("utf-8-sig"), own_seed), "utf-8")
+            text = re.sub(rf"(?m)^{subject.TASKS_BY_NAME} *=.*\n?", "", path.read_text("utf-8-sig"))
+            path.write_text(with_seed(text, own_seed), "utf-8")
     if language not in (None, folder.settings.language):
         require_language(language)
         if left := change_language(folder, language):

@@ -3,10 +3,12 @@
 import json
 import tomllib
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
 
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import notebooks_in
+from regmetrics.course.paper.setting import notebooks_asked
 from regmetrics.course.template import ASSIGNMENT, PARTS, SOURCE
 from regmetrics.errors import UserError
 from regmetrics.files import read_files
@@ -38,6 +40,17 @@ def chosen_masters(folder: ClassFolder, assignment: str, only: str | None) -> li
     if len({path.name for path in masters}) < len(masters):
         raise UserError(f"{only!r} names two notebooks with one file name; choose one of them.")
     return masters
+
+
+def with_questions(masters: list[Path]) -> dict[Path, Path]:
+    """Those that have questions for exams, each with the master whose subject holds them.
+
+    A class from before there was a bank takes the package's.
+    """
+    asked = cache(notebooks_asked)
+    stock = {path.name: path for part in PARTS for path in notebooks_in(SOURCE / part)}
+    homes = {path: path if asked(path.parent) else stock.get(path.name, path) for path in masters}
+    return {path: home for path, home in homes.items() if home.stem in asked(home.parent)}
 
 
 def files_for(masters: list[Path]) -> dict[str, bytes]:

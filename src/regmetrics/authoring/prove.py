@@ -6,6 +6,7 @@ from regmetrics.authoring.failed_answer import failed_answer
 from regmetrics.authoring.selection import sections_to_reread
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.notebooks import headings, load
+from regmetrics.course.paper import QUESTION_LIST
 from regmetrics.course.release.exam import is_exam
 from regmetrics.course.template import PARTS, SOURCE
 from regmetrics.errors import UserError
@@ -97,7 +98,7 @@ def _changed_code(folder: ClassFolder, assignment: Assignment) -> list[str]:
         originals = (place / path.relative_to(assignment.subject) for place in stock)
         if not any(each.is_file() and each.read_bytes() == path.read_bytes() for each in originals):
             changed.append(path.relative_to(assignment.subject).as_posix())
-    return changed
+    return [name for name in changed if f"{subject.FOLDER}/{name}" != QUESTION_LIST]
 
 
 def _prove_checks(folder: ClassFolder, assignment: Assignment, pool: Pool) -> None:

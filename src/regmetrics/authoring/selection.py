@@ -6,13 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from regmetrics.authoring.origins import chosen_masters, files_for
+from regmetrics.authoring.origins import chosen_masters, files_for, with_questions
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.classroom.seeds import assignment_seed, with_seed
 from regmetrics.course.notebooks import NotebookDict, load, notebooks_in, text_of, to_bytes
+from regmetrics.course.own_answers import masters_to_renew
+from regmetrics.course.paper import NOTEBOOK
+from regmetrics.course.paper.setting import question_list
+from regmetrics.course.paper.versions import paper_to_renew
 from regmetrics.course.release.exam import remove_help
 from regmetrics.course.template import LESSONS, PARTS, SOURCE, lessons_of
 from regmetrics.course.translation.in_language import translated, translator
+from regmetrics.errors import UserError
 from regmetrics.files import write_files
 from regmetrics.kit import cell_code, subject
 from regmetrics.kit.language import speaking
@@ -27,9 +32,15 @@ class Selection:
 
     only: str | None = None
     is_exam: bool = False
+    minutes: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.minutes is not None and not self.is_exam:
+            raise UserError("--minutes is the length of an exam; give it with --exam.")
 
 
 WHOLE_COURSE = Selection()
+EXAM_MINUTES = 45
 
 
 def write_selection(
@@ -43,9 +54,19 @@ def write_selection(
         is_stock = path.parent == LESSONS or path.parent.parent == SOURCE
         return translated(path, language, translator(language)) if is_stock else load(path)
 
-    masters, files = {path.name: in_language(path) for path in originals}, files_for(originals)
+    in_bank = with_questions(originals) if selection.is_exam else {}
+    taken = [path for path in originals if path not in in_bank]
+    originals = [in_bank.get(path, path) for path in originals]
+    masters, files = {path.name: in_language(path) for path in taken}, files_for(originals)
+    if in_bank:
+        if NOTEBOOK in masters:
+            raise UserError(f"The paper will be called {NOTEBOOK}; rename your notebook.")
+        needed = files_for(taken)
+        files = {n: files[n] for n in files if n in needed or n.startswith(f"{subject.FOLDER}/")}
     before = files.get(_SETTINGS, b"").decode("utf-8-sig")
-    settings = with_seed(before, assignment_seed(seed, assignment))
+    lacks_seed = in_bank and not re.search(r"(?m)^seed *=", before)
+    settings = f"seed =\n{before}" if lacks_seed else before
+    settings = with_seed(settings, assignment_seed(seed, assignment))
     if before or selection.is_exam:
         rest = re.sub(r"(?m)^exam = .*\n?", "", settings).rstrip()
         files[_SETTINGS] = f"{rest}\nexam = {json.dumps(selection.is_exam)}\n".encode()
@@ -59,9 +80,12 @@ def write_selection(
             folder.lessons, {name: to_bytes(in_language(LESSONS / name)) for name in missing}
         )
     write_files(source, files | {name: to_bytes(master) for name, master in masters.items()})
-    if settings != before:
-        from regmetrics.course.own_answers import masters_to_renew
-
+    if in_bank:
+        notebooks = [path.stem for path in in_bank.values()]
+        minutes = EXAM_MINUTES if selection.minutes is None else selection.minutes
+        write_files(source, question_list(folder, assignment, notebooks, minutes))
+        write_files(source, paper_to_renew(source, language))
+    if settings != before or in_bank:
         write_files(source, masters_to_renew(source))
     return originals
 

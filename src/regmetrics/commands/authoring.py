@@ -1,11 +1,14 @@
 """The commands that make a course and hand it out."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from regmetrics.commands import ClassDir, Language, as_its_owner
+
+if TYPE_CHECKING:
+    from regmetrics.classroom.folder import ClassFolder
 
 app = typer.Typer()
 
@@ -19,7 +22,10 @@ Only = Annotated[
 OneAssignment = Annotated[
     str | None, typer.Option(metavar="NAME", help="Only this one. Default: all but exams.")
 ]
-Exam = Annotated[bool, typer.Option("--exam", help="Give students no lessons, hints or verdicts.")]
+Exam = Annotated[bool, typer.Option("--exam", help="Set an exam from the bank of questions.")]
+Minutes = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="The exam's length, at most. Default: 45.")
+]
 
 
 @app.command()
@@ -57,6 +63,7 @@ def new(
         typer.Option(metavar="TEXT", help="Draw the tasks from this. `learn` uses 'practice'."),
     ] = None,
     exam: Exam = False,
+    minutes: Minutes = None,
     original: Annotated[
         Path | None,
         typer.Option("--from", metavar="CLASS", help="Take this class's course, as it is edited."),
@@ -69,8 +76,10 @@ def new(
     from regmetrics.errors import UserError
 
     if original is None:
-        folder = create_class(directory, lang or "en", due, Selection(only, exam), seed)
-    elif due or only or exam:
+        folder = create_class(directory, lang or "en", due, Selection(only, exam, minutes), seed)
+        for name in folder.exams():
+            _describe_exam(folder, name, minutes)
+    elif due or only or exam or minutes:
         raise UserError("--from takes the whole course; leave out --due, --only and --exam.")
     else:
         folder = copy_course(directory, as_its_owner(original), lang, seed)
@@ -92,6 +101,7 @@ def add(
     only: Only = None,
     due: Due = None,
     exam: Exam = False,
+    minutes: Minutes = None,
 ) -> None:
     """Add another assignment to a class, with the lessons that it needs."""
     from regmetrics.authoring.add import add_assignment
@@ -99,10 +109,12 @@ def add(
     from regmetrics.migration.upgrade import open_class
 
     folder = open_class(directory)
-    for original in add_assignment(folder, name, Selection(only, exam), due):
+    for original in add_assignment(folder, name, Selection(only, exam, minutes), due):
         is_own = original.is_relative_to(folder.root)
         origin = f"your {original.parent.name}" if is_own else "the course as installed"
         typer.echo(f"{original.stem}: from {origin}")
+    if exam:
+        _describe_exam(folder, name, minutes)
     typer.echo(f'{name} is ready. Next: regmetrics handout "{directory}" --assignment "{name}"')
 
 
@@ -152,3 +164,12 @@ def build(
     from regmetrics.authoring.build import build
 
     build(as_its_owner(directory.resolve()), check=check)
+
+
+def _describe_exam(folder: "ClassFolder", name: str, minutes: int | None) -> None:
+    from regmetrics.course.paper.setting import about_exam
+    from regmetrics.reports.exam_key import key_page
+
+    typer.echo("\n".join(about_exam(folder, name, minutes)))
+    if key_page(folder, name).is_file():
+        typer.echo(f"Read the paper and its key first, in {key_page(folder, name)}")

@@ -24,9 +24,12 @@ from regmetrics.course.notebooks import (
 )
 from regmetrics.errors import UserError
 from regmetrics.kit import cell_code, exercises, subject, workspace
+from regmetrics.kit.bank.paper import PaperQuestion
 from regmetrics.kit.exercises.form_only import right_values
 from regmetrics.kit.own_tasks import find_task
 from regmetrics.kit.verdict import Failed
+
+SAMPLE_NAME = "Sample Student"
 
 
 @contextmanager
@@ -37,8 +40,8 @@ def sitting_as(name: str, folder: Path | None) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            is_unknown = isinstance(error, exercises.UnknownExercise)
-            if fault := str(error) if is_unknown else subject.fault(error):
+            is_worded = isinstance(error, exercises.UnknownExercise | Failed)
+            if fault := str(error) if is_worded else subject.fault(error):
                 raise UserError(f"The checks cannot be used: {fault.rstrip('.')}.") from error
             raise
 
@@ -63,13 +66,23 @@ def masters_to_renew(source: Path) -> dict[str, bytes]:
 def answer_for(name: str, master: NotebookDict) -> None:
     """Rewrite the master's answers for this student. Call it within `sitting_as`."""
     values: dict[str, Any] = {}
+    paper = {each.id: each for each in exercises.everything() if isinstance(each, PaperQuestion)}
     for cell in reversed(master["cells"]):
         labels, source = labels_of(cell), text_of(cell)
-        if cell["cell_type"] == "code" and labels.get("solution"):
+        if question := paper.get(labels.get("grade_id", "")):
+            cell["source"] = as_solution(question.draw_for(name).model_answer(question.name))
+        elif cell["cell_type"] == "code" and labels.get("solution"):
             cell["source"] = _with_values(source, values | {cell_code.NAME_VARIABLE: name})
         elif labels.get("grade"):
             ids = cell_code.exercise_ids(source, "check")
             values = {key: value for each in ids for key, value in _own_values(each, name, source)}
+
+
+def as_solution(code: str) -> str:
+    """The code between nbgrader's markers. A function's first line stays outside them."""
+    head, body = code.split("\n", 1) if code.startswith("def ") else ("", code)
+    indent = "    " if head else ""
+    return f"{head}\n{indent}### BEGIN SOLUTION\n{body}\n{indent}### END SOLUTION".lstrip()
 
 
 def _own_values(exercise_id: str, name: str, test: str) -> Iterator[tuple[str, Any]]:

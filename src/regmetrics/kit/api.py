@@ -29,6 +29,8 @@ def check(exercise_id: str) -> None:
     elif verdict.outcome is not Outcome.RIGHT:
         # Validate and autograde see a failure only as an error; Run All must not stop at one.
         held.fail(verdict)
+    elif verdict.working:
+        hidden_tests.passed.append(verdict)
 
 
 def hint(exercise_id: str, step: int | None = None) -> None:

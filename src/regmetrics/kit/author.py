@@ -48,6 +48,10 @@ from regmetrics.kit.workspace import read as read_variable
 
 def __getattr__(name: str) -> object:
     """The bank's names load on first use, so that an ordinary check does not pay for them."""
+    if name == "exam_paper":
+        from regmetrics.kit.bank.paper import exam_paper
+
+        return exam_paper
     if name not in ("Objective", "NumberQuestion", "ChoiceQuestion", "Option", "FunctionQuestion"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from regmetrics.kit.bank import kinds, question

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from regmetrics.kit import subject
 from regmetrics.kit.language import _
 from regmetrics.kit.part_marks import points
 from regmetrics.kit.verdict import Outcome, Verdict
@@ -99,6 +100,10 @@ def progress_view(
     heading = _("Done: {done} of {total}")
     if not is_clean:
         heading = _("So far: {done} of {total}. To confirm it, restart and run all the cells.")
+    if subject.settings().get("exam"):
+        heading = _(
+            "Answers recorded: {done} of {total}. This does not say whether they are right."
+        )
     heading = heading.format(done=done, total=len(verdicts))
     reminder = _(
         "Before you hand in, restart the kernel and run all the cells (the ▶▶ button), read this "
@@ -120,7 +125,8 @@ def progress_view(
         f'<strong>{escape(heading)}</strong><div style="margin:6px 0">{rows}</div>'
         f"<div>{escape(reminder)}</div>"
     )
-    colour = _GREEN if is_clean and done == len(verdicts) and not unchecked else _BLUE
+    is_done = is_clean and done == len(verdicts) and not unchecked
+    colour = _GREEN if is_done and not subject.settings().get("exam") else _BLUE
     return NotebookView("\n".join([*lines, reminder]), _box(html, colour))
 
 

@@ -2,6 +2,7 @@
 
 import random
 import re
+from base64 import b64decode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
@@ -12,10 +13,13 @@ from regmetrics.kit.diagnosis import missing_answers
 from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.kit.language import _
 from regmetrics.kit.names import name_key
+from regmetrics.kit.pictures.picture import Picture
 from regmetrics.kit.verdict import Failed
 
 Figures = dict[str, Any]
 Item = TypeVar("Item")
+# Of each question in an exam. So two students share one question in this many.
+VERSIONS = 40
 
 
 class Dice:
@@ -29,6 +33,11 @@ class Dice:
 
     def shuffled(self, items: Sequence[Item]) -> list[Item]:
         return sorted(items, key=lambda item: self._random())
+
+
+def own_version(question_id: str, name: str, versions: Sequence[Item]) -> Item:
+    """It takes no seed, which a handout would have to hold. Each question is picked by itself."""
+    return Dice(f"{question_id} {name_key(name)}").pick(versions)
 
 
 @dataclass(frozen=True)
@@ -46,7 +55,18 @@ class Task:
     options: Sequence[str] = ()
 
     def for_student(self, name: str) -> "OwnTask":
-        dice = Dice(f"{subject.settings().get('seed', '')} {self.id} {name_key(name)}")
+        settings = subject.settings()
+        if settings.get("exam") and not settings.get(subject.TASKS_BY_NAME):
+            return self._drawn(own_version(self.id, name, range(VERSIONS)))
+        return self._drawn(name_key(name))
+
+    def versions(self) -> list[dict[str, Any]]:
+        """All that an exam's handout has of the task."""
+        drawn = map(self._drawn, range(VERSIONS))
+        return [{"text": repr(own)} for own in drawn]
+
+    def _drawn(self, whose: str | int) -> "OwnTask":
+        dice = Dice(f"{subject.settings().get('seed', '')} {self.id} {whose}")
         figures, letters = self.draw(dice), ascii_lowercase[: len(self.options)]
         return OwnTask(self, figures, dict(zip(letters, dice.shuffled(letters), strict=True)))
 
@@ -117,6 +137,21 @@ def task(exercise_id: str) -> None:
     from IPython.display import display as show
 
     try:
-        show(own_task(exercise_id))
+        if versions := subject.versions().get(exercise_id):
+            version = own_version(exercise_id, typed_name(), versions)
+            options = [f"- **{key})** {text}" for key, text in version.get("options", {}).items()]
+            _show_markdown(version["text"])
+            if picture := version.get("picture"):
+                show(Picture(**picture | {"png": b64decode(picture["png"])}))
+            if options:
+                _show_markdown("\n".join(options))
+        else:
+            show(own_task(exercise_id))
     except Failed as failure:
         display.message_view(failure.verdict.message).show()
+
+
+def _show_markdown(text: str) -> None:
+    from IPython.display import display as show
+
+    show({"text/markdown": text, "text/plain": text}, raw=True)

@@ -26,6 +26,10 @@ SETTINGS = "settings.toml"
 FORMS = "forms.json"
 KEYS = "keys.json"
 OBJECTIVES, BANK, EXAM_BANK = "objectives", "bank", "exam_bank"
+# An exam's questions as students see them, and the teacher's record of how they were drawn.
+VERSIONS, PAPER = "versions.json", f"{EXAM_BANK}/paper.json"
+# The setting of an exam from format 2, whose handout draws its tasks.
+TASKS_BY_NAME = "tasks_by_name"
 # The parts that a student's code cannot read while it is graded.
 WITHHELD = ("checks", "tasks", BANK, EXAM_BANK, SETTINGS)
 
@@ -73,7 +77,7 @@ def forget() -> None:
         elif getattr(sys.modules[name], "__name__", "").startswith(f"{FOLDER}."):
             del sys.modules[name]
             vars(sys.modules[_KIT]).pop(name.rpartition(".")[2], None)
-    for remembered in (module, files_of, tasks, declared, translations, forms, settings):
+    for remembered in (module, files_of, tasks, declared, translations, _json, settings):
         remembered.cache_clear()
 
 
@@ -187,10 +191,23 @@ def translations(language: str) -> dict[str, str]:
     return texts
 
 
-@cache
 def forms() -> dict[str, Any]:
     """What an exam's handout has in place of checks: the form of each answer, by its id."""
-    paths = [folder / FORMS for folder in _folders[:1]]
+    return _json(FORMS)
+
+
+def versions() -> dict[str, list[dict[str, Any]]]:
+    """What it has in place of tasks: the `text`, `options` and `picture` of each version, by id."""
+    return _json(VERSIONS).get("questions", {})
+
+
+def paper() -> dict[str, Any]:
+    return _json(PAPER)
+
+
+@cache
+def _json(name: str) -> dict[str, Any]:
+    paths = [folder / name for folder in _folders[:1]]
     return next((json.loads(path.read_bytes()) for path in paths if path.is_file()), {})
 
 

@@ -1,7 +1,8 @@
 """What a check concludes. The notebook, the hidden tests and the feedback all show this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from regmetrics.kit.language import _
 
@@ -43,6 +44,9 @@ class Verdict:
     # For the feedback, as Markdown: the student's own task, and the option that they chose.
     question: str = ""
     option: str = ""
+    # For an exam's feedback: the fields of the question's picture, and its working.
+    picture: dict[str, Any] | None = field(default=None, hash=False)
+    working: str = ""
     # The part of the points, under 1, that an answer earns though it is not yet right.
     share: float = 0
     # A model's error on hidden rows, for the feedback, and the student's own estimate of it.

@@ -5,6 +5,7 @@ from datetime import UTC
 from nbgrader import api
 
 from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course.objectives import objectives_in
 from regmetrics.course.release.exam import is_exam
 from regmetrics.course.release.generation import release_masters
 from regmetrics.marks.by_hand.sheet import MarkSheet
@@ -67,9 +68,18 @@ def read_results(store: MarkStore, student: str | None = None) -> AssignmentResu
         if question.stubs and not (question.is_automatic or question.is_code)
     }
     due, scale = ledger.due and ledger.due.replace(tzinfo=UTC), folder.settings.scale
-    may_be_resit = is_exam(folder.subject(outline.name)) and len(folder.assignments()) > 1
+    exam = is_exam(folder.subject(outline.name))
     return AssignmentResults(
-        outline.name, submissions, due, absent, outline.model_name, scale, written, may_be_resit
+        outline.name,
+        submissions,
+        due,
+        absent,
+        outline.model_name,
+        scale,
+        written,
+        may_be_resit=exam and len(folder.assignments()) > 1,
+        objectives=objectives_in(folder.source(outline.name), folder.settings.language),
+        is_exam=exam,
     )
 
 

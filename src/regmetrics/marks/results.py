@@ -6,7 +6,9 @@ A `Record` is what running a submission found. A `Submission` adds the gradebook
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
+from regmetrics.course.objectives import TestedObjective
 from regmetrics.submissions.notes import Flagged, Note
 
 
@@ -56,6 +58,8 @@ class Diagnosis:
     reread: str = ""
     question: str = ""
     option: str = ""
+    picture: dict[str, Any] | None = field(default=None, hash=False)
+    working: str = ""
     own_line: str = ""
     hidden_message: str = ""
     measured: float | None = None
@@ -248,3 +252,5 @@ class AssignmentResults:
     scale: float | None = None
     written_tasks: dict[str, WrittenTask] = field(default_factory=dict)
     may_be_resit: bool = False
+    objectives: list[TestedObjective] = field(default_factory=list)
+    is_exam: bool = False

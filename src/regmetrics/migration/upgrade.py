@@ -101,6 +101,10 @@ def _update_assignment(folder: ClassFolder, assignment: str, is_format_1: bool) 
     source, release = folder.source(assignment), folder.release(assignment)
     for place in (source / subject.FOLDER, release / subject.FOLDER):
         write_files(place, public_subject(read_files(place)))
+    settings = folder.subject_settings(assignment)
+    if settings.get("exam") and subject.TASKS_BY_NAME not in settings:
+        path = source / subject.FOLDER / subject.SETTINGS
+        _rewrite(path, path.read_bytes().rstrip() + f"\n{subject.TASKS_BY_NAME} = true\n".encode())
     for master in source.glob("*.ipynb"):
         if is_format_1:
             with speaking(folder.settings.language):

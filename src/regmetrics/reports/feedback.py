@@ -20,7 +20,7 @@ from regmetrics.marks.results import (
     Submission,
 )
 from regmetrics.marks.shown_work import ShownCell, Work, cells_under, read_shown_work
-from regmetrics.reports.figures import mistakes
+from regmetrics.reports.figures import by_objective, mistakes
 from regmetrics.reports.formats import nbgrader_time
 from regmetrics.reports.pages import encoded, render
 
@@ -28,7 +28,6 @@ GENERATOR = b'<meta name="generator" content="regmetrics">'
 # `release_feedback` copies a page with its mode, and the student must be able to read the copy.
 PAGE_MODE = 0o644
 _MISSED = (Status.WRONG, Status.PARTIAL, Status.UNANSWERED)
-_OBJECTIVE = re.compile(r'(?s)Objective\(\s*(?:id=)?"([^"]+)"(.*?)(?=Objective\(|\Z)')
 
 
 def feedback_page(folder: ClassFolder, assignment: str, submission: Submission) -> Path:
@@ -104,7 +103,10 @@ def feedback_pages(
     folder: ClassFolder, results: AssignmentResults, submission: Submission
 ) -> tuple[bytes, dict[str, bytes]]:
     """The whole assignment's page, and each notebook's by file name. Give it `for_students`."""
-    practised = _objectives(folder, results.name)
+    # What an exam tests is practised with the homework's handout.
+    given = map(folder.release, folder.assignments() if results.is_exam else [results.name])
+    has_bank = any((place / subject.FOLDER / subject.BANK).is_dir() for place in given)
+    practised = results.objectives if has_bank else []
     work = read_shown_work(folder, results.name, submission.student)
     sections = {
         each.name: render("notebook.html", notebook=each, groups=_groups(each, work))
@@ -115,30 +117,19 @@ def feedback_pages(
         "scale": results.scale,
         "submission": submission,
         "mistakes": mistakes([submission]),
+        "objectives": by_objective(results.objectives, [submission]) if results.is_exam else [],
     }
 
     def page(shown: dict[str, str]) -> bytes:
         exercises = (
             e for each in submission.notebooks if each.name in shown for e in each.exercises
         )
-        missed = [e.id.removesuffix("-test") for e in exercises if e.status in _MISSED]
-        objectives = [name for name, text in practised if any(f'"{e}"' in text for e in missed)]
+        missed = {e.id for e in exercises if e.status in _MISSED}
+        objectives = [each.id for each in practised if each.tests & missed]
         return encoded(render("feedback.html", sections=shown, to_practise=objectives, **values))
 
     each = {f"{name}.html": page({name: section}) for name, section in sections.items()}
     return page(dict(sections)), each
-
-
-def _objectives(folder: ClassFolder, assignment: str) -> list[tuple[str, str]]:
-    """The id of each objective that goes out with a bank, and the text that names its exercises.
-
-    They are read, not imported, which would cost grading the time that pandas takes to load.
-    """
-    given = folder.release(assignment) / subject.FOLDER
-    paths = (
-        sorted(given.glob(f"{subject.OBJECTIVES}/*.py")) if (given / subject.BANK).is_dir() else []
-    )
-    return [each for path in paths for each in _OBJECTIVE.findall(path.read_text("utf-8-sig"))]
 
 
 def _groups(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from math import ceil, floor, log10
 from statistics import fmean, median
 
+from regmetrics.course.objectives import TestedObjective
 from regmetrics.marks.results import ExerciseResult, Status, Submission
 
 BANDS = 10
@@ -27,6 +28,20 @@ class Spread:
 class Success:
     title: str
     statuses: Counter[Status] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class ObjectiveResult:
+    """Those who are `behind` earned under half of its points."""
+
+    text: str
+    score: float
+    maximum: float
+    behind: list[str]
+
+    @property
+    def share(self) -> float:
+        return self.score / self.maximum
 
 
 @dataclass(frozen=True)
@@ -94,6 +109,29 @@ def success(submissions: list[Submission]) -> dict[str, dict[str, Success]]:
                     exercises[exercise.id] = Success(exercise.title)
                 exercises[exercise.id].statuses[exercise.status] += 1
     return found
+
+
+def by_objective(
+    objectives: list[TestedObjective], submissions: list[Submission]
+) -> list[ObjectiveResult]:
+    """The weakest first. A notebook that was not handed in says nothing of what was learnt."""
+    found = []
+    for objective in objectives:
+        marks = {
+            submission.student: (sum(e.score for e in tests), sum(e.max_score for e in tests))
+            for submission in submissions
+            if (tests := _tests_of(objective, submission))
+        }
+        if maximum := sum(most for _score, most in marks.values()):
+            score = sum(score for score, _most in marks.values())
+            behind = [student for student, (own, most) in marks.items() if 2 * own < most]
+            found.append(ObjectiveResult(objective.text, score, maximum, behind))
+    return sorted(found, key=lambda each: each.share)
+
+
+def _tests_of(objective: TestedObjective, submission: Submission) -> list[ExerciseResult]:
+    marked = (e for each in submission.notebooks if each.was_run for e in each.exercises)
+    return [e for e in marked if e.id in objective.tests and e.status is not Status.WAITING]
 
 
 def mistakes(submissions: list[Submission]) -> list[CommonMistake]:

@@ -36,6 +36,7 @@ def report_section(results: AssignmentResults, link: Callable[[str, Submission],
         links={one.student: link(results.name, one) for one in results.submissions},
         topics=attention.topics(results),
         estimates=figures.estimates(results.submissions),
+        objectives=figures.by_objective(results.objectives, results.submissions),
         repairs=attention.repairs(results),
         **overview(results),
     )

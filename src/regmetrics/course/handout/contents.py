@@ -35,6 +35,8 @@ def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[st
         )
     pages, own_text = _pages(folder, names), folder.root / START_TEXT
     text = own_text.read_text(encoding="utf-8-sig") if own_text.is_file() else start_text(language)
+    if is_exam := set(names) <= set(folder.exams()):
+        text = start_text(language, is_exam)
     gate = Gate(folder)
     for secret in gate.refused({START_TEXT: text.encode()}).values():
         raise UserError(f"{own_text} holds {secret}, so students cannot be given it.")
@@ -46,7 +48,7 @@ def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[st
             lessons = practice_files(page.place.stem for page in taught) | lessons
         if lessons:
             files |= under("lessons", lessons | kit)
-        files |= start_files(text, pages, language, PRACTICE_NOTEBOOK in lessons)
+        files |= start_files(text, pages, language, PRACTICE_NOTEBOOK in lessons, is_exam)
     return files | under(SETTINGS, student_settings(language))
 
 

@@ -21,20 +21,24 @@ START_PAGE = "START-HERE.html"
 _PARTS = Path(__file__).with_name("start")
 
 
-def start_text(language: str) -> str:
+def start_text(language: str, is_exam: bool = False) -> str:
     """The template's start page, as Markdown with placeholders."""
-    text = (COURSE_ROOT / START_TEXT).read_text(encoding="utf-8")
+    text = _read("exam.md") if is_exam else (COURSE_ROOT / START_TEXT).read_text(encoding="utf-8")
     return translate_markdown(text, translator(language))
 
 
 def start_files(
-    text: str, pages: list[Chapter], language: str, has_practice: bool = False
+    text: str,
+    pages: list[Chapter],
+    language: str,
+    has_practice: bool = False,
+    is_exam: bool = False,
 ) -> dict[str, bytes]:
     """The files at the top of a handout of these notebooks. `text` is the start page's."""
     first = str(min(pages, key=lambda page: page.rank).place)
     values = {
         "first": first,
-        "contents": _contents(pages, has_practice),
+        "contents": _contents(pages, has_practice, is_exam),
         "hand_in": _to_hand_in(pages),
     }
     text = re.sub(r"\{\{ *(first|contents|hand_in) *\}\}", lambda found: values[found[1]], text)
@@ -55,9 +59,10 @@ def start_files(
     }
 
 
-def _contents(pages: list[Chapter], has_practice: bool) -> str:
+def _contents(pages: list[Chapter], has_practice: bool, is_exam: bool) -> str:
     lessons = _("Lessons to read and run. You do not hand them in.")
     exercises = _("Exercises. **These are what you hand in.**")
+    exercises = _("The exam. **This is what you hand in.**") if is_exam else exercises
     rows = {f"`{page.place.parent}`": lessons if page.is_lesson else exercises for page in pages}
     if has_practice:
         rows[f"`lessons/{PRACTICE_NOTEBOOK}`"] = _("More questions to practise with, for no marks.")

@@ -1,17 +1,21 @@
-"""An exam: masters with no help in them, and a release of the subject that gives nothing away."""
+"""What an exam gives out: masters with no help in them, and its questions as plain data."""
 
 import ast
 import json
+import re
 from pathlib import Path
+from typing import Any
 
-from regmetrics.course.notebooks import NotebookDict, text_of
+from regmetrics.classroom.seeds import seed_mark
+from regmetrics.course.notebooks import NotebookDict, load, notebooks_in, text_of
 from regmetrics.course.secrecy.gate import Gate
+from regmetrics.errors import UserError
 from regmetrics.files import Files
 from regmetrics.kit import cell_code, subject
-from regmetrics.kit.language import _
+from regmetrics.kit.language import _, speaking
 
 PRACTICE_TAG = "practice"
-_LEFT_OUT = ("checks", "plots", "explore", "translations", subject.BANK, subject.EXAM_BANK)
+_NEVER_GIVEN = {*subject.WITHHELD, subject.OBJECTIVES, subject.VERSIONS, "translations"}
 
 
 def is_exam(subject_folder: Path | None) -> bool:
@@ -33,17 +37,16 @@ def remove_help(master: NotebookDict) -> None:
     master["cells"][0]["source"] = f"{text_of(master['cells'][0])}\n\n{notice}"
 
 
-def exam_subject(folder: Path, files: Files, gate: Gate) -> dict[str, bytes]:
-    """Of a subject's files, those that an exam needs, with the answers' forms for its checks."""
-    from regmetrics.course.own_answers import sitting_as
-    from regmetrics.kit import exercises
-    from regmetrics.kit.exercises.form_only import form_of
-
-    with sitting_as("Sample Student", folder):
-        forms = {exercise.id: form_of(exercise) for exercise in exercises.everything()}
-    kept = {name: files[name] for name in files if name.partition("/")[0] not in _LEFT_OUT}
+def exam_subject(folder: Path, files: Files, gate: Gate, language: str) -> dict[str, bytes]:
+    """In place of a subject: the answers' forms, the tasks' versions, and what the masters use."""
+    cells = [cell for path in notebooks_in(folder.parent) for cell in load(path)["cells"]]
+    code = "\n".join(text_of(cell) for cell in cells if cell["cell_type"] == "code")
+    settings = subject.settings_of(folder)
+    # Students may have begun an exam of format 2, whose tasks cannot be drawn beforehand.
+    draws = {"tasks", subject.SETTINGS} if settings.get(subject.TASKS_BY_NAME) else set()
+    parts = _parts_used(code, files) | draws
     # Before the translations are chosen, or a copy of the checks would bring in its hints.
-    kept = gate.let_through(kept, folder)
+    kept = gate.let_through({n: files[n] for n in files if n.partition("/")[0] in parts}, folder)
     texts = {
         node.value
         for name in kept
@@ -52,10 +55,56 @@ def exam_subject(folder: Path, files: Files, gate: Gate) -> dict[str, bytes]:
         if isinstance(node, ast.Constant)
     }
     for name in files:
-        if name.startswith("translations/") and name.endswith(".json"):
+        if name.startswith("translations/") and name.endswith(".json") and texts:
             translated = json.loads(files[name])
             kept[name] = _json({text: translated[text] for text in translated if text in texts})
-    return kept | {subject.FORMS: _json(forms)}
+    with speaking(language):
+        forms, versions = _as_data(folder, code)
+    mark = seed_mark(str(settings["seed"])) if "seed" in settings else ""
+    if not draws:
+        kept[subject.VERSIONS] = _json({"mark": mark, "questions": versions})
+    return {subject.SETTINGS: b"exam = true\n", **kept, subject.FORMS: _json(forms)}
+
+
+def _parts_used(code: str, files: Files) -> set[str]:
+    """The files and folders at the top of a subject that this code names, and those they name."""
+    parts = {name.partition("/")[0] for name in files} - _NEVER_GIVEN
+    given = cell_code.bound_names(files.get("given.py", b"").decode("utf-8-sig"))
+    if given & set(re.findall(r"\bkit\.(\w+)", code)):
+        code += "\nkit.given"
+    used = set[str]()
+    while more := {part for part in parts - used if _is_named(part, code)}:
+        used |= more
+        modules = (n for n in files if n.endswith(".py") and n.partition("/")[0] in more)
+        code = "\n".join(files[name].decode(errors="replace") for name in modules)
+    return used
+
+
+def _is_named(part: str, code: str) -> bool:
+    """As a module of the kit, in an import or in a path."""
+    name = re.escape(part.removesuffix(".py"))
+    return bool(re.search(rf"""(?m)(kit\.|^\s*(from|import) .*\b|["'/]){name}\b""", code))
+
+
+def _as_data(folder: Path, code: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The form and the versions of each exercise that the masters ask."""
+    from regmetrics.course.own_answers import SAMPLE_NAME, sitting_as
+    from regmetrics.kit import exercises
+    from regmetrics.kit.exercises.form_only import form_of
+
+    named = set(re.findall(r"""(?=["']([^"'\n]+)["'])""", code))
+    with sitting_as(SAMPLE_NAME, folder):
+        forms = {name: each["form"] for name, each in subject.paper().get("questions", {}).items()}
+        for each in exercises.everything():
+            if each.id in named and each.id not in forms:
+                if (form := form_of(each)) is None:
+                    raise UserError(
+                        f"{each.place}: an exam cannot confirm the form of {each.id}, as its kind, "
+                        f"{type(each).__name__}, has none; take it out of the exam's master."
+                    )
+                forms[each.id] = form
+        tasks = {task.id: task.versions() for task in subject.tasks() if task.id in named}
+        return forms, subject.versions() | tasks
 
 
 def _json(content: object) -> bytes:

@@ -77,7 +77,7 @@ def release_files(
     if (source := folder.subject(assignment)) and is_exam(source):
         parts = [name for name in files if name.startswith(f"{source.name}/")]
         whole = {name.partition("/")[2]: files.pop(name) for name in parts}
-        files |= under(source.name, exam_subject(source, whole, gate))
+        files |= under(source.name, exam_subject(source, whole, gate, folder.settings.language))
     return gate.let_through(released_notebooks(masters) | files, folder.source(assignment))
 
 

@@ -52,7 +52,8 @@ def _guard_release(folder: ClassFolder, assignment: str) -> None:
     release = folder.release(assignment)
     remove_folder(release / EXAM_BANK)
     if (source := folder.subject(assignment)) and is_exam(source):
-        files = exam_subject(source, read_files(source), Gate(folder, assignment))
+        gate, language = Gate(folder, assignment), folder.settings.language
+        files = exam_subject(source, read_files(source), gate, language)
         replace_files(release / subject.FOLDER, files)
     for name in sweep_release(folder, assignment):
         print(f"Left out {release / name}: students may not have what it holds.")

@@ -6,7 +6,9 @@ A secret is known by its markers, which finds old versions too, or by its lines,
 with the markers gone. It guards against slips: it reads no picture, PDF or locked archive.
 """
 
+import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -34,6 +36,7 @@ EXAM_BANK = f"{subject.FOLDER}/{subject.EXAM_BANK}/"
 
 # Shorter lines, comments and imports turn up anywhere.
 _SHORTEST_LINE = 8
+_SHORTEST_SENTENCE = 40
 _COMMONPLACE = re.compile(r"(?m)^[ \t]*(#|import |from \S+ import ).*")
 # The files of a subject that hold its right values, mistakes and hints.
 _CHECK_FILE = re.compile(
@@ -162,6 +165,11 @@ class Gate:
                 if is_kept or _CHECK_FILE.fullmatch(name):
                     lines = _telling([path.read_text("utf-8", "replace")])
                     found.append((EXAM_QUESTIONS if is_kept else CHECKS, lines))
+        for name in self._other_exams:
+            asked = _questions_asked(self._sources[name])
+            own = _questions_asked(self._sources[self._assignment]) if self._assignment else []
+            seen = known.union(*own)
+            found += [(EXAM, lines - seen) for lines in asked]
         # Each school's system has a folder for the grades that it is sent.
         for path in self._folder.root.glob("*/grades.csv"):
             if path.parent != self._folder.lessons:
@@ -216,6 +224,19 @@ class Gate:
                 texts.append(code.decode(errors="replace"))
         parts = "|".join(map(re.escape, PurePosixPath(name.casefold()).with_suffix("").parts))
         return bool(re.search(rf"\b({parts})\b", "\n".join(texts).casefold()))
+
+
+def _questions_asked(source: Path) -> list[set[bytes]]:
+    """The lines of each version of a paper's questions, less those that several questions have."""
+    path = source / subject.FOLDER / subject.VERSIONS
+    questions = json.loads(path.read_bytes())["questions"] if path.is_file() else {}
+    drawn = [[_telling([each["text"]]) for each in versions] for versions in questions.values()]
+    uses = Counter(line for versions in drawn for line in set[bytes]().union(*versions))
+    return [
+        {line for line in lines if uses[line] == 1 and len(line) >= _SHORTEST_SENTENCE}
+        for versions in drawn
+        for lines in versions
+    ]
 
 
 def _telling(texts: Iterable[str]) -> set[bytes]:

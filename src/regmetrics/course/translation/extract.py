@@ -60,6 +60,8 @@ def _notebooks(root: Path) -> Catalog:
     page, script = root / START_TEXT, course / "handout" / "start" / "start.py"
     stubs(recorder(course / "translation" / "in_language.py"))
     translate_markdown(page.read_text(encoding="utf-8"), recorder(page))
+    exam = script.with_name("exam.md")
+    translate_markdown(exam.read_text(encoding="utf-8"), recorder(exam))
     translate_code(script.read_text(encoding="utf-8"), recorder(script))
     for path in (root / "src" / "regmetrics" / "demo").glob("*.md"):
         translate_markdown(path.read_text(encoding="utf-8"), recorder(path))

@@ -157,7 +157,7 @@ class Draw:
             "options": self.options,
             "picture": picture and vars(picture) | {"png": b64encode(picture.png).decode()},
             "stub": self.stub(name),
-            "form": {"id": exercise.id} | form_of(exercise),
+            "form": form_of(exercise),
         }
 
     def mark(self, name: str = ANSWER) -> Verdict:

@@ -71,7 +71,7 @@ class Function(Exercise):
             raise TypeError("each of `traps` must have a `when`, and be among `mistakes`")
 
     def diagnose(self) -> Verdict:
-        return self._judge(self._visible_cases, is_hidden=False)
+        return self._judge(self.visible_cases, is_hidden=False)
 
     def against(self, reference: Formula, inputs: Sequence[tuple[Any, ...]]) -> Verdict:
         """Judge the function on other inputs, and show none of them nor any value."""
@@ -82,7 +82,7 @@ class Function(Exercise):
             return replace(self._judge(self._hidden_cases[key], is_hidden=True), detail=())
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
-        cases = self._visible_cases
+        cases = self.visible_cases
         for case in cases if self.steps else ():
             if not isinstance(case.expected, Raises):
                 working = Working(self.steps, case.converted)
@@ -100,7 +100,7 @@ class Function(Exercise):
                     yield mistake, {self.id: _replaying(cases, outcomes)}
 
     @cached_property
-    def _visible_cases(self) -> list[Case]:
+    def visible_cases(self) -> list[Case]:
         return self._cases(self.reference, self.inputs)
 
     def _cases(self, reference: Formula, inputs: Sequence[tuple[Any, ...]]) -> list[Case]:
