@@ -117,8 +117,8 @@ def test_a_resit_in_spanish_from_a_wrong_download_back_to_the_first_assignments_
     run("regmetrics", "add", root, "resit", "--only", "01-mae", "--exam")
 
     def grade(assignment, said=""):
-        work = (root / "release" / assignment / "01-mae.ipynb").read_bytes()
-        entries = {"gilana_11_901_01-mae.ipynb": work}
+        [work] = (root / "release" / assignment).glob("*.ipynb")
+        entries = {f"gilana_11_901_{work.name}": work.read_bytes()}
         page.set_input_files("#files", download(tmp_path / "all.zip", entries))
         page.select_option("select", said)
         with page.expect_event("load"):

@@ -1,17 +1,37 @@
-"""An exam, from its handout to its feedback; and worked solutions for a student's own tasks."""
+"""An exam of notebooks that have no bank, from its handout to its feedback and its solutions."""
 
 import json
 import re
 import shutil
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from support.commands import ASSIGNMENT, marks, record, run
-from support.course import dead_links, editing, handout, refusal, run_in_kernel, text_in
+from support.course import (
+    dead_links,
+    edit_cell,
+    editing,
+    handout,
+    refusal,
+    release,
+    run_in_kernel,
+    text_in,
+)
 
+from regmetrics.authoring.new_class import create_class
+from regmetrics.authoring.selection import Selection
 from regmetrics.course.own_answers import sitting_as
+from regmetrics.errors import UserError
 from regmetrics.files import read_files, write_files
-from regmetrics.kit import exercises
+from regmetrics.kit import exercises, workspace
+from regmetrics.kit.exercises.form_only import FormOnly, form_of
+from regmetrics.kit.language import speaking
+from regmetrics.kit.own_tasks import own_task
+from regmetrics.kit.subject import settings_of
+from regmetrics.kit.verdict import Outcome
+from regmetrics.migration.upgrade import open_class
 
 pytestmark = pytest.mark.usefixtures("forked_kernels")
 
@@ -21,7 +41,8 @@ NAME = "Núria O'Pérez"
 @pytest.fixture(scope="module")
 def exam(tmp_path_factory):
     root = tmp_path_factory.mktemp("exam") / "class"
-    run("regmetrics", "new", root, "--exam", "--lang", "es")
+    with patch("regmetrics.authoring.selection.with_questions", return_value={}):
+        create_class(root, "es", selection=Selection(is_exam=True))
     run("regmetrics", "solutions", root, root.parent / "worked", "--name", NAME)
     return root
 
@@ -39,7 +60,8 @@ def test_the_handout_holds_no_lesson_hint_or_mistake(exam):
     # Long texts are split over lines in code, so only their first words are looked for.
     given = b"\n".join(own).decode(errors="replace")
     assert not [text for text in secrets if text[:50] in given]
-    assert not [name for name in files if re.search("lessons|/checks/", name)]
+    assert not [name for name in files if re.search("lessons|/(checks|tasks|objectives)/", name)]
+    assert settings_of(subject)["seed"] not in given
     assert "kit.hint" not in given and not dead_links(files)
 
 
@@ -61,6 +83,8 @@ def test_checks_tell_only_the_form_and_feedback_tells_all(exam, tmp_path):
     when_wrong = run_in_kernel(path)
     differing = [name for name in when_right if when_right[name] != when_wrong[name]]
     assert differing == ["mae-expose-test", "mae-ex-progress"]
+    with sitting_as(NAME, exam / "source" / ASSIGNMENT / "subject"), speaking("es"):
+        assert when_right["mae-meaning-own"] == repr(own_task("mae-meaning"))
 
     write_files(exam / "submitted/wrong" / ASSIGNMENT, {path.name: path.read_bytes()})
     shutil.copytree(exam.parent / "worked", exam / "submitted/worked")
@@ -76,3 +100,31 @@ def test_worked_solutions_hold_no_hidden_test_and_overwrite_nothing(exam):
     assert NAME in text and "kit.grade_" not in text and "###" not in text
     assert "already there" in refusal("solutions", exam, worked, "--name", "Another Name")
     assert "Students would be given" in refusal("solutions", exam, exam / "release/x")
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["return a - b", "return 'x'", "return (a - b).mean().abs()", "return a[a > 0 and b > 0]"],
+)
+def test_a_function_of_another_form_is_refused_with_no_help(exam, body):
+    with sitting_as(NAME, exam / "source" / ASSIGNMENT / "subject"):
+        form = FormOnly(id="mae", **form_of(exercises.find("mae")))
+    answers = {}
+    exec(f"def mae(a, b):\n    {body}", answers)
+    with workspace.redirect(partial(workspace.answer, answers)):
+        verdict = form.check()
+    assert verdict.outcome is Outcome.NOT_YET and not verdict.mistake_name
+    assert len(verdict.message) < 60
+
+
+def test_a_kind_with_no_form_is_refused(exam, tmp_path):
+    root = shutil.copytree(exam, tmp_path / "class")
+    source = root / "source" / ASSIGNMENT
+    (source / "subject/checks/odd.py").write_text(
+        "from regmetrics.kit.exercises import Exercise\n"
+        "class Poem(Exercise):\n    def diagnose(self): ...\n"
+        "EXERCISES = [Poem(id='poem')]\n"
+    )
+    edit_cell(source / "01-mae.ipynb", "mae-test", lambda code: f'kit.check("poem")\n{code}')
+    with pytest.raises(UserError, match="form of poem, as its kind, Poem, has none"):
+        release(open_class(root))

@@ -11,6 +11,7 @@ from base64 import b64decode
 from dataclasses import replace
 from importlib.util import MAGIC_NUMBER
 from io import BytesIO
+from unittest.mock import patch
 from zipfile import ZipFile
 
 import msgspec
@@ -51,7 +52,9 @@ EXERCISES = [Numbers(id="extra", data=lambda: (3, 1), asks=[Ask("x", max, decima
 @pytest.fixture(scope="module")
 def class_with_exam(made_class, tmp_path_factory):
     folder = open_class(shutil.copytree(made_class, tmp_path_factory.mktemp("gate") / "c"))
-    write_selection(folder, "resit", Selection("01-mae", is_exam=True), "seed")
+    # An exam of the homework's own exercises is the harder one to tell apart from it.
+    with patch("regmetrics.authoring.selection.with_questions", return_value={}):
+        write_selection(folder, "resit", Selection("01-mae", is_exam=True), "seed")
     write_files(folder.root, {"source/resit/subject/checks/extra.py": EXAMS_CHECK})
     release(folder)
     return folder.root
@@ -177,7 +180,7 @@ def test_an_exams_handout_and_students_marks_stay_behind(folder, tmp_path):
     private += ["sample-downloads/round-2.csv"]
     contents = [(graded / name).read_bytes() for name in private]
     contents += [contents[0].replace(b",", b";"), as_zip(exam)]
-    contents += [exam["resit/01-mae.ipynb"], exam["resit/subject/settings.toml"]]
+    contents += [exam["resit/01-mae.ipynb"], exam["resit/subject/versions.json"]]
     for place in (folder.source(ASSIGNMENT), folder.lessons):
         write_files(place, {f"{number}.txt": each for number, each in enumerate(contents)})
         shutil.copytree(graded / "feedback", place / "feedback")

@@ -117,7 +117,7 @@ def test_objectives_name_real_sections_notebooks_and_exercises(part):
 def test_a_draw_as_plain_data_confirms_the_form_and_its_roll_marks_it(part):
     for question in bank.exam_questions():
         draw = question.deal(7)
-        form = FormOnly(**json.loads(json.dumps(draw.as_data("q1")))["form"])
+        form = FormOnly(id=question.id, **json.loads(json.dumps(draw.as_data("q1")))["form"])
         with having(draw.model_answer("q1")):
             assert form.diagnose().provisional
             assert question.rolled(draw.roll).mark("q1").outcome is Outcome.RIGHT

@@ -70,7 +70,7 @@ def _parts_used(code: str, files: Files) -> set[str]:
     """The files and folders at the top of a subject that this code names, and those they name."""
     parts = {name.partition("/")[0] for name in files} - _NEVER_GIVEN
     given = cell_code.bound_names(files.get("given.py", b"").decode("utf-8-sig"))
-    if given & set(re.findall(r"\bkit\.(\w+)", code)):
+    if (given - parts) & set(re.findall(r"\bkit\.(\w+)", code)):
         code += "\nkit.given"
     used = set[str]()
     while more := {part for part in parts - used if _is_named(part, code)}:

@@ -133,7 +133,7 @@ class FormOnly(Exercise):
             read_plot(self.id)
         message = _("It has the form that is asked for.")
         is_in_part = self.arguments is not None and not self.returns_number
-        if is_in_part or self.is_table or self.is_plot or self.is_model or self.split:
+        if is_in_part or self.is_table or self.is_plot or self.model or self.split:
             message = _("It is the right kind of object. Check for yourself what it holds.")
         message += " " + _("The check does not say whether it is right.")
         return Verdict(Outcome.RIGHT, message, provisional=True)

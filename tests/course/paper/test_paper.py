@@ -1,0 +1,162 @@
+"""An exam set from the bank: its handout, its marks, its changes and its report."""
+
+import json
+import re
+import shutil
+
+import pytest
+from support.commands import ASSIGNMENT, marks, run
+from support.course import editing, handout, refusal, replace_in, run_in_kernel
+
+from regmetrics.course.handout.contents import handout_files
+from regmetrics.course.paper import QUESTION_LIST
+from regmetrics.course.secrecy.gate import EXAM, Gate
+from regmetrics.files import read_files, write_files
+from regmetrics.migration.upgrade import open_class
+
+pytestmark = pytest.mark.usefixtures("forked_kernels")
+
+NAME = "Núria O'Pérez"
+OWN = """from regmetrics.kit.author import *
+from regmetrics.kit.author import ChoiceQuestion, FunctionQuestion, NumberQuestion, Option
+
+from ..objectives.first_part import MAE_COMPUTE, MAE_MEANING
+
+SLIP = Mistake("own.slip", "A slip", "Look again.")
+SHARED = {"minutes": 2, "working": "It comes to {answer}."}
+EXAM_QUESTIONS = (
+    NumberQuestion(
+        id="own-total", objective=MAE_COMPUTE, points=2, **SHARED, decimals=0,
+        text="The MAE of a model on seven deliveries is {mae}. What do its errors add up to?",
+        draw=lambda dice: {"mae": dice.pick(range(2, 900))},
+        right=lambda mae: 7 * mae, mistakes=[SLIP.giving(lambda mae: mae)],
+    ),
+    ChoiceQuestion(
+        id="own-unit", objective=MAE_MEANING, points=1, **SHARED, text="The MAE of masses is in",
+        options=[Option("grams"), *(Option(each, SLIP) for each in ("days", "euros", "metres"))],
+    ),
+    FunctionQuestion(
+        id="own-worst", objective=MAE_COMPUTE, points=3, **SHARED, text="Give the worst error.",
+        function="worst", right=lambda y, p: abs(y - p).max(), inputs=[([1, 9], [4, 2])],
+        mistakes=[SLIP.giving(lambda y, p: abs(y - p).min())], solution="return abs(y - p).max()",
+    ),
+)
+"""
+ASKED = ("own-total", "own-unit", "own-worst")
+
+
+def ask(root, *ids):
+    path = root / "source/final" / QUESTION_LIST
+    path.write_text(re.sub(r"(?s)paper\(.*", f"paper(*{ids})\n", path.read_text()))
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("paper") / "class"
+    run("regmetrics", "new", root, "--only", "01-mae")
+    (root / "source" / ASSIGNMENT / "subject/exam_bank/own.py").write_text(OWN)
+    run("regmetrics", "add", root, "final", "--exam")
+    ask(root, *ASKED)
+    run("regmetrics", "build", root)
+    worked = root.parent / "worked"
+    run("regmetrics", "solutions", root, worked, "--assignment", "final", "--name", NAME)
+    return root
+
+
+@pytest.fixture(scope="module")
+def graded(root, tmp_path_factory):
+    graded = shutil.copytree(root, tmp_path_factory.mktemp("graded") / "class")
+    for student in ("right", "wrong"):
+        shutil.copytree(root.parent / "worked", graded / "submitted" / student)
+    with editing(graded / "submitted/wrong/final/exam.ipynb") as cells:
+        cells["own-total"].source += "\nown_total /= 7"
+        cells["own-worst"].source = "def worst(y, p):\n    return abs(y - p).min()"
+    run("regmetrics", "grade", graded)
+    return graded
+
+
+def test_the_handout_has_the_questions_and_nothing_that_made_them(root):
+    files = handout(root, "--assignment", "final")
+    own = {name for name in files if name.startswith("final/") and "/regmetrics/" not in name}
+    parts = ("forms.json", "settings.toml", "versions.json")
+    assert own == {"final/exam.ipynb", *(f"final/subject/{name}" for name in parts)}
+    text = b"".join(files[name] for name in own).decode()
+    seed = open_class(root).subject_settings("final")["seed"]
+    assert not [each for each in (seed, "A slip", "comes to", "roll", ".max()") if each in text]
+    assert b"This is an exam" in files["START-HERE.html"]
+    assert "It comes to" in (root / "keys/final.html").read_text()
+
+
+def test_checks_say_the_same_of_right_and_wrong_answers(root, graded, tmp_path):
+    write_files(tmp_path, handout_files(open_class(root), "final"))
+    shown = []
+    for student in ("right", "wrong"):
+        path = shutil.copy(graded / f"submitted/{student}/final/exam.ipynb", tmp_path / "final")
+        shown.append(run_in_kernel(tmp_path / path))
+    assert shown[0] == shown[1]
+    assert "Answers recorded: 3 of 3" in shown[0]["exam-summary"]
+    figure = int(re.search(r"is (\d+)\.", shown[0]["own-total-own"])[1])
+    assert f"own_total = {7 * figure}" in (root.parent / "worked/final/exam.ipynb").read_text()
+
+
+def test_feedback_explains_and_the_report_goes_by_objective(graded):
+    scores = {name: sum(filter(None, its.values())) for name, its in marks(graded, "final").items()}
+    assert scores == {"right": 6, "wrong": 1}
+    page = (graded / "feedback/wrong/final/feedback.html").read_text()
+    assert all(each in page for each in ("seven deliveries", "A slip", "It comes to", "grams"))
+    report = (graded / "report.html").read_text().partition("Results by objective")[2]
+    rows = re.findall(r'(?s)<th scope="row">(\w+).*?(\d+)%</td>', report.partition("</table>")[0])
+    assert rows == [("Compute", "50"), ("Say", "100")]
+
+
+def test_stock_nbgrader_marks_the_master_from_source_alone(root, tmp_path):
+    shutil.copytree(root / "source", tmp_path / "source")
+    (tmp_path / "nbgrader_config.py").write_text("")
+    write_files(tmp_path / "submitted/model/final", read_files(root / "release/final"))
+    run("nbgrader", "generate_assignment", "final", cwd=tmp_path)
+    shutil.copy(root / "source/final/exam.ipynb", tmp_path / "submitted/model/final")
+    with editing(
+        shutil.copytree(tmp_path / "submitted/model", tmp_path / "submitted/slip")
+        / "final/exam.ipynb"
+    ) as cells:
+        cells["own-total"].source = "own_total = 1"
+    run("nbgrader", "autograde", "final", cwd=tmp_path)
+    scores = {
+        name: sum(filter(None, its.values())) for name, its in marks(tmp_path, "final").items()
+    }
+    assert scores == {"model": 6, "slip": 4}
+
+
+def test_dropping_a_question_or_adding_a_mistake_afterwards_changes_no_other_mark(graded, tmp_path):
+    root = shutil.copytree(graded, tmp_path / "class")
+    ask(root, "own-total", "own-worst")
+    # It gives the right answer on half of the draws, which would not have been dealt.
+    more = 'Mistake("own.odd", "Odd", "No.", lambda mae: 7 * mae + 50 * (mae % 2)), '
+    replace_in(root / "source/final/subject/exam_bank/own.py", "mistakes=[", f"mistakes=[{more}")
+    run("regmetrics", "build", root)
+    versions = [
+        json.loads((each / "release/final/subject/versions.json").read_bytes())["questions"]
+        for each in (graded, root)
+    ]
+    assert versions[0]["own-total"] == versions[1]["own-total"]
+    run("regmetrics", "grade", root)
+    assert sum(filter(None, marks(root, "final")["right"].values())) == 5
+    ask(root, "own-totl")
+    assert "has no question own-totl" in refusal("build", root)
+
+
+def test_no_other_handout_takes_a_question_as_it_was_shown(root):
+    given = (root / "release/final/subject/versions.json").read_bytes()
+    shown = json.loads(given)["questions"]["own-total"][17]["text"]
+    files = {"notes.md": f"# Notes\n\n{shown}".encode(), "data.json": given}
+    assert Gate(open_class(root), ASSIGNMENT).refused(files) == dict.fromkeys(files, EXAM)
+
+
+def test_the_next_class_has_the_paper_with_other_figures_in_its_language(root, tmp_path):
+    run("regmetrics", "new", tmp_path / "next", "--from", root, "--lang", "es")
+    old, new = (read_files(each / "release/final") for each in (root, tmp_path / "next"))
+    figures = [
+        re.findall(rb"deliveries is (\d+)", each["subject/versions.json"]) for each in (old, new)
+    ]
+    assert len(figures[1]) == 40 and figures[0] != figures[1]
+    assert b"Pregunta 3" in new["exam.ipynb"] and b"Question" not in new["exam.ipynb"]
