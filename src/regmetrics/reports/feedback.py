@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.course.secrecy.gate import Gate
@@ -76,7 +77,8 @@ def for_students(folder: ClassFolder, results: AssignmentResults) -> AssignmentR
             "hidden_message": not folder.settings.show_hidden_messages,
             "reread": results.name in exams,
         }
-        blanks = {name: "" for name in withheld if withheld[name] and getattr(diagnosis, name)}
+        names = (name for name in withheld if withheld[name] and getattr(diagnosis, name))
+        blanks: dict[str, Any] = dict.fromkeys(names, "")
         return replace(exercise, diagnosis=replace(diagnosis, **blanks)) if blanks else exercise
 
     def own(submission: Submission) -> Submission:
