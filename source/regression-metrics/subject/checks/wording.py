@@ -41,12 +41,12 @@ _ABOUT_NOTEBOOKS = (
 )
 _ADVICE = {
     common_mistake("any.parameters"): N_(
-        "A function was called with more or fewer arguments than it takes. A metric takes two: "
+        "A function was called with more or fewer arguments than it takes. A metric takes "
         "first the actual values, then the predictions."
     ),
     common_mistake("any.notebook-variables"): N_(
         "It reads data from the notebook, so it cannot follow what it is given. Inside the "
-        "function, use only the two parameters, spelled as in the `def` line."
+        "function, use only its parameters, spelled as in the `def` line."
     ),
     common_mistake("any.returns-series"): N_(
         "Your `{name}` returns a Series, a list or a table, and a metric is one number. Which "
