@@ -17,6 +17,7 @@ from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
 from regmetrics.classroom.seeds import seed_mark
 from regmetrics.course.secrecy.master_text import MasterText, Regions, master_texts
 from regmetrics.course.secrecy.plain_text import lines_of, plain_text, squeezed, unpacked
+from regmetrics.course.template import PARTS, SOURCE
 from regmetrics.errors import UserError
 from regmetrics.files import Files
 from regmetrics.kit import subject
@@ -77,7 +78,9 @@ class Gate:
             if name.endswith(".ipynb") and "/" not in name:
                 raise UserError(f"{origin / name} holds {secret}, so students cannot be given it.")
         for name, secret in refused.items():
-            print(f"Left out {origin / name}: it holds {secret}.")
+            # The course's own hidden rows are no slip of the teacher's.
+            if secret != HIDDEN_INPUT or not any((SOURCE / part / name).exists() for part in PARTS):
+                print(f"Left out {origin / name}: it holds {secret}.")
         return {name: files[name] for name in files if name not in refused}
 
     def refused(self, files: Files) -> dict[str, str]:
