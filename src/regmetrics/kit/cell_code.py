@@ -156,7 +156,8 @@ def sets(source: str, name: str) -> bool:
     if parse(source):
         return bool(setters(source, name))
     word = re.escape(name)
-    return bool(re.search(rf"^\s*(def\s+{word}\b|{word}\s*=(?!=))", source, re.MULTILINE))
+    targets = rf"(\w+ *, *)*{word}( *, *\w+)*\s*=(?!=)"
+    return bool(re.search(rf"^\s*(def\s+{word}\b|{targets})", source, re.MULTILINE))
 
 
 def setters(source: str, name: str) -> list[ast.stmt]:

@@ -120,9 +120,11 @@ def trace(name: str, inputs: list[list[Any]] | None = None) -> Trace:
     return Trace()
 
 
-def examine(name: str, split: Sequence[str], rows: Any = None) -> ModelRecord:
+def examine(
+    name: str, split: Sequence[str], rows: Any = None, features: Sequence[str] = ()
+) -> ModelRecord:
     """The student's model, with its predictions for these rows, or else for the test rows."""
-    reply = _ask({"name": name, "split": list(split), "rows": encode(rows)})
+    reply = _ask({"name": name, "split": list(split), "rows": encode(rows), "use": list(features)})
     with suppress(LookupError, TypeError, ValueError):
         model: ModelRecord = parse(ModelRecord, reply)
         return model

@@ -184,6 +184,10 @@ def test_a_listed_mistake_is_known_when_rounded_though_it_cannot_be_replayed():
         ),
         ("mae-baseline", [BASELINE.format("203, 187")], "no row passes"),
         ("mae-sklearn", [ROWS.format("207, 196") + THEIRS], "no row passes"),
+        ("mae-baseline", ["a, baseline_mae = divmod(7, y=0,25)"], "decimals with a point"),
+        ("mae-baseline", ["baseline_mae = penguins['mass_g', 'species']"], "two pairs"),
+        ("mae-baseline", ["baseline_mae = penguins.drop('mass_g')"], "`columns=`"),
+        ("mae-baseline", ["baseline_mae = Ridge()"], "not been imported"),
     ],
 )
 def test_a_cell_is_told_its_own_slip(notebook, exercise, cells, words):

@@ -332,3 +332,26 @@ def test_a_later_exercise_can_read_the_students_own_predictions():
         assert list(LINE.predictions(rows)) == [7, 7, 7]
     with sitting(SPLIT_UP + "model = LinearRegression()"):
         assert LINE.predictions(rows) is None
+
+
+def test_a_model_fitted_on_an_array_of_the_tasks_columns_is_given_those():
+    on_age = replace(RIDGE, features=["age"])
+    code = SPLIT_UP + PIPE + ".fit(X_train.{}.values.reshape(-1, 1), y_train)"
+    assert check(on_age, code.format("age")).outcome is Outcome.RIGHT
+    assert check(on_age, code.format("age"), hidden=houses(seed=1)).outcome is Outcome.RIGHT
+    assert check(on_age, code.format("area")).mistake == "any.model-differs"
+    numbers = FOUR + "split(table[['town', 'area', 'age']], y)\nmodel = LinearRegression()"
+    code = numbers + ".fit(X_train[['area', 'age']].values, y_train)"
+    assert check(replace(BAR, split=TOWNS), code).outcome is Outcome.RIGHT
+
+
+def test_an_authors_mistake_asks_for_no_step_that_the_model_has():
+    def unscaled(x_train, x_test, y_train, y_test):
+        return Ridge(alpha=0.001).fit(x_train, y_train)
+
+    ridge = replace(RIDGE, mistakes=[Mistake("unscaled", "Not scaled", "Scale it.", unscaled)])
+    assert (
+        check(ridge, SPLIT_UP + "model = make_pipeline(Ridge(0.001))" + FIT).mistake == "unscaled"
+    )
+    code = SPLIT_UP + "model = make_pipeline(StandardScaler(), LinearRegression())" + FIT
+    assert check(ridge, code).mistake == "any.model-parts"

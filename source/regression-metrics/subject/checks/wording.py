@@ -29,7 +29,8 @@ ERRORS = (
     ("keyword argument 'squared'", _SQUARED_FALSE),
     (rf"^NameError.*name '({_SKLEARN})' is not", common_mistake("any.missing-import")),
     (rf"^NameError.*name '({_COLUMNS})' is not", common_mistake("any.bare-column")),
-    (r"must be an array-like(?!.*bound method)|inconsistent numbers of samples", _NOT_TWO_COLUMNS),
+    (r"must be an array-like(?!.*bound method)", _NOT_TWO_COLUMNS),
+    (r"inconsistent numbers of samples.*\n.*_(error|score)\(", _NOT_TWO_COLUMNS),
 )
 
 _ABOUT_NOTEBOOKS = (

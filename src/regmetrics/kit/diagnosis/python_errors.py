@@ -28,7 +28,7 @@ _UNREADABLE = (
     (r"[−–—×÷·√“”‘’\u00a0]", "any.pasted-symbol"),
     (r"\.\.\.\s*[\w\"']|[\w\"'\])]\s*\.\.\.", "any.dots-left-in"),
     (r"\b\d+\.[a-z]+\(", "any.method-on-number"),
-    (r"\d,0\d", "any.decimal-comma"),
+    (r"\d,0\d|\w=\d+,\d+[,)]", "any.decimal-comma"),
 )
 _KEYWORDS = ("def", "return", "for", "while", "if", "import", "from", "raise")
 # What NumPy, pandas and scikit-learn say of a call that they refuse.
@@ -40,6 +40,16 @@ _REFUSALS = (
         "any.does-not-fit-type",
     ),
     (r"with 0 sample", "any.no-rows"),
+    (r"inconsistent numbers of samples", "any.unequal-lengths"),
+    (r"Expected (a 2-dimensional container|2D array, got 1D)", "any.column-for-table"),
+    (r"could not convert string to float", "any.text-for-numbers"),
+    (r"got estimator class instead", "any.not-a-model/step-is-class"),
+    (r"All intermediate steps should be|Last step of Pipeline should", "any.pipeline-steps"),
+    (r"requires y to be passed|missing 1 required positional argument: 'y'", "any.no-y"),
+    (r"instance is not fitted yet", "any.not-fitted/part"),
+    (r"Found unknown categories", "any.unknown-category"),
+    (r"(^|KeyError: )\('[^']+'(, '[^']+')+\)$", "any.columns-without-list"),
+    (r"not found in axis", "any.drop-without-columns"),
 )
 # A method that an object lacks may be one of these others', with nothing misspelt.
 _CONTAINERS = {
@@ -61,11 +71,16 @@ def cause_of(error: ErrorRecord, failure: FailedExpression | None) -> Cause:
     if error.is_unreadable:
         return Cause(known or _unreadable(error))
     failure = failure if failure and failure.error == error.own_type else None
+    # A replay passes over what it may not run, and then misses the names that this would set.
+    if failure and error.own_type == "NameError" and failure.code != error.name:
+        failure = None
     earlier = {"NoReturn": "any.none/from-helper", "HiddenColumn": "any.hidden-column"}
     mistake = known or (failure and earlier.get(failure.doing)) or _evident(error)
     mistake = mistake or (failure and _in_expression(failure))
     if mistake == "any.dots-left-in" and "..." not in error.line:
         mistake = "any.dots-left-in/variable"
+    if not mistake and "values to unpack" in error.text and "for " not in error.line:
+        mistake = "any.unpacking/count"
     if not mistake and failure and failure.has_column_vector:
         mistake = "any.two-dimensions"
     advice = N_(
@@ -96,6 +111,10 @@ def _has_misspelt_keyword(line: str) -> bool:
     return any(each != word and cell_code.parse(f"{each} {rest}{body}") for each in meant)
 
 
+def refusal(error: ErrorRecord) -> str | None:
+    return next((each for pattern, each in _REFUSALS if re.search(pattern, error.text)), None)
+
+
 def _evident(error: ErrorRecord) -> str | None:
     """The cause when the error itself shows it, as with a missing variable or attribute."""
     name, owner = error.name, error.owner
@@ -104,10 +123,11 @@ def _evident(error: ErrorRecord) -> str | None:
     if error.own_type == "UnboundLocalError":
         return "any.no-value-yet"
     if error.type == "NameError":
-        is_called = f"{name}(" in error.line and (hasattr(math, name) or hasattr(np, name))
+        is_known = hasattr(math, name) or hasattr(np, name) or name[:1].isupper()
+        is_called = is_known and f"{name}(" in error.line
         return "any.missing-import" if name in _LIBRARIES or is_called else "any.unknown-name"
-    if error.type != "AttributeError" or not name:
-        return next((each for pattern, each in _REFUSALS if re.search(pattern, error.text)), None)
+    if (refused := refusal(error)) or error.type != "AttributeError" or not name:
+        return refused
     of_series, of_numpy = hasattr(pd.Series, name), isinstance(getattr(np, name, None), np.ufunc)
     if of_series and owner in _LISTS:
         return "any.list-as-series"
@@ -221,6 +241,8 @@ def _in_call(
         return cause
     if arguments & _COLUMNS and (failure.library == "math" or failure.name in _FOR_ONE_NUMBER):
         return "any.series-as-number"
+    if failure.error == "KeyError" and ObjectKind.TEXT in arguments:
+        return "any.no-such-column"
     if (
         arguments == {ObjectKind.NUMBER}
         and failure.library == "math"

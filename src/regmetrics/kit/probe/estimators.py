@@ -114,6 +114,16 @@ def describe(model: Any, split: list[Any] | None) -> dict[str, Any]:
     return record
 
 
+def narrowed(model: Any, table: Any, features: list[str]) -> Any:
+    """A model fitted on an array of fewer columns took the task's features, or else the numbers."""
+    # A model that is unfitted or badly made may fail on any attribute.
+    with suppress(Exception):
+        if isinstance(table, pd.DataFrame) and not hasattr(model, "feature_names_in_"):
+            choices = (table, table.filter(features), table.select_dtypes("number"))
+            return next(each for each in choices if each.shape[1] == model.n_features_in_)
+    return table
+
+
 def predict(model: Any, training: Any, rows: Any) -> Any:
     return model.predict(_as_fitted(model, training, rows))
 

@@ -60,6 +60,7 @@ def serve_model(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str,
         if "path" in request:
             return _record(partial(estimators.follow, model, request["path"]), [], {}, "")
         split, rows = [namespace.get(name) for name in request["split"]], request["rows"]
+        split[:2] = [estimators.narrowed(model, each, request["use"]) for each in split[:2]]
         reply = estimators.describe(model, None if rows else split)
         if (split or rows) and reply.get("is_fitted"):
             asked = decode(rows) if rows else split[1]

@@ -28,6 +28,9 @@ def only_last_term(evidence: Evidence) -> Cause | None:
 
 
 def no_rows(evidence: Evidence) -> Cause | None:
+    # An empty column gives `nan` or 0. With other values, it was only one round of a loop.
+    if np.any(np.nan_to_num(evidence.wrong.call.value)):
+        return None
     empty = next((code for code, numbers in _columns_used(evidence.trace) if not numbers.size), "")
     return Cause("any.no-rows", _("It uses {code}.").format(code=quoted(empty))) if empty else None
 

@@ -56,6 +56,8 @@ def _other_working(trial: Trial, column: Any) -> Cause | None:
     if given is None or column not in right or not right.index.is_unique:
         return None
     own, due = (pd.to_numeric(t[column], errors="coerce") for t in (given, right))
+    if due.notna().all() and given[column].map(type).eq(str).all():
+        return Cause("any.number-as-text/table") if right[column].map(type).ne(str).all() else None
     if any(_fits(own, due.round(decimals)) for decimals in range(6)):
         return Cause("any.table-rounded")
     keys = list(right.index.names)

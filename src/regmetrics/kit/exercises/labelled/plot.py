@@ -70,7 +70,9 @@ class Plot(Exercise):
         if cause:
             return cause.verdict(self.id, not_right(self.id))
         if cause := self._missing_words(drawing):
-            return cause.verdict(self.id, _("Your plot draws the right data."))
+            # The line that would have added them may be there, and have failed.
+            stopped = missing_answers.stopped_cell(self.id, workspace.read(self.id))
+            return stopped or cause.verdict(self.id, _("Your plot draws the right data."))
         return Verdict(Outcome.RIGHT, _(self.praise))
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from regmetrics.kit import workspace
-from regmetrics.kit.diagnosis import as_text, missing_answers
+from regmetrics.kit.diagnosis import as_text, missing_answers, python_errors
 from regmetrics.kit.diagnosis.mistakes import Mistake
 from regmetrics.kit.diagnosis.trials import agree
 from regmetrics.kit.exercises.base import Answers, Exercise
@@ -28,9 +28,10 @@ _CONTAINERS = {"ColumnTransformer", "FeatureUnion"}
 _NO_PART_OF_THE_MODEL = {"random_state", "n_jobs", "verbose", "copy_X", "warm_start"}
 
 
-def read_model(name: str, split: Sequence[str] = ()) -> ModelRecord:
+def read_model(name: str, split: Sequence[str] = (), features: Sequence[str] = ()) -> ModelRecord:
     """Raises Failed unless the name holds a fitted model."""
-    found, model = missing_answers.read_answer(name), workspace.examine(name, split)
+    found = missing_answers.read_answer(name)
+    model = workspace.examine(name, split, features=features)
     is_unfinished = not model.is_fitted or (model.prediction and model.prediction.error)
     if is_unfinished and (stopped := missing_answers.stopped_cell(name, found)):
         raise Failed(stopped)
@@ -80,7 +81,7 @@ class Model(Exercise):
 
     def against(self, hidden: pd.DataFrame | None, beats: Any = None) -> Verdict:
         """Judge the model on the student's test rows, or on hidden ones, of which nothing shows."""
-        model = read_model(self.id, self.split.names)
+        model = read_model(self.id, self.split.names, self._features)
         made = replace(self, reference=_made(self.reference), beats=_made(self.beats))
         return made._judge(model, hidden, beats)
 
@@ -92,7 +93,7 @@ class Model(Exercise):
             columns = list(rows if set(rows) == set(self.split.columns) else self.split.columns)
             rows, actual = hidden[columns], hidden[self.split.target]
             with workspace.hidden_inputs():
-                tried = workspace.examine(self.id, self.split.names, rows)
+                tried = workspace.examine(self.id, self.split.names, rows, self._features)
         predicted = as_column(tried.prediction and tried.prediction.value, like=actual)
         with serve.silence():
             try:
@@ -104,12 +105,12 @@ class Model(Exercise):
                 if (bar := self.beats if beats is None else beats) is not None:
                     self._require_bar(bar, parts, rows, actual, predicted, hidden is not None)
             except Failed as failure:
-                return self._listed(parts, rows, predicted) or failure.verdict
+                return self._listed(model, parts, rows, predicted) or failure.verdict
         return Verdict(Outcome.RIGHT, _(self.praise).replace("{name}", self.id))
 
     def predictions(self, rows: pd.DataFrame) -> Any:
         """The numbers that the student's model predicts, right or wrong, or else None."""
-        tried = workspace.examine(self.id, self.split.names, rows).prediction
+        tried = workspace.examine(self.id, self.split.names, rows, self._features).prediction
         return as_column(tried and tried.value, like=pd.Series(0.0, rows.index))
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
@@ -122,6 +123,10 @@ class Model(Exercise):
     def _features(self) -> list[str]:
         return list(self.features or self.split.columns)
 
+    @property
+    def _wanted(self) -> list[str]:
+        return list(map(estimators.class_name, self.made_of or estimators.parts_of(self.reference)))
+
     def _require_makeup(self, model: ModelRecord, parts: list[Any]) -> None:
         names = {"name": self.id, "train": self.split.names[0]}
         if self.split.target in (model.columns or parts[0]):
@@ -133,15 +138,18 @@ class Model(Exercise):
         if model.fitted_on in ("all", "test"):
             is_all = model.fitted_on == "all"
             raise slip("any.fitted-on-all" if is_all else "any.fitted-on-test", **names)
-        wanted = map(estimators.class_name, self.made_of or estimators.parts_of(self.reference))
         present = {*model.parts, *(() if self.made_of else _CONTAINERS)}
-        if absent := [each for each in wanted if each not in present]:
+        if absent := [each for each in self._wanted if each not in present]:
             raise slip("any.model-parts", name=self.id, part=absent[0])
 
     def _no_predictions(self, model: ModelRecord, is_hidden: bool) -> Failed:
         rows = _("the rows that it has not seen") if is_hidden else _("the test rows")
-        verdict = slip("any.model-stops", name=self.id, rows=rows).verdict
         error = model.prediction and model.prediction.error
+        cause = python_errors.refusal(error) if error else None
+        is_inside = cause in ("any.not-fitted/part", "any.unknown-category")
+        verdict = slip(
+            str(cause) if is_inside else "any.model-stops", name=self.id, rows=rows
+        ).verdict
         return Failed(replace(verdict, detail=error.quote if error else ()))
 
     def _require_reference(
@@ -198,12 +206,18 @@ class Model(Exercise):
                 raise
             raise Failed(verdict) from None
 
-    def _listed(self, parts: list[Any], rows: pd.DataFrame, predicted: Any) -> Verdict | None:
+    def _listed(
+        self, model: ModelRecord, parts: list[Any], rows: pd.DataFrame, predicted: Any
+    ) -> Verdict | None:
+        # Other models may predict alike, and nobody is to be asked for a step that they have.
+        has = (set(self._wanted) & set(model.parts)) - {"Pipeline", *_CONTAINERS}
         for mistake in self.mistakes if predicted is not None else ():
             for formula in mistake.formulas:
                 with suppress(*DOES_NOT_FIT):
-                    theirs = estimators.predict(formula(*parts), parts[0], rows)
-                    if _gap(predicted, np.ravel(theirs), parts[2]) <= _SAME:
+                    wrong = formula(*parts)
+                    theirs = np.ravel(estimators.predict(wrong, parts[0], rows))
+                    is_alike = has <= set(map(estimators.class_name, estimators.parts_of(wrong)))
+                    if is_alike and _gap(predicted, theirs, parts[2]) <= _SAME:
                         return mistake.verdict()
         return None
 
