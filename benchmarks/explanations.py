@@ -1,8 +1,8 @@
-"""How often a wrong function gets a true explanation, a false one or none.
+"""How often a wrong answer gets a true explanation, a false one or none.
 
 Run with `python benchmarks/explanations.py`; `--show false` prints those messages too.
 
-The cases in written_apart.jsonl are model-written and model-labelled, and are not students' work.
+The cases in the .jsonl files are model-written and model-labelled, and are not students' work.
 The code has been adjusted on them, so they overstate how it does on new code.
 A label holds only for the message that was judged, so one that differs now counts as `changed`.
 """
@@ -10,6 +10,7 @@ A label holds only for the message that was judged, so one that differs now coun
 import argparse
 import io
 import json
+import os
 import statistics
 import sys
 import warnings
@@ -18,7 +19,9 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from importlib import import_module
 from itertools import pairwise
+from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import process_time
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -45,22 +48,41 @@ def written_apart() -> Iterator[Judged]:
         yield case["label"] if message == case["message"] else "changed", case["code"], message
 
 
+def every_kind() -> Iterator[Judged]:
+    """Each answer has a process of its own, as one may overwrite `plt.xlabel`."""
+    os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+    course = import_module("support.any_exercise")
+    lines = Path(__file__).with_name("every_kind.jsonl").read_text("utf-8").splitlines()
+    with TemporaryDirectory() as root, get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+        masters = course.masters_in(Path(root))
+        for case in map(json.loads, lines):
+            answer = masters[case["unit"]], case["exercise"], case["code"]
+            verdict = pool.apply(course.verdict_on, answer)
+            if case["is_right"] != (verdict.outcome == "right"):
+                yield "wrong mark", case["code"], verdict.message
+            elif not case["is_right"]:
+                label = case["label"] if verdict.message == case["message"] else "changed"
+                yield label, case["code"], verdict.message
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    labels = ["true", "false", "neither", "changed"]
+    labels = ["true", "false", "neither", "changed", "wrong mark"]
     parser.add_argument("--show", choices=labels, nargs="*", default=[])
     shown = parser.parse_args().show
     warnings.simplefilter("ignore")
-    for cases in (seeded_faults, written_apart):
+    for cases in (every_kind, seeded_faults, written_apart):
         counts, moments = Counter[str](), []
         for label, code, message in cases():
             counts[label] += 1
             moments.append(1000 * process_time())
             if label in shown:
                 print(f"{code.rstrip()}\n# {label}: {message}\n")
-        print(f"{counts.total()} wrong functions: {cases.__name__.replace('_', ' ')}")
+        print(f"{counts.total()} wrong answers: {cases.__name__.replace('_', ' ')}")
         for label, count in counts.most_common():
-            print(f"  {label:8}{count:6}{count / counts.total():8.1%}")
+            print(f"  {label:10}{count:6}{count / counts.total():8.1%}")
+        if cases is every_kind:  # Its checks ran in other processes.
+            continue
         times = [later - earlier for earlier, later in pairwise(moments)]
         median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]
         print(f"  Processor time of a check: median {median:.0f} ms, 99% {slow:.0f} ms")
