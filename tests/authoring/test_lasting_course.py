@@ -65,6 +65,8 @@ def test_add_takes_the_classs_own_masters_and_says_so(edited):
     assert "lessons/07-mape.ipynb" in files and "mixed/cases.csv" not in files
     assert not dead_links(files)
 
+    assert "lessons/07-mape.ipynb" not in handout(edited, "--assignment", "resit")
+
     replace_in(resit / "subject/checks/meu.py", "meua", "nova")
     assert "meu.py differ" in refusal("add", edited, "x", "--only", "resit/01-mae,02-meu")
     assert not (edited / "source/x").exists()

@@ -1,5 +1,6 @@
 """`regmetrics handout`: all that a student gets, in one zip or on the Hub."""
 
+import re
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from regmetrics.course.handout.jupyter import SETTINGS, student_settings
 from regmetrics.course.handout.practice import practice_files
 from regmetrics.course.handout.start_page import start_files, start_text
 from regmetrics.course.navigation import Chapter, linked_lessons, pages_in
-from regmetrics.course.notebooks import PRACTICE_NOTEBOOK
+from regmetrics.course.notebooks import PRACTICE_NOTEBOOK, notebooks_in
 from regmetrics.course.release.reading import released_exercises
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.course.template import COURSE_ROOT, PACKAGE, START_TEXT, require_language
@@ -42,7 +43,10 @@ def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[st
         raise UserError(f"{own_text} holds {secret}, so students cannot be given it.")
     with speaking(language):
         if lessons := linked_lessons(folder.lessons, _without_exams(folder, pages)):
-            lessons = gate.let_through(read_files(folder.lessons) | lessons, folder.lessons)
+            beside = read_files(folder.lessons)
+            for path in notebooks_in(folder.lessons):
+                del beside[path.name]
+            lessons = gate.let_through(beside | lessons, folder.lessons)
         if any(fnmatch(name, f"*/{subject.FOLDER}/{subject.BANK}/*.py") for name in files):
             taught = [page for page in pages if page.is_lesson] or pages
             lessons = practice_files(page.place.stem for page in taught) | lessons
@@ -75,6 +79,19 @@ def _without_exams(folder: ClassFolder, pages: list[Chapter]) -> list[Chapter]:
 def _pages(folder: ClassFolder, assignments: list[str]) -> list[Chapter]:
     has_lessons = not set(assignments) <= set(folder.exams())
     pages = pages_in(folder.lessons, "lessons", is_lesson=True) if has_lessons else []
+    absent = _packages(folder, folder.assignments()) - _packages(folder, assignments)
+    pages = [page for page in pages if not absent & _taken_from_the_kit(folder.root / page.place)]
     for name in assignments:
         pages += pages_in(folder.source(name), name, is_lesson=False)
     return pages
+
+
+def _packages(folder: ClassFolder, assignments: list[str]) -> set[str]:
+    """What these assignments' subjects offer to a lesson, such as `data`. It needs them to run."""
+    subjects = filter(None, map(folder.subject, assignments))
+    return {path.parent.name for each in subjects for path in each.glob("*/__init__.py")}
+
+
+def _taken_from_the_kit(lesson: Path) -> set[str]:
+    uses = re.findall(r"\bkit(?:\.\w+| import [\w, ]+)", lesson.read_text(encoding="utf-8-sig"))
+    return set(re.findall(r"\w+", " ".join(uses)))
