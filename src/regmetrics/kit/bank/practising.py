@@ -95,7 +95,10 @@ def mark() -> None:
         log.answers.append((log.question, given != _GIVING_UP and verdict.outcome is Outcome.RIGHT))
     log.is_answered, log.last_given = True, given
     _save()
-    if given != _GIVING_UP:
+    if given == _GIVING_UP:
+        # Or it would hide a function that the student goes on to write.
+        vars(sys.modules["__main__"])[ANSWER] = ...
+    else:
         named = verdict.mistake_name and f"{verdict.mistake_name}. "
         display.verdict_view(replace(verdict, message=named + verdict.message)).show()
     title = _("The working of question {number}").format(number=len(log.answers))
