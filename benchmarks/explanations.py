@@ -52,6 +52,8 @@ def every_kind() -> Iterator[Judged]:
     """Each answer has a process of its own, as one may overwrite `plt.xlabel`."""
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
     course = import_module("support.any_exercise")
+    for shared in ("matplotlib.pyplot", "sklearn.ensemble", "regmetrics.kit.api"):
+        import_module(shared)
     lines = Path(__file__).with_name("every_kind.jsonl").read_text("utf-8").splitlines()
     with TemporaryDirectory() as root, get_context("fork").Pool(1, maxtasksperchild=1) as pool:
         masters = course.masters_in(Path(root))
