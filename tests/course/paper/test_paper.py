@@ -12,6 +12,7 @@ from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.paper import QUESTION_LIST
 from regmetrics.course.secrecy.gate import EXAM, Gate
 from regmetrics.files import read_files, write_files
+from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.migration.upgrade import open_class
 
 pytestmark = pytest.mark.usefixtures("forked_kernels")
@@ -83,6 +84,8 @@ def test_the_handout_has_the_questions_and_nothing_that_made_them(root):
     text = b"".join(files[name] for name in own).decode()
     seed = open_class(root).subject_settings("final")["seed"]
     assert not [each for each in (seed, "A slip", "comes to", "roll", ".max()") if each in text]
+    advice = common_mistake("any.caret").advice.encode()
+    assert not [name for name in files if advice in files[name] or "/bank/" in name]
     assert b"This is an exam" in files["START-HERE.html"]
     assert "It comes to" in (root / "keys/final.html").read_text()
 

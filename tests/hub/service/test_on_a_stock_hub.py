@@ -155,7 +155,7 @@ def test_a_hub_that_grants_no_collecting_names_whose_work_is_not_in(hub, classes
     assert otto.is_let_in()
     add_exam(root, ana.log_in())
     assert ana.read(EXAM) is None
-    assert ana.press("fresh-copy", file=f"{EXAM}/01-mae.ipynb").status_code == 404
+    assert ana.press("fresh-copy", file=f"{EXAM}/exam.ipynb").status_code == 404
     sitting = f"teach/students?assignment={EXAM}"
     for minutes in ["0", "-5", "1.5", "soon", "9" * 5000]:
         assert "whole number" in text_of(

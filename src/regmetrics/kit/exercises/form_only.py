@@ -26,7 +26,7 @@ from regmetrics.kit.own_tasks import find_task, typed_name
 from regmetrics.kit.probe.plain import is_number
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
-_SLIPS_OF_TYPING = {
+SLIPS_OF_TYPING = {
     f"any.{slip}"
     for slip in (
         *("no-name", "not-an-option", "decimal-comma", "number-as-text", "list-length"),
@@ -103,7 +103,7 @@ class FormOnly(Exercise):
     def check(self) -> Verdict:
         """It names no mistake, which would be help, but for a slip in typing the answer."""
         verdict = super().check()
-        if verdict.mistake in _SLIPS_OF_TYPING:
+        if verdict.mistake in SLIPS_OF_TYPING:
             return verdict
         if verdict.outcome is not Outcome.RIGHT and (verdict.mistake or verdict.detail):
             message = _("The answer is missing, or does not have the form that is asked for.")
