@@ -7,6 +7,7 @@ import shutil
 import pytest
 from support.commands import ASSIGNMENT, marks, run
 from support.course import editing, handout, refusal, replace_in, run_in_kernel
+from support.handing_in import stored_class
 
 from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.paper import QUESTION_LIST
@@ -163,3 +164,14 @@ def test_the_next_class_has_the_paper_with_other_figures_in_its_language(root, t
     ]
     assert len(figures[1]) == 40 and figures[0] != figures[1]
     assert b"Pregunta 3" in new["exam.ipynb"] and b"Question" not in new["exam.ipynb"]
+
+
+def test_a_class_of_format_2_takes_the_packages_bank_beside_its_own_notebook(tmp_path):
+    root = stored_class(2, tmp_path / "class")
+    said = run("regmetrics", "add", root, "final", "--exam", "--only", "02-mse,06-mape").stdout
+    assert "02-mse: from the course as installed" in said
+    assert "06-mape has no questions in the bank" in said
+    notebooks = {path.name for path in (root / "release/final").glob("*.ipynb")}
+    assert notebooks == {"exam.ipynb", "06-mape.ipynb"}
+    # The exam that it had keeps the tasks that its students have seen.
+    assert (root / "release/resit/subject/tasks").is_dir()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from regmetrics.classroom.seeds import seed_mark
-from regmetrics.course.notebooks import NotebookDict, load, notebooks_in, text_of
+from regmetrics.course.notebooks import NotebookDict, is_graded, load, notebooks_in, text_of
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
 from regmetrics.files import Files
@@ -34,7 +34,12 @@ def remove_help(master: NotebookDict) -> None:
         "**This is an exam.** Run each cell with **Shift+Enter**, from the top. The check after "
         "each answer confirms only its form, and does not say whether it is right."
     )
-    master["cells"][0]["source"] = f"{text_of(master['cells'][0])}\n\n{notice}"
+    first = master["cells"][0]
+    if first["cell_type"] == "markdown" and not is_graded(first):
+        first["source"] = f"{text_of(first)}\n\n{notice}"
+    else:
+        cell = {"cell_type": "markdown", "source": notice, "metadata": {}}
+        master["cells"].insert(0, cell | ({"id": "exam-notice"} if "id" in first else {}))
 
 
 def exam_subject(folder: Path, files: Files, gate: Gate, language: str) -> dict[str, bytes]:
