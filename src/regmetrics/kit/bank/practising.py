@@ -132,7 +132,7 @@ def _given(draw: Draw) -> str:
     """The answer as a text, to compare with another. Empty unless it has the form asked for."""
     typed = workspace.read(ANSWER).value
     exercise = draw.question.exercise(draw, ANSWER)
-    form = FormOnly(id=exercise.id, **form_of(exercise))
+    form = FormOnly(id=exercise.id, **(form_of(exercise) or {}))
     if isinstance(typed, str) and typed.strip() == _GIVING_UP:
         return _GIVING_UP
     if not form.check().provisional:
