@@ -87,8 +87,15 @@ def test_the_whole_loop_in_a_browser(hub, browser, tmp_path):
     assert loop.tab_labels() == ['"Lliçó: "', "none"]
 
     # This Hub's own button saves what is on the screen and hands it in.
+    # Beside the lesson, only the notebook in use has one.
+    loop.lab.locator(".lm-DockPanel .lm-TabBar-tab[title*='lessons/']").hover()
+    loop.lab.mouse.down()
+    loop.lab.mouse.move(1280, 450, steps=5)
+    loop.lab.mouse.up()
+    expect(loop.lab.locator(".jp-Notebook:visible")).to_have_count(2)
     cell = loop.lab.locator(".jp-Notebook:visible .cm-content", has_text="def mae(")
     cell.fill("def mae(y_true, y_pred):\n    return 'typed last'")
+    loop.picture(loop.lab, "8-side-by-side")
     page = follow(loop.lab, loop.lab.locator("[data-jp-item-name=hand-in]:visible"))
     expect(page.get_by_role("status")).to_have_text(_("Your work is handed in and safely stored."))
     page.reload()

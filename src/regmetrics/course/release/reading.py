@@ -40,7 +40,10 @@ def _is_teachers_touch(released: Path, master: Path, fresh: bytes | None) -> boo
     """A teacher may add a file to release/ or touch up its text, but not its answers or tests."""
     if fresh is None:
         return released.suffix != ".ipynb"
-    if not released.is_file() or master.stat().st_mtime > released.stat().st_mtime:
+    # A file that the build makes, such as an exam's forms, has no master.
+    if not (released.is_file() and master.is_file()):
+        return False
+    if master.stat().st_mtime > released.stat().st_mtime:
         return False
     try:
         return released.suffix != ".ipynb" or _graded(released.read_bytes()) == _graded(fresh)

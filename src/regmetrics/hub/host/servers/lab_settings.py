@@ -16,6 +16,11 @@ OVERRIDES = "labconfig/default_setting_overrides.json"
 KERNELS = f"{__package__}.forked_kernels"
 AUTOSAVE_SECONDS = 30
 IDLE_KERNEL_SECONDS = 1800
+# Hand in takes the notebook in use. Side by side, pressing another's button does not change that.
+BUTTON_ONLY_WHERE_IN_USE = b"""
+.lm-DockPanel:has(> .lm-TabBar ~ .lm-TabBar) .jp-NotebookPanel:not(:focus-within)
+[data-jp-item-name="hand-in"] { visibility: hidden }
+"""
 # The libraries read these as they are imported, so the launcher has them too.
 LIBRARY_ENVIRONMENT = {
     "PATH": f"{PYTHON_BIN}:{SYSTEM_PATH}",
@@ -61,7 +66,9 @@ def write_settings(hub: HubFolder, class_page: str) -> None:
             "FileContentsManager": {"delete_to_trash": False, "always_delete_dir": True},
         }
         contents = {name: json.dumps(content, indent=1).encode() for name, content in files.items()}
-        replace_files(hub.settings / role, contents | lesson_tabs(str(hub.settings / role)))
+        contents |= lesson_tabs(str(hub.settings / role))
+        contents["custom.css"] += BUTTON_ONLY_WHERE_IN_USE
+        replace_files(hub.settings / role, contents)
 
 
 def _interface(class_page: str, role: MemberRole) -> Settings:
