@@ -87,6 +87,7 @@ class Sitting:
 
         page = self.slow.log_in_with(self.browser)
         expect(page.get_by_role("timer")).to_have_text(re.compile(r"^1\d:\d\d"))
+        write_in_exam(self.slow, "a start")
         lab = self.write(page, self.slow)
         if has_button:
             receipt = follow(lab, lab.locator("[data-jp-item-name=hand-in]:visible"))

@@ -24,7 +24,7 @@ from support.hub_member import RIGHT_MAE, cell_called, text_of, wait_for
 from support.hub_stock import stock_hub
 
 from regmetrics.hub.service.exchange.boxes import COPY, Exchange
-from regmetrics.hub.service.exchange.openings import utc_now
+from regmetrics.hub.service.exchange.openings import Opening, utc_now
 
 ANA, BOB = "ana@school.example", "bob"
 SITTERS = ["fay", "sol@school.example", "uma"]
@@ -375,9 +375,14 @@ def test_too_many_tries_are_refused(bob):
     assert "too many tries" in answers[-1]
 
 
-def test_an_exam_in_a_browser(hub, root, tmp_path):
+@pytest.fixture(scope="module")
+def students(hub, root):
     students = [hub.member(name, "metrics").log_in() for name in SITTERS]
     add_exam(root, students[0])
+    return students
+
+
+def test_an_exam_in_a_browser(hub, root, students, tmp_path):
     with chromium() as browser:
         sitting = Sitting(browser, hub.member("tess", "metrics"), *students, "en", tmp_path)
         sitting.run(kill_server=lambda student: kill_server(hub, student))
@@ -385,16 +390,19 @@ def test_an_exam_in_a_browser(hub, root, tmp_path):
         assert f"by {student.username}" in counted_work(root, student)
 
 
-def test_a_timed_close_outlasts_the_service_and_a_server_that_will_not_start(hub, root, tess):
-    fay, _sol, uma = (hub.member(name, "metrics").log_in() for name in SITTERS)
+def test_a_timed_close_outlasts_the_service_and_a_server_that_will_not_start(
+    hub, root, tess, students
+):
+    fay, _sol, uma = students
     exchange, sitting = Exchange(root), f"teach/students?assignment={EXAM}"
+    exchange.note_opening(EXAM, Opening(utc_now()))
     page = tess.visit(sitting)
     for student in (fay, uma):
         give = {"state": "longer", "student": student.username, "minutes": "5"}
         tess.press("hand-ins-are", page, **give)
         page = tess.press("hand-ins-are", page, **give)
         assert "out of date" in text_of(page)
-        write_in_exam(student, "copied")
+        write_in_exam(student.log_in(), "copied")
     wait_for(lambda: "copied" in text_in(exchange.box("uma").only(COPY, EXAM)), "a copy")
 
     service = hub.service_process(root)

@@ -11,6 +11,7 @@ from regmetrics.hub.service.homes.student_server import ServerTrouble, StudentSe
 
 OLD_COPIES = "old-copies"
 ARRIVING = ".arriving"
+ROOM_BYTES = 2**19
 
 
 class CourseDelivery:
@@ -48,6 +49,11 @@ class CourseDelivery:
             await self._server.rename(path, kept)
         await self._server.rename(path + ARRIVING, path)
         return kept
+
+    async def require_room(self) -> None:
+        """With none, JupyterLab opens no notebook, and does not say why."""
+        await self._write_draft("room", bytes(ROOM_BYTES))
+        await self._server.delete("room" + ARRIVING)
 
     async def _write_draft(self, path: str, content: bytes) -> None:
         try:

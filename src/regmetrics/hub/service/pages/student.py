@@ -128,7 +128,7 @@ class OpenCourse(StudentPage):
         wanted = self.get_argument("part", "", strip=False)
         await self.deliver(then=url_concat("open", {"part": wanted}))
         if self.state.has_no_room(self.box.student):
-            raise no_room()
+            await CourseDelivery(await self.running_server()).require_room()
         if self.open_exams and not wanted:
             self.redirect(self.site.prefix)
             return
