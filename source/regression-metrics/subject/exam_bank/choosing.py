@@ -7,7 +7,7 @@ from ..objectives.first_part import CHOOSE_METRIC, DOUBT_A_SCORE
 
 _COSTS = {
     "MAE": N_("Each loaf too many or too few costs it the same, however large the day's error."),
-    "RMSE": N_("It can live with small errors, but one very large error loses it a customer."),
+    "RMSE": N_("Small errors hardly matter to it, but a very large one is a disaster."),
 }
 _DOUBTS = {
     "memorised": N_("Which model shows the clearest **overfitting**?"),

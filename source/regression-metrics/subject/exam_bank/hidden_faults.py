@@ -13,6 +13,7 @@ from regmetrics.kit.author import (
     NumberQuestion,
     Option,
     _,
+    listed,
     panels,
     picture,
 )
@@ -30,8 +31,12 @@ _STORIES = {
 }
 
 
+def _span(residuals: list[float]) -> str:
+    return " … ".join(listed([round(end(residuals))]) for end in (min, max))
+
+
 def _four_patterns(dice: Dice) -> Figures:
-    scatter, bend = np.array(noise(dice, _DOTS)), 14 * _ACROSS**2 - 6
+    scatter, bend = np.ravel([noise(dice, 8) for _band in range(_DOTS // 8)]), 14 * _ACROSS**2 - 6
     shapes = {
         "funnel": scatter * (5.5 + 5 * _ACROSS),
         "cup": bend + 2 * scatter,
@@ -53,7 +58,7 @@ def _patterns_plot(clouds: list[list[float]]):
         axes.set(title=_("Model {number}").format(number=number), xlabel=_("Prediction"))
         axes.set_ylim(-12, 12)
         parts = cloud[:5], cloud[15:25], cloud[-8:]
-        thirds.append(", ".join(f"{round(min(each))} … {round(max(each))}" for each in parts))
+        thirds.append(", ".join(map(_span, parts)))
     all_axes[0].set_ylabel(_("Residual"))
     alt = _("The residuals of models 1 to 4, on the left, in the middle and on the right: {spans}.")
     return figure, alt.format(spans="; ".join(thirds))
@@ -78,7 +83,7 @@ def _districts_plot(clouds: list[list[float]]):
         axes.set(title=_("District {number}").format(number=number), ylim=(-17, 17))
         axes.set_xlabel(_("Prediction (min)"))
     all_axes[0].set_ylabel(_("Residual (min)"))
-    spans = "; ".join(f"{round(min(cloud))} … {round(max(cloud))}" for cloud in clouds)
+    spans = "; ".join(map(_span, clouds))
     return figure, _("The residuals of districts 1 to 3, in turn: {spans}.").format(spans=spans)
 
 
@@ -115,7 +120,7 @@ _WRONG_WAY = Mistake(
 _SPREAD = Mistake(
     "residuals.spread-for-bias",
     N_("Large errors taken for a bias"),
-    N_("Those errors are large, but they fall on both sides of 0. A shift does not reduce them."),
+    N_("Those errors are large, but they balance around 0. A shift does not lower the MAE."),
 )
 
 EXAM_QUESTIONS = (

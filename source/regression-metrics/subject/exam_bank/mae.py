@@ -5,13 +5,8 @@ import numpy as np
 from regmetrics.kit.author import N_, ChoiceQuestion, Dice, Figures, Mistake, NumberQuestion, Option
 
 from ..bank.drawing_tables import shuffled_rows, signed
+from ..bank.residuals import BACKWARDS
 from ..objectives.first_part import MAE_COMPUTE, MAE_MEANING, RESIDUALS
-
-_BACKWARDS = Mistake(
-    "residuals.backwards",
-    N_("The residual is taken backwards"),
-    N_("A residual is the actual value minus the prediction, in that order."),
-)
 
 
 def _totals(dice: Dice) -> Figures:
@@ -66,7 +61,7 @@ EXAM_QUESTIONS = (
         right=lambda errors, p: p - errors.sum(),
         decimals=0,
         mistakes=(
-            _BACKWARDS.giving(lambda errors, p: p + errors.sum()),
+            BACKWARDS.giving(lambda errors, p: p + errors.sum()),
             Mistake(
                 "residuals.zero-is-exact",
                 N_("A mean residual of 0 taken for no error"),
@@ -94,7 +89,7 @@ EXAM_QUESTIONS = (
         right=lambda days, sold, forecast: (sold - forecast) / days,
         decimals=1,
         mistakes=(
-            _BACKWARDS.giving(lambda days, sold, forecast: (forecast - sold) / days),
+            BACKWARDS.giving(lambda days, sold, forecast: (forecast - sold) / days),
             Mistake(
                 "residuals.sum",
                 N_("The sum of the residuals in place of their mean"),

@@ -156,36 +156,42 @@ EXAM_QUESTIONS = (
         ),
     ),
     NumberQuestion(
-        id="mse-in-boxes",
+        id="mse-of-a-river",
         objective=MSE_MEANING,
         points=1,
         minutes=2,
         text=N_(
-            "A model predicts how many **boxes** of eggs a shop sells, with an MSE of **{mse}**. "
-            "A box holds **{eggs}** eggs. You convert the actual values and the predictions "
-            "from boxes to **eggs**.\n\nWhat is the MSE now?"
+            "A model predicts the level of a river, with an MSE of **{mse} cm²**. All its errors "
+            "have the same size.\n\nHow many **metres** off is each prediction?"
         ),
-        draw=lambda dice: {"mse": dice.pick(range(3, 30)), "eggs": dice.pick([4, 6, 10, 12])},
-        right=lambda mse, eggs: mse * eggs**2,
-        decimals=0,
+        draw=lambda dice: {"mse": dice.pick(range(11, 60)) ** 2},
+        right=lambda mse: mse**0.5 / 100,
+        decimals=2,
         mistakes=(
+            Mistake(
+                "mse.square-for-an-error",
+                N_("A square taken for an error"),
+                N_("The MSE is in square centimetres. Which error has the square {mse}?"),
+                lambda mse: mse / 100,
+                variants=(lambda mse: mse,),
+            ),
             Mistake(
                 "mse.unit-not-squared",
                 N_("The MSE converted as if its unit were the target's"),
-                N_("Each error is multiplied by {eggs}, and then it is squared."),
-                lambda mse, eggs: mse * eggs,
+                N_("A square metre is not 100 cm². Take the root first, and convert after that."),
+                lambda mse: (mse / 100) ** 0.5,
             ),
             Mistake(
-                "mse.no-unit",
-                N_("The MSE taken to have no unit"),
-                N_("The model is as good as before, but the MSE has a unit, and that has changed."),
-                lambda mse, eggs: mse,
+                "mse.unit-not-converted",
+                N_("The error is left in another unit"),
+                N_("That is the error in centimetres. The question asks for metres."),
+                lambda mse: mse**0.5,
             ),
         ),
-        worked=lambda eggs: {"times": eggs**2},
+        worked=lambda mse: {"size": mse**0.5},
         working=N_(
-            "Each error is multiplied by {eggs}, so each square is multiplied by {times}. The "
-            "MSE is {mse} × {times} = **{answer}**."
+            "Every squared error is {mse} cm², so every error is {size} cm. That is "
+            "**{answer}** metres."
         ),
     ),
 )

@@ -176,13 +176,13 @@ EXAM_QUESTIONS = (
             ),
             Option(
                 N_("Model {shifted}"),
-                _misjudged(N_("That model has the right shape, but misses by more than the mean.")),
+                _misjudged(N_("That model has the right shape, but it loses to the mean.")),
                 lambda asked: asked == "shifted",
             ),
         ),
         working=N_(
-            "Model {exact} is exact: 1. Model {flat} is the mean: 0. Model {close} is nearer than "
-            "the mean: between 0 and 1. Model {shifted} is further off: below 0.\n\n**{answer}**"
+            "Model {exact} is exact: 1. Model {flat} predicts the mean: 0. Model {close} beats the "
+            "mean: between 0 and 1. Model {shifted} loses to the mean: below 0.\n\n**{answer}**"
         ),
     ),
     NumberQuestion(

@@ -16,7 +16,7 @@ from regmetrics.kit.author import (
 from ..bank.drawing_tables import shuffled_rows
 from ..objectives.first_part import RMSE_COMPUTE, RMSE_GAP
 
-# Each differs in its formula, so that a neighbour's function seldom fits.
+# The scale is drawn, so that a neighbour's function seldom fits.
 _SCALES = {
     "y_true.mean()": (N_("the mean of the actual values"), np.mean),
     "y_true.median()": (N_("the median of the actual values"), np.median),
@@ -40,7 +40,7 @@ def _root_mean_square(errors: np.ndarray) -> float:
     return np.sqrt(np.mean(errors**2))
 
 
-def _four_lines(dice: Dice) -> Figures:
+def _four_factories(dice: Dice) -> Figures:
     spiky, wide, even, tiny = (dice.pick(range(low, low + 4)) for low in (8, 110, 30, 4))
     return shuffled_rows(
         dice,
@@ -104,6 +104,7 @@ EXAM_QUESTIONS = (
             "A sensor sometimes gives absurd values. So a team uses a **capped RMSE**, in which "
             "an error larger than **{cap}**, in either direction, counts as {cap}:\n\n"
             r"$$\sqrt{\frac{1}{n} \sum \min(|y - \hat{y}|,\ {cap})^2}$$"
+            "\n\nIn pandas, `.clip(upper=5)` turns each value above 5 into 5."
         ),
         draw=lambda dice: {"cap": dice.pick(range(7, 19))},
         function="capped_rmse",
@@ -154,7 +155,7 @@ EXAM_QUESTIONS = (
             "A model predicts the daily energy use of four factories, in kWh.\n\n{table}\n\n"
             "In which factory do the scores suggest a few errors **far larger than its others**?"
         ),
-        draw=_four_lines,
+        draw=_four_factories,
         options=(
             Option(N_("Factory {spiky}")),
             Option(
@@ -203,7 +204,7 @@ EXAM_QUESTIONS = (
             Mistake(
                 "gap.none-expected",
                 N_("The RMSE taken to equal the MAE"),
-                N_("They are equal only when all the errors have the same size."),
+                N_("The RMSE equals the MAE only if all the errors have the same size."),
                 lambda mae, rows: mae,
             ),
             Mistake(
