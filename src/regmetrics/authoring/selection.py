@@ -18,12 +18,14 @@ from regmetrics.course.release.exam import remove_help
 from regmetrics.course.template import LESSONS, PARTS, SOURCE, lessons_of
 from regmetrics.course.translation.in_language import translated, translator
 from regmetrics.errors import UserError
-from regmetrics.files import write_files
+from regmetrics.files import Files, write_files
 from regmetrics.kit import cell_code, subject
 from regmetrics.kit.language import speaking
 
 _SECTION = re.compile(r'Section\(\s*"([^"]+)",\s*(?:N_\()?"([^"]+)"')
 _SETTINGS = f"{subject.FOLDER}/{subject.SETTINGS}"
+# The one cell of the challenge that is about its table.
+_TABLE_STORY = "challenge-ex-story"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Selection:
     only: str | None = None
     is_exam: bool = False
     minutes: int | None = None
+    # The files that put a teacher's table in place of the challenge's.
+    own_table: Files | None = None
 
     def __post_init__(self) -> None:
         if self.minutes is not None and not self.is_exam:
@@ -63,6 +67,10 @@ def write_selection(
             raise UserError(f"The paper will be called {NOTEBOOK}; rename your notebook.")
         needed = files_for(taken)
         files = {n: files[n] for n in files if n in needed or n.startswith(f"{subject.FOLDER}/")}
+    if selection.own_table:
+        files |= selection.own_table
+        for master in masters.values():
+            master["cells"] = [cell for cell in master["cells"] if cell.get("id") != _TABLE_STORY]
     before = files.get(_SETTINGS, b"").decode("utf-8-sig")
     lacks_seed = in_bank and not re.search(r"(?m)^seed *=", before)
     settings = f"seed =\n{before}" if lacks_seed else before

@@ -102,17 +102,33 @@ def add(
     due: Due = None,
     exam: Exam = False,
     minutes: Minutes = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Set the challenge on your own table.")
+    ] = None,
+    target: Annotated[str, typer.Option(metavar="COLUMN", help="Its column to predict.")] = "",
+    unit: Annotated[str, typer.Option(metavar="TEXT", help="The target's unit, such as kWh.")] = "",
 ) -> None:
     """Add another assignment to a class, with the lessons that it needs."""
     from regmetrics.authoring.add import add_assignment
     from regmetrics.authoring.selection import Selection
+    from regmetrics.errors import UserError
     from regmetrics.migration.upgrade import open_class
 
+    selection, said = Selection(only, exam, minutes), list[str]()
+    if data or target or unit:
+        from regmetrics.authoring.own_data.challenge import challenge_files
+
+        if not (data and target) or only or exam:
+            raise UserError("Give --data and --target together, and without --only or --exam.")
+        files, said = challenge_files(data, target, unit)
+        selection = Selection("10-challenge", own_table=files)
     folder = open_class(directory)
-    for original in add_assignment(folder, name, Selection(only, exam, minutes), due):
+    for original in add_assignment(folder, name, selection, due):
         is_own = original.is_relative_to(folder.root)
         origin = f"your {original.parent.name}" if is_own else "the course as installed"
         typer.echo(f"{original.stem}: from {origin}")
+    for sentence in said:
+        typer.echo(sentence)
     if exam:
         _describe_exam(folder, name, minutes)
     typer.echo(f'{name} is ready. Next: regmetrics handout "{directory}" --assignment "{name}"')

@@ -31,7 +31,7 @@ from regmetrics.submissions.masters import Master, describe
 from regmetrics.submissions.notebook_reader import Unreadable, read_cells
 
 # Reading large data files at every grading would slow it.
-_LARGEST_BACKUP = 4 * 2**20
+LARGEST_GUARDED = 4 * 2**20
 _NEVER_READ = tuple(f"{FOLDER}/{part}/" for part in WITHHELD)
 
 
@@ -118,7 +118,7 @@ def _secrets_in(folder: ClassFolder, name: str, files: dict[str, Path]) -> dict[
     small = {
         key: path.read_bytes()
         for key, path in files.items()
-        if path.stat().st_size < _LARGEST_BACKUP and not key.startswith(_NEVER_READ)
+        if path.stat().st_size < LARGEST_GUARDED and not key.startswith(_NEVER_READ)
     }
     return Gate(folder, name).refused(small) if small else {}
 

@@ -253,7 +253,7 @@ def test_the_same_master_works_on_another_table(tmp_path, capsys):
             assert student.points() == 17
             assert student.fault("estimate", "estimate /= 20")
             kit.challenge.describe()
-    assert re.search(r"(?s)`shift`.*mm.*size <b>.*kind +text", capsys.readouterr().out)
+    assert re.search(r"(?s)shift +mm.*size <b>.*kind +text", capsys.readouterr().out)
 
 
 def test_a_class_gets_its_true_scores_and_the_teacher_a_plot(tmp_path):

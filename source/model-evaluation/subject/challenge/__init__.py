@@ -12,7 +12,6 @@ import pandas as pd
 from regmetrics.kit.author import (
     _,
     is_number,
-    message_view,
     read_table,
     read_variable,
     table_view,
@@ -43,8 +42,8 @@ def describe() -> None:
     """Say what to predict, and what each feature holds."""
     features = rows().drop(columns=TARGET)
     numbers = features.select_dtypes("number")
-    task = _("You have {count} rows. The target is `{target}`, and its unit is: {unit}.")
-    message_view(task.format(count=len(features), target=TARGET, unit=UNIT)).show()
+    task = {_("Target"): [TARGET], _("Unit"): [UNIT or "–"], _("Rows"): [str(len(features))]}
+    table_view(_("What to predict"), task).show()
     columns = {
         _("Feature"): list(features),
         _("Holds"): [_("numbers") if name in numbers else _("text") for name in features],

@@ -1,0 +1,1 @@
+"""`regmetrics add --data`: the challenge on a teacher's own table."""
