@@ -75,7 +75,7 @@ def _why_useless(name: str, column: pd.Series) -> str:
     if len(values) < 20 or column.nunique(dropna=False) < 2:
         return "it is nearly empty, or always the same"
     if values.dtype == float:
-        is_id = _ID.fullmatch(name) or values.max() - values.min() < 2 * len(values)
+        is_id = _ID.fullmatch(name) or values.sort_values().diff().median() <= 2
         is_unique = values.nunique() > max(0.95 * len(column), 100) and (values % 1 == 0).all()
         return "it is an id" if is_id and is_unique else ""
     is_free = values.nunique() > len(values) / 2 or values.str.len().mean() > 50
