@@ -100,7 +100,7 @@ def _next(place: PurePosixPath, pages: list[Chapter]) -> str:
         text = _("This is the last notebook. Remember to hand in your exercises.")
     is_last = here == [page for page in ordered if page.place.parent == place.parent][-1]
     if is_last and lesson and not here.is_lesson:
-        text = f"{_('Remember to hand in your exercises.')} {text}"
+        text = _("Remember to hand in your exercises.") + f" {text}"
     return text.format(exercises=", ".join(exercises), lesson=lesson)
 
 

@@ -92,7 +92,7 @@ class OwnTask:
         return f"{self.question}\n\n{options}".strip()
 
     def _repr_markdown_(self) -> str:
-        lines = [f"**{_('Your own task')}**", "", *repr(self).split("\n")]
+        lines = ["**" + _("Your own task") + "**", "", *repr(self).split("\n")]
         return "\n".join(f"> {line}" for line in lines)
 
     def _filled(self, text: str) -> str:

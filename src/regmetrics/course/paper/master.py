@@ -40,7 +40,7 @@ def paper_master(
 
 def _frame(mark: str, minutes: int) -> Iterator[NotebookDict]:
     length = _("**About {minutes} minutes, {total}.**").format(minutes=minutes, total="{{ total }}")
-    yield _cell(_LENGTH, f"# {_('Exam')}\n\n{length}", "markdown")
+    yield _cell(_LENGTH, "# " + _("Exam") + f"\n\n{length}", "markdown")
     rules = [
         _("Type your name. Then run all the cells, with the ▶▶ button, to see your questions."),
         _(
@@ -60,13 +60,13 @@ def _frame(mark: str, minutes: int) -> Iterator[NotebookDict]:
         "Type your full name between the quotes. Your figures come from it, so **do not change "
         "it** once you have begun."
     )
-    yield _cell("exam-name-task", f"## {_('Your name')}\n\n{asks_name}", "markdown")
+    yield _cell("exam-name-task", "## " + _("Your name") + f"\n\n{asks_name}", "markdown")
     yield _cell("exam-name", as_solution(f'student_name = "{SAMPLE_NAME}"'), solution=True)
     end = _(
         "Running all the cells stops at the first error, before it reaches this summary. Fix that "
         "cell, or carry on from the next one with Shift+Enter. Your other answers still count."
     )
-    yield _cell(_END, f"## {_('Before you hand in')}\n\n{end}", "markdown")
+    yield _cell(_END, "## " + _("Before you hand in") + f"\n\n{end}", "markdown")
     yield _cell("exam-summary", "kit.progress()", tags=("display-only",))
 
 
