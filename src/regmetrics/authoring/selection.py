@@ -93,7 +93,7 @@ def write_selection(
         minutes = EXAM_MINUTES if selection.minutes is None else selection.minutes
         write_files(source, question_list(folder, assignment, notebooks, minutes))
         write_files(source, paper_to_renew(source, language))
-    if settings != before or in_bank:
+    if settings != before or selection.is_exam:
         write_files(source, masters_to_renew(source))
     return originals
 
