@@ -14,6 +14,7 @@ from measuring import Cost, measure, median_cost, show
 from sample_class import hand_in
 
 from regmetrics.authoring.new_class import create_class
+from regmetrics.authoring.selection import Selection
 from regmetrics.course.template import ASSIGNMENT
 from regmetrics.migration.upgrade import open_class
 
@@ -22,8 +23,8 @@ from regmetrics.migration.upgrade import open_class
 RUNS_ON_EACH_SIDE = 4
 
 
-def sample(root: Path, students: int, seed: int) -> Path:
-    create_class(root)
+def sample(root: Path, students: int, seed: int, part: str = ASSIGNMENT) -> Path:
+    create_class(root, selection=Selection(part))
     hand_in(root, range(students), seed)
     return root
 

@@ -13,7 +13,7 @@ def main() -> None:
     for folder in ("src", "source"):
         compileall.compile_dir(HERE.parent / folder, quiet=1)
     failed = []
-    for name in ("kit", "explorers", "commands", "downloads", "marking", "grading"):
+    for name in ("kit", "explorers", "commands", "downloads", "marking", "grading", "second_part"):
         print(f"\n{name}", flush=True)
         if subprocess.run([sys.executable, HERE / f"{name}.py"]).returncode:
             failed.append(name)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from regmetrics import demo
 from regmetrics.course.notebooks import to_bytes
-from regmetrics.course.template import ASSIGNMENT
+from regmetrics.course.template import ASSIGNMENT, PARTS
 from regmetrics.demo.sample_students import WRITTEN
 from regmetrics.demo.sample_work import MISTAKES, sample_notebooks
 from regmetrics.files import write_files
@@ -28,6 +28,21 @@ SLIPS = [
 WORDS = Path(demo.__file__).with_name("written_answers.md").read_text(encoding="utf-8").split()
 
 
+SECOND_PART_SLIPS = [
+    ("mape", "def mape(y_true, y_pred):\n    return ((y_true - y_pred) / y_pred).abs().mean()"),
+    ("pinball", "def pinball(y_true, y_pred, alpha):\n    return alpha * (y_true - y_pred).mean()"),
+    ("own-fit", "model = LinearRegression().fit(X_test, y_test)"),
+    ("mape-log", None),
+]
+
+
+def second_part(number: int, seed: int) -> dict[str, bytes]:
+    chance = random.Random(f"{seed} {number}")
+    answers = dict(chance.sample(SECOND_PART_SLIPS, chance.choice([0, 0, 1, 2])))
+    notebooks = sample_notebooks(f"Sample {seed} {number}", answers=answers, part=PARTS[1])
+    return {f"{name}.ipynb": to_bytes(notebook) for name, notebook in notebooks.items()}
+
+
 def submission(number: int, seed: int) -> dict[str, bytes]:
     chance = random.Random(f"{seed} {number}")
     mistakes = chance.sample(sorted(MISTAKES), chance.choice([0, 0, 1, 2]))
@@ -44,7 +59,7 @@ def submission(number: int, seed: int) -> dict[str, bytes]:
 
 
 def hand_in(root: Path, numbers: range, seed: int) -> None:
+    """The class's one assignment may hold either part."""
+    work = submission if (root / "source" / ASSIGNMENT / "01-mae.ipynb").exists() else second_part
     for number in numbers:
-        write_files(
-            root / "submitted" / f"sample-{number:03}" / ASSIGNMENT, submission(number, seed)
-        )
+        write_files(root / "submitted" / f"sample-{number:03}" / ASSIGNMENT, work(number, seed))

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Run the demo on the oldest and the newest Python, and fail unless the marks are the same.
+# Grade the demo, and the second part's model answers, on the oldest and the newest Python. Fail
+# unless the marks are the same.
 # Needs micromamba and uv. Usage: scripts/python_versions.sh [VERSION...]
 set -eu
 cd "$(dirname "$0")/.."
@@ -13,9 +14,14 @@ for version in "$@"; do
     # No pins: each Python gets the newest libraries that have wheels for it, as a user's would.
     "$UV" pip install --quiet --python "$work/$version/bin/python" \
         --only-binary :all: --no-binary regmetrics .
-    env -u DISPLAY -u WAYLAND_DISPLAY "$work/$version/bin/regmetrics" demo "$work/class-$version" \
-        >/dev/null
-    "$work/$version/bin/python" - "$work/class-$version/gradebook.db" >"$work/$version.txt" <<'PYTHON'
+    regmetrics="$work/$version/bin/regmetrics" class="$work/class-$version"
+    {
+        env -u DISPLAY -u WAYLAND_DISPLAY "$regmetrics" demo "$class"
+        "$regmetrics" add "$class" model-evaluation
+        "$regmetrics" solutions "$class" "$class/submitted/sample" --assignment model-evaluation
+        "$regmetrics" grade "$class"
+    } >/dev/null
+    "$work/$version/bin/python" - "$class/gradebook.db" >"$work/$version.txt" <<'PYTHON'
 import sqlite3
 import sys
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from support.commands import run
 
-from regmetrics.authoring.new_class import drafted_class
+from regmetrics.authoring.new_class import draft_assignment, drafted_class
 from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.release.solutions import solution_files
-from regmetrics.course.template import COURSE_ROOT, LANGUAGES
+from regmetrics.course.template import COURSE_ROOT, LANGUAGES, PARTS
 from regmetrics.files import write_files
 
 pytestmark = pytest.mark.usefixtures("forked_kernels")
@@ -33,7 +33,7 @@ def test_outputs_are_those_committed(folder):
 
 
 def test_masters_pass_their_own_tests():
-    nbval(COURSE_ROOT / "source" / "regression-metrics", "--nbval-lax", is_graded=True)
+    nbval(COURSE_ROOT / "source", "--nbval-lax", is_graded=True)
 
 
 def test_an_untouched_release_runs():
@@ -42,8 +42,10 @@ def test_an_untouched_release_runs():
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_translated_lessons_and_solutions_run_in_a_students_folder(language, tmp_path):
-    with drafted_class(language, seed=language) as (folder, masters):
-        write_files(tmp_path / "student", handout_files(folder))
-    write_files(tmp_path / "student" / "regression-metrics", solution_files(masters))
-    nbval(tmp_path / "student" / "lessons", "--nbval-lax")
-    nbval(tmp_path / "student" / "regression-metrics", "--nbval-lax", is_graded=True)
+    with drafted_class(language, seed=language) as (folder, first):
+        parts = [first, draft_assignment(folder, PARTS[1])]
+        write_files(tmp_path, handout_files(folder))
+    nbval(tmp_path / "lessons", "--nbval-lax")
+    for part, masters in zip(PARTS, parts, strict=True):
+        write_files(tmp_path / part, solution_files(masters))
+        nbval(tmp_path / part, "--nbval-lax", is_graded=True)

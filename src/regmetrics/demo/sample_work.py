@@ -9,6 +9,7 @@ import numpy as np
 from nbformat import from_dict
 
 from regmetrics.authoring.new_class import drafted_class
+from regmetrics.authoring.selection import Selection
 from regmetrics.course.notebooks import NotebookDict, text_of
 from regmetrics.course.own_answers import answer_for, as_typed, sitting_as
 from regmetrics.course.release.generation import MasterStates
@@ -37,6 +38,7 @@ def sample_notebooks(
     mistakes: Collection[str] = (),
     answers: Mapping[str, str | None] | None = None,
     language: str = "en",
+    part: str | None = None,
 ) -> dict[str, NotebookDict]:
     """Each notebook by its name, such as "01-mae", answered for the own tasks of `name`.
 
@@ -47,7 +49,7 @@ def sample_notebooks(
     notebooks, unused = {}, set(answers or {})
     with sitting_as(name, None):
         chosen = {**dict(_mistaken(mistakes)), **(answers or {})}
-        for master in template_masters(language):
+        for master in template_masters(language, part):
             solved = {"cells": [dict(cell) for cell in master.solved.cells]}
             answer_for(name, solved)
             own = replace(master, solved=from_dict(solved))
@@ -63,8 +65,8 @@ def sample_notebooks(
 
 
 @cache
-def template_masters(language: str) -> list[MasterStates]:
-    with drafted_class(language) as (_folder, masters):
+def template_masters(language: str, part: str | None = None) -> list[MasterStates]:
+    with drafted_class(language, Selection(part)) as (_folder, masters):
         return masters
 
 

@@ -10,7 +10,7 @@ import signal
 import socket
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from multiprocessing.reduction import recv_handle, send_handle
@@ -20,7 +20,7 @@ from typing import NoReturn
 import psutil
 
 from regmetrics.execution.confinement.windows_job import take_children_along
-from regmetrics.execution.jobs import Job, JobLimits
+from regmetrics.execution.jobs import Job, JobLimits, Role
 from regmetrics.execution.student.notebook_process import NotebookProcess
 from regmetrics.files import remove_folder
 from regmetrics.kit import cell_code
@@ -39,7 +39,10 @@ class ForkServer:
 
     def start(self, channel: socket.socket, scratch: Path, job: Job) -> int:
         """Start a process that serves `channel`, and return its id."""
-        self._connection.send((scratch, job.limits, job.subject))
+        # Only the teacher's cells count, so that no student's work changes another's process.
+        given = _modules(step.source for step in job.steps if step.role is Role.GIVEN)
+        shared = [name for name in given if name.startswith("sklearn.")]
+        self._connection.send((scratch, job.limits, job.subject, shared))
         send_handle(self._connection, channel.fileno(), self._pid)
         return int(self._connection.recv())
 
@@ -56,9 +59,7 @@ class Spawner:
     """The same, where there is no safe fork: slower, and never confined."""
 
     def start(self, channel: socket.socket, scratch: Path, job: Job) -> int:
-        modules = [
-            name for cell in job.code_in_process for name in cell_code.imported_modules(cell)
-        ]
+        modules = _modules(job.code_in_process)
         self._process = multiprocessing.get_context("spawn").Process(
             target=_serve_afresh, args=(channel, scratch, job.limits, job.subject, modules)
         )
@@ -80,6 +81,18 @@ class Spawner:
 Launcher = ForkServer | Spawner
 
 
+def _modules(cells: Iterable[str]) -> list[str]:
+    return [name for cell in cells for name in cell_code.imported_modules(cell)]
+
+
+def _import_ahead(modules: list[str]) -> None:
+    """A library can take seconds to import, and they must not be a cell's."""
+    for name in modules:
+        if name.partition(".")[0] not in sys.stdlib_module_names:
+            with suppress(Exception):
+                importlib.import_module(name)
+
+
 def _serve_afresh(
     channel: socket.socket,
     scratch: Path,
@@ -91,11 +104,7 @@ def _serve_afresh(
     gc.disable()
     process = NotebookProcess()
     process.use_subject(subject)
-    # From cold a library can take seconds to import, and they must not be a cell's.
-    for name in modules:
-        if name.partition(".")[0] not in sys.stdlib_module_names:
-            with suppress(Exception):
-                importlib.import_module(name)
+    _import_ahead(modules)
     gc.freeze()
     gc.enable()
     process.serve(channel, scratch, limits)
@@ -123,7 +132,8 @@ def _serve_forks(worker: Connection, private: list[Path] | None) -> None:
 
     with suppress(EOFError, ConnectionError, pickle.UnpicklingError):
         while True:
-            scratch, limits, subject = worker.recv()
+            scratch, limits, subject, modules = worker.recv()
+            _import_ahead(modules)
             student.use_subject(subject)
             if cage:
                 cage.rules_for(subject)
