@@ -54,7 +54,8 @@ QUESTIONS = (
             "An app predicts delivery times, in minutes.\n\n{table}\n\nWhat is its mean residual?"
         ),
         draw=deliveries,
-        where=lambda y, p: min(y - p) < 0 < max(y - p),
+        # A mean of 1 would read "1 minutes".
+        where=lambda y, p: min(y - p) < 0 < max(y - p) and abs((y - p).mean()) != 1,
         right=lambda y, p: (y - p).mean(),
         decimals=2,
         mistakes=(
