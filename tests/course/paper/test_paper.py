@@ -137,6 +137,7 @@ def test_dropping_a_question_or_adding_a_mistake_afterwards_changes_no_other_mar
     # It gives the right answer on half of the draws, which would not have been dealt.
     more = 'Mistake("own.odd", "Odd", "No.", lambda mae: 7 * mae + 50 * (mae % 2)), '
     replace_in(root / "source/final/subject/exam_bank/own.py", "mistakes=[", f"mistakes=[{more}")
+    assert "have changed" in refusal("handout", root, "--assignment", "final")
     run("regmetrics", "build", root)
     versions = [
         json.loads((each / "release/final/subject/versions.json").read_bytes())["questions"]

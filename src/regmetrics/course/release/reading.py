@@ -24,9 +24,15 @@ def released_exercises(folder: ClassFolder, assignment: str) -> dict[str, bytes]
 
 def _require_up_to_date(folder: ClassFolder, assignment: str, files: Files) -> None:
     # nbgrader is slow to import, and is needed only when something has changed.
+    from regmetrics.course.paper.versions import paper_to_renew
     from regmetrics.course.release.generation import release_files, release_masters
 
     source, release = folder.source(assignment), folder.release(assignment)
+    if paper_to_renew(source, folder.settings.language):
+        raise UserError(
+            f"The questions of {assignment} have changed; run `regmetrics build` in "
+            f"{folder.root} first."
+        )
     fresh = release_files(folder, assignment, release_masters(folder, assignment))
     for name in differences(files, fresh):
         if not _is_teachers_touch(release / name, source / name, fresh.get(name)):
