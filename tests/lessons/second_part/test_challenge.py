@@ -158,6 +158,7 @@ class TestMarks:
             ("estimate = -estimate", "negative"),
             ("estimate = np.nan", "no-number"),
             (f"{FOREST}estimate = mean_cost(y, model.predict(X))", "training-rows"),
+            ("estimate = mean_cost(y, model.predict(X))", "training-rows"),
             ("estimate /= price_too_low + price_too_high", "loss-for-cost"),
             ("estimate = (y - model.predict(X)).abs().mean()", "plain-metric"),
             ("estimate = ((y - model.predict(X)) ** 2).mean()", "plain-metric"),
@@ -169,6 +170,15 @@ class TestMarks:
     )
     def test_a_wrong_estimate_is_named(self, ana, code, mistake):
         assert ana.fault("estimate", code).mistake == f"challenge.{mistake}"
+
+    def test_a_constant_whose_folds_give_its_training_cost_is_honest(self, ana):
+        code = """
+from sklearn.dummy import DummyRegressor
+model = DummyRegressor(strategy="constant", constant=y.quantile(alpha)).fit(X, y)
+estimate = cross_val_score(model, X, y, scoring=make_scorer(mean_cost)).mean()
+assert np.isclose(estimate, constant_cost)
+"""
+        assert ana.fault("estimate", code) is None
 
     def test_the_check_warns_of_an_estimate_from_training_rows(self, ana):
         verdict = ana.check("estimate", "estimate = mean_cost(y, model.predict(X))")
@@ -293,7 +303,7 @@ def test_the_lessons_figures_and_questions():
         if cell.cell_type == "code" and "kit.check" not in cell.source:
             exec(cell.source, names)
     text = "\n".join(cell.source for cell in LESSONS["10-challenge"].cells)
-    assert f"The gap is now {names['four']['area_m2'].median():.0f}," in text
+    assert f"The missing area is now {names['four']['area_m2'].median():.0f}," in text
     assert names["four"]["neighbourhood"].nunique() == 3
     # The picture rounds to thousands, and must be the same on other machines.
     assert all(abs(names[each] % 1000 - 500) > 50 for each in ("on_training", "by_folds", "on_new"))

@@ -48,7 +48,7 @@ def describe() -> None:
         _("Feature"): list(features),
         _("Holds"): [_("numbers") if name in numbers else _("text") for name in features],
         _("Different values"): list(map(str, features.nunique())),
-        _("Gaps"): list(map(str, features.isna().sum())),
+        _("Missing values"): list(map(str, features.isna().sum())),
     }
     table_view(_("The features"), columns).show()
 

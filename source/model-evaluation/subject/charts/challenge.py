@@ -64,7 +64,7 @@ def _bars_of(customer):
 def summary_sheet() -> SummarySheet:
     """Each metric with the prediction that wins it, and the steps of judging a model."""
     rows = {
-        _("Formula"): [*FORMULAS, "Σ max(α (y − ŷ), (1 − α) (ŷ − y)) / n"],
+        _("Formula"): [*FORMULAS, "Σ w |y − ŷ| / n"],
         _("Use it when"): [
             _("Every unit of error costs the same"),
             _("One large error is worse than several small ones"),
@@ -80,8 +80,9 @@ def summary_sheet() -> SummarySheet:
         "sklearn.metrics": [f"mean_{name}" for name in FUNCTIONS],
     }
     note = _(
-        "y: actual value. ŷ: prediction. n: number of rows. α = price too low / sum of the two "
-        "prices. Mean cost = sum of the two prices × pinball loss."
+        "y: actual value. ŷ: prediction. n: number of rows. w: α if too low, 1 − α if too high. "
+        "α = price too low / sum of the two prices. Mean cost = sum of the two prices × pinball "
+        "loss."
     )
     steps = [
         _("Choose the metric first, from what errors cost. A MAPE of 0.18 is 18%."),

@@ -28,7 +28,7 @@ from .challenge_scoring import Customer, bars, is_within, margin
 PRICES = ("price_too_low", "price_too_high")
 ACTUAL, PREDICTED = np.array([50, 60, 70, 80]), np.array([52, 58, 68, 85])
 TWO_PRICES = Section("08-pinball", N_("Alpha from two prices"))
-PIPELINE = Section("10-challenge", N_("One Pipeline for text and gaps"))
+PIPELINE = Section("10-challenge", N_("One Pipeline for text and missing values"))
 HONEST = Section("10-challenge", N_("An honest estimate"))
 # Enough to tell two constants apart, whatever the size of the target.
 COST_DECIMALS = max(0, 3 - math.floor(math.log10(rows()[TARGET].std())))
@@ -148,7 +148,7 @@ def _review_model(predict) -> str:
     recorded = _("Your `model` is fitted and predicts. It is scored after you hand in.")
     table = rows()
     features = table.columns.drop(TARGET)
-    # One row with a gap in every feature, and one with a new word in every column of text.
+    # One row with every feature missing, and one with a new word in every column of text.
     odd = table.head(2).copy()
     odd[features] = odd[features].iloc[[0]].reindex(odd.index)
     odd.loc[0, odd.select_dtypes(exclude="number").columns] = "?"
@@ -156,8 +156,8 @@ def _review_model(predict) -> str:
         predict(odd)
     except Failed:
         careful = _(
-            "Careful: it stops on a row with a gap or with a new text. If a hidden row has one, "
-            "the model earns nothing. Prepare every column as the lesson does."
+            "Careful: it stops on a row with a missing value or with a new text. If a hidden row "
+            "has one, the model earns nothing. Prepare every column as the lesson does."
         )
         return f"{recorded} {careful}"
     return recorded
@@ -211,6 +211,10 @@ def _judge_estimate(predict, hidden) -> Verdict:
     actual, predicted = hidden[TARGET].to_numpy(), predict(hidden)
     costs = customer.costs(actual, predicted)
     cost, times = float(costs.mean()), margin(known_costs, costs)
+    # A model that overfits only a little has its training cost inside the margin. A constant is
+    # let off, because its folds can give that very figure.
+    if estimate and math.isclose(estimate, known_costs.mean()) and np.ptp(predicted):
+        return replace(TRAINING_ROWS.verdict(), measured=cost, estimated=estimate)
     if is_within(estimate, cost, times):
         return Verdict(Outcome.RIGHT, "", measured=cost, estimated=estimate)
     errors = np.abs(actual - predicted)

@@ -5,7 +5,7 @@ from regmetrics.kit.author import N_, PracticeChoice, Section
 EXERCISES = (
     PracticeChoice(
         id="try-pipeline",
-        reread=Section("10-challenge", N_("One Pipeline for text and gaps")),
+        reread=Section("10-challenge", N_("One Pipeline for text and missing values")),
         hints=(N_("Who prepares the rows that the customer sends later?"),),
         name="with_raw_rows",
         key="c",

@@ -415,7 +415,7 @@ EXERCISES = (
             ),
         ),
         advice=_OWN_TASK,
-        praise=N_("With this `alpha`, a useful model must have a lower loss than that."),
+        praise=N_("A harder baseline to beat is the best constant: the `alpha` quantile."),
         hints=(
             N_("`make_scorer` takes the metric without brackets, `alpha` and `greater_is_better`."),
             N_(
