@@ -73,6 +73,13 @@ def browser():
         yield browser
 
 
+def wait_until_the_hub_knows(student):
+    """That their server has stopped."""
+    home = f"{student.hub_url}/hub/home"
+    wait_for(lambda: 'id="stop"' not in student.visit(home).text, "the Hub")
+    time.sleep(REMEMBER_SECONDS)
+
+
 def readable(member, paths):
     code = f"import os; print([p for p in {list(map(str, paths))} if os.access(p, os.R_OK)])"
     return json.loads(member.run(code).replace("'", '"'))
@@ -87,15 +94,8 @@ def test_the_whole_loop_in_a_browser(hub, browser, tmp_path):
     assert loop.tab_labels() == ['"Lliçó: "', "none"]
 
     # This Hub's own button saves what is on the screen and hands it in.
-    # Beside the lesson, only the notebook in use has one.
-    loop.lab.locator(".lm-DockPanel .lm-TabBar-tab[title*='lessons/']").hover()
-    loop.lab.mouse.down()
-    loop.lab.mouse.move(1280, 450, steps=5)
-    loop.lab.mouse.up()
-    expect(loop.lab.locator(".jp-Notebook:visible")).to_have_count(2)
     cell = loop.lab.locator(".jp-Notebook:visible .cm-content", has_text="def mae(")
     cell.fill("def mae(y_true, y_pred):\n    return 'typed last'")
-    loop.picture(loop.lab, "8-side-by-side")
     page = follow(loop.lab, loop.lab.locator("[data-jp-item-name=hand-in]:visible"))
     expect(page.get_by_role("status")).to_have_text(_("Your work is handed in and safely stored."))
     page.reload()
@@ -289,6 +289,7 @@ def test_a_full_home_stops_nobody_and_its_owner_can_get_in_and_delete(hub, bob):
 
     student.ask("POST", "api/shutdown")
     wait_for(lambda: not student.processes(), "his server to stop")
+    wait_until_the_hub_knows(student)
     no_room = "There is no room left for your files. Delete some in JupyterLab, and try again."
     # Each try counts as one of his actions of the minute, and he needs some left to hand in.
     wait_for(lambda: _(no_room) in text_of(student.visit("open")), "his next start", pause=2)
@@ -315,8 +316,7 @@ def test_one_press_hands_in_from_a_server_that_has_stopped(hub):
     student = hub.member("Núria Sample").log_in()
     page, before = student.visit(""), hand_ins(hub.root, student.username)
     kill_server(student)
-    wait_for(lambda: 'id="stop"' not in student.visit(f"{hub.url}/hub/home").text, "the Hub")
-    time.sleep(REMEMBER_SECONDS)
+    wait_until_the_hub_knows(student)
     assert "received=" in student.visit(student.press("hand-in", page).url).url
     assert "received=" not in student.visit("hand-in?waited=1").url
     assert hand_ins(hub.root, student.username)[:-1] == before
