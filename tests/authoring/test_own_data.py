@@ -15,7 +15,7 @@ from support.commands import marks, run
 from support.course import replace_in
 
 from regmetrics import kit
-from regmetrics.authoring.own_data.challenge import challenge_files
+from regmetrics.authoring.own_data.challenge import challenge_files, weak_features
 from regmetrics.course.own_answers import answer_for, sitting_as
 from regmetrics.course.template import LANGUAGES, SOURCE
 from regmetrics.errors import UserError
@@ -69,6 +69,7 @@ def grams_as(form, mark=","):
 SAVED = {
     "Spanish": grams_as("{:,}", ".").to_csv(index=False, sep=";", decimal=",").encode("cp1252"),
     "English thousands": grams_as("{:,}"),
+    "units": grams_as("{} g/m2"),
     "money": grams_as("{:,} €", "\N{NO-BREAK SPACE}"),
     "Unicode text": TABLE.to_csv(index=False, sep="\t").encode("utf-16"),
     "BOM and NA": TABLE.to_csv(index=False, na_rep="NA", lineterminator="\r\n").encode("utf-8-sig"),
@@ -125,7 +126,7 @@ REFUSED = {
     "copy with slips": (TABLE.assign(x=MINUTES.where(NOISE < 2.4, 0)), GIVEN_AWAY),
     "multiple": (TABLE.assign(x=(-MINUTES / 60).round(2)), GIVEN_AWAY),
     "logarithm": (TABLE.assign(x=np.log(MINUTES).round(1)), GIVEN_AWAY),
-    "text": (TABLE.assign(x=[f"{each} min" for each in MINUTES]), GIVEN_AWAY),
+    "text": (TABLE.assign(x=[f"about {each} min" for each in MINUTES]), GIVEN_AWAY),
     "bands": (TABLE.assign(x=pd.qcut(MINUTES, 6, labels=[*"fbdace"])), GIVEN_AWAY),
     "sum": (TABLE.assign(x=9 * NOISE, z=MINUTES - 9 * NOISE), "from 'x' and 'z', so"),
     "sum of three": (
@@ -147,6 +148,13 @@ def test_a_strong_predictor_is_welcome(take):
     table = TABLE.assign(x=MINUTES + NOISE * MINUTES.std() / 25)
     assert table["x"].corr(MINUTES) > 0.999
     assert "'x'" in take(table)[1][-1]
+
+
+@pytest.mark.parametrize("is_noise", [True, False])
+def test_the_teacher_hears_if_a_constant_would_earn_the_points(take, tmp_path, is_noise):
+    part = shutil.copytree(SOURCE / "model-evaluation", tmp_path / "part")
+    write_files(part, take(TABLE.assign(Minutes=NOISE) if is_noise else TABLE)[0])
+    assert len(weak_features(part)) == is_noise
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

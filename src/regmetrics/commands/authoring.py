@@ -116,7 +116,7 @@ def add(
 
     selection, said = Selection(only, exam, minutes), list[str]()
     if data or target or unit:
-        from regmetrics.authoring.own_data.challenge import challenge_files
+        from regmetrics.authoring.own_data.challenge import challenge_files, weak_features
 
         if not (data and target) or only or exam:
             raise UserError("Give --data and --target together, and without --only or --exam.")
@@ -127,8 +127,8 @@ def add(
         is_own = original.is_relative_to(folder.root)
         origin = f"your {original.parent.name}" if is_own else "the course as installed"
         typer.echo(f"{original.stem}: from {origin}")
-    for sentence in said:
-        typer.echo(sentence)
+    if data:
+        typer.echo("\n".join(said + weak_features(folder.source(name))))
     if exam:
         _describe_exam(folder, name, minutes)
     typer.echo(f'{name} is ready. Next: regmetrics handout "{directory}" --assignment "{name}"')

@@ -2,14 +2,17 @@
 
 import json
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
 
 from regmetrics.authoring.own_data.giveaways import giveaway
 from regmetrics.authoring.own_data.reading import plain, read_cells, totals, with_numbers
+from regmetrics.course.own_answers import SAMPLE_NAME, sitting_as
 from regmetrics.errors import UserError
 from regmetrics.grading.assignment import LARGEST_GUARDED
+from regmetrics.kit import subject
 from regmetrics.spreadsheets import as_text
 
 # With fewer, chance explains nearly any estimate, and so an honest one cannot be told.
@@ -68,6 +71,24 @@ def challenge_files(path: Path, typed: str, unit: str) -> tuple[dict[str, bytes]
         "subject/challenge/rows.csv": as_csv(table[~is_hidden]),
         "hidden-rows.csv": hidden,
     }, said
+
+
+def weak_features(source: Path) -> list[str]:
+    """What to tell the teacher if the best constant is under the last bar, for some customers."""
+    with sitting_as(SAMPLE_NAME, source / subject.FOLDER):
+        table, scoring = map(
+            import_module, ("subject.challenge", "subject.checks.challenge_scoring")
+        )
+        known, hidden = table.rows(), table.read(source / "hidden-rows.csv")
+        for customer in (scoring.Customer(1, 7), scoring.Customer(7, 1)):
+            constant = known[table.TARGET].quantile(customer.alpha)
+            cost = customer.mean_cost(hidden[table.TARGET], constant)
+            if cost < scoring.bars(customer, known, hidden)[-1]:
+                return [
+                    "The features say so little that a constant can earn all the model's points; "
+                    "for a real challenge, use more rows or better features."
+                ]
+    return []
 
 
 def _why_useless(name: str, column: pd.Series) -> str:

@@ -110,9 +110,13 @@ def with_numbers(cells: pd.DataFrame, target: str, file: str) -> pd.DataFrame:
 
 def _numbers(column: pd.Series, mark: str) -> pd.Series:
     """A gap for each cell that is no number with this decimal mark. 5 %, 5 € and (5) are."""
-    values = {}
-    for cell in column.dropna().unique():
-        text = re.sub(r"^\((.+)\)$", r"-\1", re.sub(r" ?[€$£%] ?", "", cell.replace("−", "-")))
+    values, cells = {}, column.dropna().unique()
+    endings = {"".join(re.findall(r"(?<=\d) ?[^\W\d]\D*[23]?$", cell)) for cell in cells}
+    # An ending that every cell has, as in "5 km", is the column's unit.
+    unit = endings.pop() if len(endings) == 1 else ""
+    for cell in cells:
+        text = re.sub(r" ?[€$£%] ?", "", cell.removesuffix(unit).replace("−", "-"))
+        text = re.sub(r"^\((.+)\)$", r"-\1", text)
         if re.fullmatch(_NUMBER[mark], text):
             values[cell] = float(re.sub(rf"[^0-9eE{mark}+-]", "", text).replace(mark, "."))
     return column.map(values).astype(float)
