@@ -69,9 +69,9 @@ def totals(cells: pd.DataFrame, target: str) -> pd.Series:
         labels = [(name, text) for name, text in row.dropna().items() if re.fullmatch(_TOTAL, text)]
         found[line] = any((cells[name] == text).sum() == 1 for name, text in labels)
     for mark in _NUMBER:
-        *others, last = [0, *_numbers(cells[target][~found], mark).fillna(0)]
-        if len(others) > 10 and abs(sum(others) - last) < abs(last) / 1000:
-            found[found.index[~found][-1]] = True
+        y = _numbers(cells[target][~found], mark).fillna(0)
+        if len(y) > 10 and abs(y.iloc[:-1].sum() - y.iloc[-1]) < abs(y.iloc[-1]) / 1000:
+            found[y.index[-1]] = True
     return found
 
 
