@@ -60,8 +60,8 @@ SPLIT_IN_TIME = Objective(
 )
 TEXT_AND_GAPS = Objective(
     "text-and-gaps",
-    N_("Build one model that takes a table with text and gaps"),
-    Section("10-challenge", N_("Text and gaps")),
+    N_("Build one model that takes a table with text and missing values"),
+    Section("10-challenge", N_("Text and missing values")),
     "10-challenge",
     ("challenge-model",),
 )
