@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regmetrics.kit.probe.plain import OversizedValue, decode, encode
+from regmetrics.kit.probe.plain import OversizedValue, decode, encode, is_number
 
 Agrees = Callable[[Any, Any], bool]
 Columns = dict[Any, list[Any]]
@@ -57,7 +57,10 @@ def first_difference(
         return _of_columns(list(own), list(due), rows)
     is_numbered = not has_labels(table) and rows == list(range(len(rows)))
     if has_labels(right) and rows and is_numbered and set(rows) != set(due_rows):
-        return Difference("any.no-labels")
+        return Difference("any.not-grouped" if len(rows) > 2 * len(due_rows) else "any.no-labels")
+    names = table.index.name, wanted.index.name
+    if None not in names and names[0] != names[1] and set(rows) != set(due_rows):
+        return Difference("any.other-label/grouped", names[0])
     difference = _by_label(own, due, rows, due_rows, agrees)
     if difference and not (has_labels(right) and wanted.index.is_unique):
         if has_labels(right):
@@ -74,6 +77,8 @@ def first_difference(
 
 def no_table(value: Any) -> str:
     """The mistake of a value that does not arrive as a table."""
+    if is_number(value):
+        return "any.not-a-table/one-number"
     return "any.table-too-large" if isinstance(value, OversizedValue) else "any.not-a-table"
 
 

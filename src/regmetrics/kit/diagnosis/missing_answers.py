@@ -59,8 +59,9 @@ def _blank(name: str, found: Lookup) -> Verdict:
         message = _("Write your answer in `{name}` and run its cell with Shift+Enter.")
     else:
         message = _(
-            "Run the cells from the top with Shift+Enter: `{name}` does not exist yet. Your "
-            "answer must have that exact name."
+            "Run the cells from the top with Shift+Enter: `{name}` does not exist yet. If you "
+            "have run them, your answer is not kept under that exact name. Showing a result does "
+            "not keep it: write `{name} =` before it, or `def {name}` for a function."
         )
     return Verdict(Outcome.NOT_ATTEMPTED, message.format(name=name))
 

@@ -3,7 +3,9 @@
 import builtins
 import math
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,7 +18,8 @@ from regmetrics.kit.language import N_, _
 from regmetrics.kit.probe.records import ErrorRecord, ObjectKind
 from regmetrics.kit.tracing.trace import FailedExpression
 
-_LIBRARIES = ("np", "numpy", "pd", "pandas", "math", "cmath", "statistics")
+_Found = TypeVar("_Found")
+_LIBRARIES = ("np", "numpy", "pd", "pandas", "math", "cmath", "statistics", "plt", "sklearn")
 _COLUMNS = {ObjectKind.SERIES, ObjectKind.MASK, ObjectKind.ARRAY}
 _LISTS = {ObjectKind.LIST, ObjectKind.TUPLE}
 _FUNCTIONS = {ObjectKind.FUNCTION, ObjectKind.METHOD}
@@ -29,6 +32,9 @@ _UNREADABLE = (
     (r"\.\.\.\s*[\w\"']|[\w\"'\])]\s*\.\.\.", "any.dots-left-in"),
     (r"\b\d+\.[a-z]+\(", "any.method-on-number"),
     (r"\d,0\d|\w=\d+,\d+[,)]", "any.decimal-comma"),
+    (r"(^|[=(,*/+-]|return)\s*\|[^|]+\|", "any.bars"),
+    (r"\[[^\]]*\d\s*;", "any.semicolons"),
+    (r"=\s*-?[\d.]+\s*([€$%]|[^\W\d]+)\s*$", "any.unit-after-number"),
 )
 _KEYWORDS = ("def", "return", "for", "while", "if", "import", "from", "raise")
 # What NumPy, pandas and scikit-learn say of a call that they refuse.
@@ -51,6 +57,24 @@ _REFUSALS = (
     (r"(^|KeyError: )\('[^']+'(, '[^']+')+\)$", "any.columns-without-list"),
     (r"not found in axis", "any.drop-without-columns"),
 )
+# Tried last, on Python's words and the line under them: a replay does not enter a model or a plot.
+_WORDINGS = (
+    (r"^(ImportError|ModuleNotFoundError)", "any.missing-import/not-found"),
+    (r"InvalidParameterError|is not a valid", "any.option-value"),
+    (r"least populated class|Supported target types", "any.stratified-numbers"),
+    (r"at least 1 dimension|Singleton array|Expected sequence or array", "any.value-for-data"),
+    (r"takes .* positional arguments? but|got multiple values for", "any.unnamed-arguments"),
+    (r"missing \d+ required", "any.missing-argument"),
+    (r"feature names should match|X has \d+ features, but", "any.columns-unlike-fit"),
+    (r"must (be the same size|have same first)|Length of values", "any.unequal-lengths"),
+    (r"agg function failed|not support operation|Could not convert .* numeric", "any.text-column"),
+    (r"truth value of a", "any.series-as-number"),
+    (r"GroupBy' object is not callable", "any.round-brackets"),
+    (r"(function|method)' object is not subscriptable", "any.square-brackets"),
+    (r"iterable.*\n.*(Pipeline|ColumnTransformer|column_transformer)\(", "any.step-not-a-tuple"),
+    (r"not in index|are in the \[columns|Columns? not found|not a column of", "any.no-such-column"),
+    (r"^KeyError: '", "any.no-such-column/key"),
+)
 # A method that an object lacks may be one of these others', with nothing misspelt.
 _CONTAINERS = {
     ObjectKind.SERIES: (pd.Series, N_("a Series")),
@@ -66,8 +90,7 @@ def cause_of(error: ErrorRecord, failure: FailedExpression | None) -> Cause:
     The subject's own ERRORS, which are patterns to find in the error's text, are tried first.
     """
     described = f"{error.type}: {error.text}\n{error.line}"
-    patterns = subject.declared("ERRORS")
-    known = next((each for pattern, each in patterns if re.search(pattern, described)), None)
+    known = _first_match(subject.declared("ERRORS"), described)
     if error.is_unreadable:
         return Cause(known or _unreadable(error))
     failure = failure if failure and failure.error == error.own_type else None
@@ -83,6 +106,7 @@ def cause_of(error: ErrorRecord, failure: FailedExpression | None) -> Cause:
         mistake = "any.unpacking/count"
     if not mistake and failure and failure.has_column_vector:
         mistake = "any.two-dimensions"
+    mistake = mistake or _first_match(_WORDINGS, described)
     advice = N_(
         "The fault may be in the line that stops, or in a value that reaches it. Look at each of "
         "those values in a new cell."
@@ -100,7 +124,7 @@ def _unreadable(error: ErrorRecord) -> str:
         return "any.indentation"
     code = error.line.partition("#")[0]
     otherwise = "any.misspelt-keyword" if _has_misspelt_keyword(code) else "any.syntax"
-    return next((each for pattern, each in _UNREADABLE if re.search(pattern, code)), otherwise)
+    return _first_match(_UNREADABLE, code) or otherwise
 
 
 def _has_misspelt_keyword(line: str) -> bool:
@@ -112,7 +136,11 @@ def _has_misspelt_keyword(line: str) -> bool:
 
 
 def refusal(error: ErrorRecord) -> str | None:
-    return next((each for pattern, each in _REFUSALS if re.search(pattern, error.text)), None)
+    return _first_match(_REFUSALS, error.text)
+
+
+def _first_match(patterns: Iterable[tuple[str, _Found]], text: str) -> _Found | None:
+    return next((each for pattern, each in patterns if re.search(pattern, text)), None)
 
 
 def _evident(error: ErrorRecord) -> str | None:

@@ -34,6 +34,12 @@ def wrong_form(name: str, value: Any, like: Any) -> Cause | None:
     is_several = isinstance(value, SEVERAL)
     if np.ndim(like):
         fields = {"count": str(len(like)), "given": str(len(value) if is_several else 1)}
+        if is_number(value):
+            return Cause("any.not-a-list/one-number", fields=fields, opening="")
+        if isinstance(value, list) and any(item is ... for item in value):
+            return Cause("any.dots-left-in", opening="")
+        if isinstance(value, list) and any(isinstance(item, SEVERAL) for item in value):
+            return Cause("any.not-a-list/nested", fields=fields, opening="")
         if is_several and len(value) != len(like):
             return Cause(_wrong_length(name, value, len(like)), fields=fields, opening="")
         is_list = is_several and as_floats(value) is not None

@@ -67,6 +67,7 @@ RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (ANY, steps.odd_loop),
     (ANY, steps.under_if),
     (ANY, steps.slip_at_a_step),
+    (NUMBERS, cells.last_step),
     (NUMBERS, cells.other_order),
     (NUMBERS, cells.one_value_wrong),
     (FUNCTION, results.undefined),

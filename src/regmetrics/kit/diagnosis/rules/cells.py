@@ -1,5 +1,6 @@
 """Rules for a typed or computed value: what it shows, and what the cell behind it does."""
 
+from functools import partial
 from itertools import permutations
 from typing import Any
 
@@ -15,6 +16,14 @@ from regmetrics.kit.tracing.steps import same
 from regmetrics.kit.tracing.trace import Rereading, Trace
 
 _MOST_COLUMNS = 5
+# What a slip in the last step makes of the right value.
+LAST_STEPS = (
+    (np.negative, "any.opposite-sign"),
+    (np.abs, "any.signs-lost"),
+    *((partial(np.multiply, factor), "any.decimal-point") for factor in (100, 0.01, 1000, 0.001)),
+    (np.sqrt, "any.spare-root"),
+    (np.square, "any.missing-root"),
+)
 
 
 def only_last_term(evidence: Evidence) -> Cause | None:
@@ -90,6 +99,15 @@ def other_data(evidence: Evidence) -> Cause | None:
     return None
 
 
+def last_step(evidence: Evidence) -> Cause | None:
+    trial = evidence.wrong
+    for slip, mistake in LAST_STEPS if np.any(trial.call.value) else ():
+        # Much closer than the task asks, or any small number would fit some slip.
+        if np.allclose(trial.call.value, slip(trial.expected), rtol=0.002, atol=0):
+            return Cause(mistake)
+    return None
+
+
 def all_alike(evidence: Evidence) -> Cause | None:
     given, right = evidence.wrong.call.value, evidence.wrong.expected
     fits = np.ndim(given) and np.ptp(given) == 0 < np.ptp(right) and not evidence.trace.is_typed_in
@@ -107,7 +125,11 @@ def one_value_wrong(evidence: Evidence) -> Cause | None:
     pairs = zip(trial.call.value, trial.expected, strict=True) if np.ndim(trial.expected) else ()
     wrong = [place for place, pair in enumerate(pairs, start=1) if not trial.case.agrees(*pair)]
     advice = unnamed(N_("Every value is right except number {place}."))
-    return Cause(advice, fields={"place": str(wrong[0])}) if len(wrong) == 1 else None
+    if len(wrong) > 1:
+        advice = unnamed(N_("The wrong values are those in places {place}. The others are right."))
+    # With fewer right, the places would let a list be guessed one value at a time.
+    is_mostly_right = 0 < len(wrong) <= max(1, np.size(trial.expected) / 2)
+    return Cause(advice, fields={"place": ", ".join(map(str, wrong))}) if is_mostly_right else None
 
 
 def _is_needed_column(trial: Trial, place: int) -> bool:

@@ -9,6 +9,7 @@ from regmetrics.kit.diagnosis import labels
 from regmetrics.kit.diagnosis.as_text import quoted
 from regmetrics.kit.diagnosis.evidence import Cause, Evidence
 from regmetrics.kit.diagnosis.labels import Difference
+from regmetrics.kit.diagnosis.rules.cells import LAST_STEPS
 from regmetrics.kit.diagnosis.trials import Trial
 from regmetrics.kit.language import _
 
@@ -60,7 +61,15 @@ def _other_working(trial: Trial, column: Any) -> Cause | None:
         return Cause("any.number-as-text/table") if right[column].map(type).ne(str).all() else None
     if any(_fits(own, due.round(decimals)) for decimals in range(6)):
         return Cause("any.table-rounded")
-    keys = list(right.index.names)
+    for slip, mistake in LAST_STEPS:
+        if _fits(own, slip(due)):
+            return Cause(mistake)
+    lost_sign = Cause("any.negative-values") if own.min() < 0 <= due.min() else None
+    return _other_grouping(trial, own, due) or lost_sign
+
+
+def _other_grouping(trial: Trial, own: pd.Series, due: pd.Series) -> Cause | None:
+    keys = list(due.index.names)
     tables = (each for each in trial.arguments if isinstance(each, pd.DataFrame))
     if (data := next((each for each in tables if set(keys) <= set(each)), None)) is None:
         return None

@@ -48,6 +48,8 @@ def of_points(drawn: np.ndarray, right: pd.Series, drawing: Drawing) -> Cause | 
         return Cause("any.extra-points")
     if _are_among(drawn / step, due / step):
         return Cause("any.missing-points")
+    if len(drawn) == 1 < len(due):
+        return Cause("any.other-points/one")
     right_x, right_y = are_same(drawn, [0, 0]), are_same(drawn, [1, 1])
     if right_x == right_y:
         return Cause("any.points-mixed" if right_x else "any.other-points")
