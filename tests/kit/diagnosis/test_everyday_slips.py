@@ -156,7 +156,7 @@ def test_a_listed_mistake_is_known_when_rounded_though_it_cannot_be_replayed():
         (
             "r2",
             ["my_mean = ...", function("r2", "return 1 - ((y - my_mean) ** 2).sum()")],
-            "use only the two parameters",
+            "use only its parameters",
         ),
         ("mae-sklearn", ["low = ...\nrows = low + 1\n" + THEIRS], "a variable that still holds"),
         ("mae-sklearn", ["rows = ... + 1\n" + THEIRS], "Delete them"),
@@ -188,6 +188,18 @@ def test_a_listed_mistake_is_known_when_rounded_though_it_cannot_be_replayed():
         ("mae-baseline", ["baseline_mae = penguins['mass_g', 'species']"], "two pairs"),
         ("mae-baseline", ["baseline_mae = penguins.drop('mass_g')"], "`columns=`"),
         ("mae-baseline", ["baseline_mae = Ridge()"], "not been imported"),
+        ("mae", [function("mae", "return sum(|y - p|) / len(y)")], "no bars"),
+        ("mae-by-hand", ["my_residuals = [-8; 6; -1; 0; -2]"], "not semicolons"),
+        ("mae-by-hand", ["my_residuals = [[-8, 6, -1, 0, -2]]"], "spare pair of brackets"),
+        ("mae-by-hand", ["my_residuals = -2"], "keeps only the last value"),
+        ("mae-by-hand", ["my_residuals = [-8, 5, -1, 3, -2]"], "in places 2, 4."),
+        ("mae-by-hand", ["my_residuals = [-8, 5, -4, 3, -2]"], "Go through the steps"),
+        ("mae-baseline", ["baseline_mae = 340 g"], "no unit"),
+        ("mae-by-hand", [RESIDUALS + "my_mae = 340"], "decimal point is out of place"),
+        ("mae-by-hand", [RESIDUALS + "my_mae = 3.4 ** 0.5"], "one square root too many"),
+        ("mae-baseline", ["penguins['mass_g'].mean()"], "write `baseline_mae =` before it"),
+        ("mae-baseline", ["from math import mean\nbaseline_mae = 1"], "which module"),
+        ("mae-baseline", ["baseline_mae = penguins.groupby('species')('mass_g')"], "square"),
     ],
 )
 def test_a_cell_is_told_its_own_slip(notebook, exercise, cells, words):
