@@ -1,4 +1,4 @@
-"""Practice on a table with text and gaps, and on an honest estimate."""
+"""Practice on a table with text and missing values, and on an honest estimate."""
 
 from regmetrics.kit.author import N_, ChoiceQuestion, Dice, Figures, Mistake, NumberQuestion, Option
 
@@ -71,10 +71,10 @@ QUESTIONS = (
         points=2,
         minutes=2,
         text=N_(
-            "A table of phones has **{numeric}** columns of numbers, with some gaps, and two of "
-            "text. `brand` has **{brands}** different texts and no gaps. `colour` has "
-            "**{colours}** different texts, and also some gaps.\n\n{code}\n\n"
-            "How many columns does `prepare.fit_transform` give?"
+            "A table of phones has **{numeric}** columns of numbers, with some missing values, "
+            "and two of text. `brand` has **{brands}** different texts and no missing values. "
+            "`colour` has **{colours}** different texts, and also some missing "
+            "values.\n\n{code}\n\nHow many columns does `prepare.fit_transform` give?"
         ),
         code=_PREPARE,
         draw=lambda dice: {
@@ -87,8 +87,11 @@ QUESTIONS = (
         mistakes=(
             Mistake(
                 "challenge.gap-has-no-column",
-                N_("The gap in a text is forgotten"),
-                N_("One column is missing. `OneHotEncoder` treats a gap as one more text."),
+                N_("A missing text is forgotten"),
+                N_(
+                    "One column is missing. `OneHotEncoder` treats a missing value as one more "
+                    "text."
+                ),
                 lambda numeric, brands, colours: numeric + brands + colours,
             ),
             Mistake(
@@ -100,7 +103,7 @@ QUESTIONS = (
         ),
         working=N_(
             "The numbers keep their {numeric} columns. `brand` becomes {brands}. `colour` becomes "
-            "{colours}, and one more for the gap. That makes **{answer}**."
+            "{colours}, and one more for the missing value. That makes **{answer}**."
         ),
     ),
     ChoiceQuestion(
@@ -109,8 +112,8 @@ QUESTIONS = (
         points=1,
         minutes=2,
         text=N_(
-            "`prepare` is fitted on these flats.\n\n{table}\n\n{code}\n\nA new flat has a gap in "
-            "`area`, and its `town` is **{town}**. What does `prepare` turn it into?"
+            "`prepare` is fitted on these flats.\n\n{table}\n\n{code}\n\nA new flat has a missing "
+            "value in `area`, and its `town` is **{town}**. What does `prepare` turn it into?"
         ),
         code=_PREPARE,
         draw=_new_flat,
@@ -129,14 +132,17 @@ QUESTIONS = (
                 "`[0, 0, 1, 0]`",
                 Mistake(
                     "challenge.gap-as-zero",
-                    N_("A gap filled with 0"),
-                    N_("This imputer fills a gap with the median that it learned, not with 0."),
+                    N_("A missing value filled with 0"),
+                    N_(
+                        "This imputer fills a missing value with the median that it learned, not "
+                        "with 0."
+                    ),
                 ),
             ),
         ),
         working=N_(
-            "The gap becomes the median area, {median}. Then come the columns of Alcoi, Elx and "
-            "Gandia. Any other town gets 0 in all three.\n\n**{answer}**"
+            "The missing value becomes the median area, {median}. Then come the columns of Alcoi, "
+            "Elx and Gandia. Any other town gets 0 in all three.\n\n**{answer}**"
         ),
     ),
     ChoiceQuestion(

@@ -28,15 +28,20 @@ _FAULTS = {
     "none": {},
 }
 _CLUES = {
-    "gap": N_("Nothing fills a gap, and a linear regression needs a number in every cell."),
+    "gap": N_(
+        "Nothing fills a missing value, and a linear regression needs a number in every cell."
+    ),
     "text": N_('A text that was never seen needs `handle_unknown="ignore"`.'),
     "every": N_("`prepare` is not inside `model`, so the text of a new row reaches it unprepared."),
-    "none": N_("The Pipeline fills the gap, and gives zeros to the new text."),
+    "none": N_("The Pipeline fills the missing value, and gives zeros to the new text."),
 }
 _MISREAD = Mistake(
     "challenge.pipeline-misread",
     N_("The path of a new row is misread"),
-    N_("Follow a row into `model`. Is it prepared at all? What happens to a gap, or a new text?"),
+    N_(
+        "Follow a row into `model`. Is it prepared at all? What happens to a missing value, "
+        "or a new text?"
+    ),
 )
 _SETS = [N_("Fitting the models"), N_("Choosing the winner"), N_("Nothing until now")]
 
@@ -99,9 +104,9 @@ EXAM_QUESTIONS = (
         points=2,
         minutes=3,
         text=N_(
-            "This model is fitted on five pianos, whose ages are **{train}**.\n\n{code}\n\n"
-            "Its line is: price = {start} − {drop} × age. Then `predict` gets four new pianos. "
-            "Three have the ages **{new}**, and the age of the last is a gap. What price does it "
+            "This model is fitted on five pianos, whose ages are **{train}**.\n\n{code}\n\nIts "
+            "line is: price = {start} − {drop} × age. Then `predict` gets four new pianos. Three "
+            "have the ages **{new}**, and the age of the last is missing. What price does it "
             "predict for the last one?"
         ),
         code='model = make_pipeline(SimpleImputer(strategy="median"), LinearRegression())',
@@ -111,7 +116,7 @@ EXAM_QUESTIONS = (
         mistakes=(
             Mistake(
                 "challenge.median-of-new-rows",
-                N_("A gap filled from the new rows"),
+                N_("A missing value filled from the new rows"),
                 N_("That median uses the new rows. The imputer learns only during `fit`."),
                 lambda start, drop, train, new: start - drop * np.median(new),
                 variants=(
@@ -120,13 +125,13 @@ EXAM_QUESTIONS = (
             ),
             Mistake(
                 "challenge.gap-as-zero",
-                N_("A gap filled with 0"),
-                N_("That is the price for an age of 0. What does the imputer put in the gap?"),
+                N_("A missing value filled with 0"),
+                N_("That is the price for an age of 0. What does the imputer put in its place?"),
                 lambda start, drop, train, new: start,
             ),
             Mistake(
                 "challenge.gap-as-mean",
-                N_("A gap filled with the mean"),
+                N_("A missing value filled with the mean"),
                 N_("That is the price for the mean age. Look at the imputer's `strategy`."),
                 lambda start, drop, train, new: start - drop * train.mean(),
             ),
@@ -143,9 +148,9 @@ EXAM_QUESTIONS = (
         points=2,
         minutes=3,
         text=N_(
-            "`X` has numbers and text, and no gaps. A step called `passthrough` would leave its "
-            "columns as they are.\n\n{code}\n\nThe customer gives `model.predict` new rows, "
-            "unprepared. Which rows make it stop with an error?"
+            "`X` has numbers and text, and no missing values. A step called `passthrough` would "
+            "leave its columns as they are.\n\n{code}\n\nThe customer gives `model.predict` new "
+            "rows, unprepared. Which rows make it stop with an error?"
         ),
         code=(
             "prepare = make_column_transformer(\n"
@@ -156,9 +161,7 @@ EXAM_QUESTIONS = (
         ),
         draw=_faulty_model,
         options=(
-            Option(
-                N_("Only those with a gap in a number."), _MISREAD, lambda fault: fault == "gap"
-            ),
+            Option(N_("Only those with a missing number."), _MISREAD, lambda fault: fault == "gap"),
             Option(N_("Only those with a new text."), _MISREAD, lambda fault: fault == "text"),
             Option(
                 N_("All of them, even ordinary ones."), _MISREAD, lambda fault: fault == "every"
