@@ -370,5 +370,4 @@ def test_choosing_the_longest_option_is_no_better_than_a_guess(language):
             for draw in draws(question.id, 40) if isinstance(question, ChoiceQuestion) else ():
                 lengths = [len(option) for option in draw.options.values()]
                 earned.append((len(key(draw)) == max(lengths)) / lengths.count(max(lengths)))
-    print("LONGEST", np.mean(earned))
     assert np.mean(earned) < 0.3
