@@ -331,7 +331,12 @@ def test_a_new_flat_is_prepared_as_the_key_says():
 def test_the_rows_that_stop_a_model_are_those_of_the_key():
     X = pd.DataFrame({"area": [50.0, 70, 90, 60], "town": list("abab")})
     new_rows = [X.head(1), X.head(1).assign(area=np.nan), X.head(1).assign(town="c")]
-    words = {(0, 1, 0): "a gap", (0, 0, 1): "new text", (1, 1, 1): "All", (0, 0, 0): "None"}
+    words = {
+        (0, 1, 0): "a missing number",
+        (0, 0, 1): "new text",
+        (1, 1, 1): "All",
+        (0, 0, 0): "None",
+    }
 
     def stops(model, row):
         try:
