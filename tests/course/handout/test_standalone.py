@@ -94,7 +94,7 @@ def test_exercises_check_themselves_and_grade_like_any_other(root, run_alone):
             )
     run("regmetrics", "grade", root)
     assert marks(root)["alone"] == marks(root)["usual"]
-    assert sum(filter(None, marks(root)["alone"].values())) == 80
+    assert sum(filter(None, marks(root)["alone"].values())) == 81
     assert not [each.notes for each in record(root, "alone").notebooks.values() if each.notes]
 
 
