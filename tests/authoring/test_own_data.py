@@ -15,13 +15,15 @@ from support.commands import marks, run
 from support.course import replace_in
 
 from regmetrics import kit
+from regmetrics.authoring.origins import chosen_masters
 from regmetrics.authoring.own_data.challenge import challenge_files, weak_features
 from regmetrics.course.own_answers import answer_for, sitting_as
-from regmetrics.course.template import LANGUAGES, SOURCE
+from regmetrics.course.template import LANGUAGES, PARTS, SOURCE
 from regmetrics.errors import UserError
 from regmetrics.files import read_files, write_files
 from regmetrics.kit import subject
 from regmetrics.kit.language import speaking
+from regmetrics.migration.upgrade import open_class
 
 ROWS, HIDDEN, ABOUT = (
     "subject/challenge/rows.csv",
@@ -234,3 +236,4 @@ def test_the_table_and_the_teachers_edits_last(root, tmp_path):
     files = read_files(tmp_path / "next/source/again")
     assert challenge_files(data, "Minutes", "")[0].items() <= files.items()
     assert b"In Gandia" in files["10-challenge.ipynb"]
+    assert chosen_masters(open_class(root), PARTS[1], None)[-1].parent == SOURCE / PARTS[1]

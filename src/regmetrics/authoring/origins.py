@@ -27,7 +27,8 @@ def chosen_masters(folder: ClassFolder, assignment: str, only: str | None) -> li
         known.setdefault(path.stem.casefold(), [path])
     choices = ", ".join(sorted(paths[0].stem for paths in known.values()))
     for part in PARTS:
-        known[part] = [known[path.stem][0] for path in notebooks_in(SOURCE / part)]
+        pairs = ((path, known[path.stem][0]) for path in notebooks_in(SOURCE / part))
+        known[part] = [own if _has_same_data(own, stock) else stock for stock, own in pairs]
     if only is None and (assignment in PARTS or not own):
         return known[assignment if assignment in PARTS else ASSIGNMENT]
     for name in own:
@@ -71,6 +72,12 @@ def _own_assignments(folder: ClassFolder) -> list[str]:
         return (*PARTS, name).index(name), made
 
     return sorted((name for name in folder.assignments() if name not in exams), key=rank)
+
+
+def _has_same_data(own: Path, stock: Path) -> bool:
+    """A challenge on a teacher's table is an assignment apart, and no edit of the course's."""
+    pairs = ((path, own.with_name(path.name)) for path in stock.parent.glob("*.csv"))
+    return all(not mine.exists() or mine.read_bytes() == path.read_bytes() for path, mine in pairs)
 
 
 def _names_in(only: str, known: dict[str, list[Path]]) -> set[str]:

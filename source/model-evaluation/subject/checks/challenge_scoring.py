@@ -68,7 +68,9 @@ def baselines(alpha: float, known: pd.DataFrame, asked: pd.DataFrame) -> list:
         random_state=0,
     )
     features, target = known.drop(columns=TARGET), known[TARGET]
-    line, trees = (after_preparing(model).fit(features, target) for model in (Ridge(), trees))
+    # The default solver warns when columns are of very different sizes.
+    line = Ridge(solver="svd")
+    line, trees = (after_preparing(model).fit(features, target) for model in (line, trees))
     shift = (target - line.predict(features)).quantile(alpha)
     return [target.quantile(alpha), line.predict(asked) + shift, trees.predict(asked)]
 
