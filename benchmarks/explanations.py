@@ -19,7 +19,6 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from importlib import import_module
 from itertools import pairwise
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
@@ -49,22 +48,23 @@ def written_apart() -> Iterator[Judged]:
 
 
 def every_kind() -> Iterator[Judged]:
-    """Each answer has a process of its own, as one may overwrite `plt.xlabel`."""
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
     course = import_module("support.any_exercise")
     for shared in ("matplotlib.pyplot", "sklearn.ensemble", "regmetrics.kit.api"):
         import_module(shared)
     lines = Path(__file__).with_name("every_kind.jsonl").read_text("utf-8").splitlines()
-    with TemporaryDirectory() as root, get_context("fork").Pool(1, maxtasksperchild=1) as pool:
-        masters = course.masters_in(Path(root))
-        for case in map(json.loads, lines):
-            answer = masters[case["unit"]], case["exercise"], case["code"]
-            verdict = pool.apply(course.verdict_on, answer)
-            if case["is_right"] != (verdict.outcome == "right"):
-                yield "wrong mark", case["code"], verdict.message
-            elif not case["is_right"]:
-                label = case["label"] if verdict.message == case["message"] else "changed"
-                yield label, case["code"], verdict.message
+    every_case = list(map(json.loads, lines))
+    with TemporaryDirectory() as root:
+        for unit, master in course.masters_in(Path(root)).items():
+            cases = [case for case in every_case if case["unit"] == unit]
+            verdicts = course.verdicts_on(master, [(c["exercise"], c["code"]) for c in cases])
+            for case, verdict in zip(cases, verdicts, strict=True):
+                # An answer that is only recorded gets its mark after it is handed in.
+                if case["is_right"] != (verdict.outcome == "right") and not verdict.provisional:
+                    yield "wrong mark", case["code"], verdict.message
+                elif not case["is_right"]:
+                    label = case["label"] if verdict.message == case["message"] else "changed"
+                    yield label, case["code"], verdict.message
 
 
 def main() -> None:

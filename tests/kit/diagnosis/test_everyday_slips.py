@@ -20,6 +20,7 @@ LOOP = "t = 0\nfor i in range(len(y)):\n    t += abs({})\nreturn t / len(y)"
 RESIDUALS = "my_residuals = [-8, 6, -1, 0, -2]\n"
 ROWS = "rows = penguins[penguins['flipper_mm'].between({})]\n"
 THEIRS = "sklearn_mae = mean_absolute_error(rows['mass_g'], rows['predicted_g'])\n"
+AXES = "from matplotlib.figure import Figure\naxes = Figure().subplots()\n"
 BASELINE = (
     "group = penguins[penguins['flipper_mm'].between({})]\n"
     "baseline_mae = (group['mass_g'] - group['mass_g'].mean()).abs().mean()"
@@ -188,6 +189,17 @@ def test_a_listed_mistake_is_known_when_rounded_though_it_cannot_be_replayed():
         ("mae-baseline", ["baseline_mae = penguins['mass_g', 'species']"], "two pairs"),
         ("mae-baseline", ["baseline_mae = penguins.drop('mass_g')"], "`columns=`"),
         ("mae-baseline", ["baseline_mae = Ridge()"], "not been imported"),
+        ("mae-baseline", ["import numpy\nbaseline_mae = print(numpy.log())"], "lacks an argument"),
+        ("mae-baseline", ["baseline_mae = penguins[penguins.mass_g = 3]"], "write `==`"),
+        ("mae-by-hand", ["my_residuals = [10%, 5%]"], "no unit"),
+        ("mae-by-hand", ["for e in (1, 2):\n my_residuals = list([e])"], "start the list before"),
+        ("mae-baseline", ["baseline_mae = penguins.plot.scatter('a', 'b')"], "a column or a key"),
+        (
+            "mae-baseline",
+            [AXES + "baseline_mae = axes.scatter([[1, 2], [3, 4]], [1, 2])"],
+            "one column for each",
+        ),
+        ("mae-baseline", [AXES + "baseline_mae = axes.plot([1]).set_xlabel('x')"], "to the axes"),
         ("mae", [function("mae", "return sum(|y - p|) / len(y)")], "no bars"),
         ("mae-by-hand", ["my_residuals = [-8; 6; -1; 0; -2]"], "not semicolons"),
         ("mae-by-hand", ["my_residuals = [[-8, 6, -1, 0, -2]]"], "spare pair of brackets"),

@@ -288,6 +288,13 @@ def test_intervals_as_students_write_them(body, mistake, sample):
     assert points(names) == (15 if mistake else 17)
 
 
+@pytest.mark.parametrize("body", ["gaps.quantile(share)", "gaps.quantile(share, 1 - share)"])
+def test_an_interval_with_no_listed_mistake_gets_a_verdict(body, sample):
+    """A rule meant for numbers once multiplied the right list by powers of ten."""
+    names = after(f"def gap_interval(gaps, share):\n    return {body}", sample)
+    assert check("gap_interval", names).outcome == "not yet"
+
+
 PARTS = "X_train, X_test, y_train, y_test = "
 SPLIT = f"from sklearn.model_selection import train_test_split as split\n{PARTS}split"
 

@@ -512,7 +512,7 @@ ERRORS = (
         ),
     ),
     (
-        r"inconsistent numbers of samples.*\n.*(_train.*_test|_test.*_train)",
+        r"inconsistent numbers of samples.*\n(?!.*train_test_split).*(_train.*_test|_test.*_train)",
         Mistake(
             "own.sets-mixed",
             N_("Training rows and test rows mixed"),

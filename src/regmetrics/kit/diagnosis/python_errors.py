@@ -34,7 +34,7 @@ _UNREADABLE = (
     (r"\d,0\d|\w=\d+,\d+[,)]", "any.decimal-comma"),
     (r"(^|[=(,*/+-]|return)\s*\|[^|]+\|", "any.bars"),
     (r"\[[^\]]*\d\s*;", "any.semicolons"),
-    (r"=\s*-?[\d.]+\s*([€$%]|[^\W\d]+)\s*$", "any.unit-after-number"),
+    (r"[=\[,]\s*-?[\d.]+(\s*[€$%]| +[^\W\d]\w*)\s*($|[,\]])", "any.unit-after-number"),
 )
 _KEYWORDS = ("def", "return", "for", "while", "if", "import", "from", "raise")
 # What NumPy, pandas and scikit-learn say of a call that they refuse.
@@ -55,6 +55,8 @@ _REFUSALS = (
     (r"instance is not fitted yet", "any.not-fitted/part"),
     (r"Found unknown categories", "any.unknown-category"),
     (r"(^|KeyError: )\('[^']+'(, '[^']+')+\)$", "any.columns-without-list"),
+    (r"Input (\w+ )?contains NaN", "any.missing-values"),
+    (r"'(PathCollection|list|BarContainer)' .* '(set_)?([xy]label|title)'", "any.label-on-dots"),
     (r"not found in axis", "any.drop-without-columns"),
 )
 # Tried last, on Python's words and the line under them: a replay does not enter a model or a plot.
@@ -63,17 +65,18 @@ _WORDINGS = (
     (r"InvalidParameterError|is not a valid", "any.option-value"),
     (r"least populated class|Supported target types", "any.stratified-numbers"),
     (r"at least 1 dimension|Singleton array|Expected sequence or array", "any.value-for-data"),
-    (r"takes .* positional arguments? but|got multiple values for", "any.unnamed-arguments"),
-    (r"missing \d+ required", "any.missing-argument"),
+    (r"missing (a|\d+) required|but [01] were given", "any.missing-argument"),
+    (r"positional arguments? but|too many positional|multiple values for", "any.unnamed-arguments"),
     (r"feature names should match|X has \d+ features, but", "any.columns-unlike-fit"),
-    (r"must (be the same size|have same first)|Length of values", "any.unequal-lengths"),
+    (r"x and y must (be the same size|have same first)", "any.unequal-lengths/plot"),
+    (r"Length of values", "any.unequal-lengths"),
     (r"agg function failed|not support operation|Could not convert .* numeric", "any.text-column"),
     (r"truth value of a", "any.series-as-number"),
     (r"GroupBy' object is not callable", "any.round-brackets"),
     (r"(function|method)' object is not subscriptable", "any.square-brackets"),
     (r"iterable.*\n.*(Pipeline|ColumnTransformer|column_transformer)\(", "any.step-not-a-tuple"),
     (r"not in index|are in the \[columns|Columns? not found|not a column of", "any.no-such-column"),
-    (r"^KeyError: '", "any.no-such-column/key"),
+    (r"KeyError: '", "any.no-such-column/key"),
 )
 # A method that an object lacks may be one of these others', with nothing misspelt.
 _CONTAINERS = {
@@ -122,6 +125,8 @@ def stops_at(failure: FailedExpression) -> str:
 def _unreadable(error: ErrorRecord) -> str:
     if error.type == "IndentationError" or "outside function" in error.text:
         return "any.indentation"
+    if "Maybe you meant '=='" in error.text and re.search(r"(\[|^(el)?if )[^=]*=[^=]", error.line):
+        return "any.one-equals"
     code = error.line.partition("#")[0]
     otherwise = "any.misspelt-keyword" if _has_misspelt_keyword(code) else "any.syntax"
     return _first_match(_UNREADABLE, code) or otherwise

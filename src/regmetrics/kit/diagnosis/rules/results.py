@@ -54,8 +54,11 @@ def rounds(evidence: Evidence) -> Cause | None:
         scaled = trial.expected * 10**decimals
         return any(trial.gives(whole(scaled) / 10**decimals) for whole in (np.floor, np.ceil))
 
+    # A list times a power of ten is a list that fills the memory.
+    if not _on_numbers(evidence):
+        return None
     fits = any(all(is_rounded(t, decimals) for t in evidence.trials) for decimals in range(14))
-    return pointing.located(evidence, "any.rounds") if fits and _on_numbers(evidence) else None
+    return pointing.located(evidence, "any.rounds") if fits else None
 
 
 def wrong_when_tiny(evidence: Evidence) -> Cause | None:

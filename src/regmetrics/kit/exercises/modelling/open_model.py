@@ -63,6 +63,10 @@ class OpenModel(Exercise):
                 call = workspace.examine(self.name, (), rows.drop(columns=self.target)).prediction
             columns.append(as_column(call and call.value, like=rows[self.target]))
             if columns[-1] is None:
+                # A `fit` that stopped half way leaves a model that looks fitted.
+                found = None if table is hidden else workspace.read(self.name)
+                if found and (stopped := missing_answers.stopped_cell(self.name, found)):
+                    raise Failed(stopped)
                 which = _("the rows that it has not seen") if table is hidden else _("your rows")
                 verdict = slip("any.model-stops", name=self.name, rows=which).verdict
                 quote = call.error.quote if call and call.error and table is not hidden else ()
