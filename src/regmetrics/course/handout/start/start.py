@@ -26,6 +26,8 @@ def install() -> None:
 def open_course() -> None:
     print("Opening JupyterLab. Leave this window open while you work.", flush=True)
     os.environ["JUPYTER_CONFIG_PATH"] = str(HERE / ".lab")
+    # On a busy computer, the threads of boosted trees spend far longer waiting than working.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     first_page = "--LabApp.default_url=/lab/tree/" + START_AT
     subprocess.run([PYTHON, "-m", "jupyterlab", first_page, *sys.argv[1:]], cwd=HERE, check=True)
 
