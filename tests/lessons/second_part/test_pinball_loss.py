@@ -317,3 +317,12 @@ def test_an_error_of_scikit_learn_is_named(code, mistake):
     patterns = subject.declared("ERRORS")
     named = next(each for pattern, each in patterns if re.search(pattern, described))
     assert named.id == f"pinball.{mistake}"
+
+
+def test_an_alpha_left_from_another_exercise_is_pointed_to():
+    code = f"{SCORER}, alpha=0.123)\ncv_loss = -{FOLDS}"
+    assert "not of an earlier one" in graded("pinball-scorer", run(code, solved())).message
+
+
+def test_a_student_can_go_back_to_the_column_before():
+    assert "before" in solved()["hours"]

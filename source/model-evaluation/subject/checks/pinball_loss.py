@@ -414,7 +414,10 @@ EXERCISES = (
                 ),
             ),
         ),
-        advice=_OWN_TASK,
+        advice=N_(
+            "Check that `scorer` has the `alpha` of this task, not of an earlier one, and that "
+            "you pass it as `scoring`, with `cv=5`."
+        ),
         praise=N_("A harder baseline to beat is the best constant: the `alpha` quantile."),
         hints=(
             N_("`make_scorer` takes the metric without brackets, `alpha` and `greater_is_better`."),

@@ -284,7 +284,10 @@ EXERCISES = (
             ),
         ),
         part_marks=True,
-        advice=_OWN_TASK,
+        advice=N_(
+            "Use the features of your own task. Fit on the whole of `train`, and score on the "
+            "whole of `test`."
+        ),
         praise=N_(
             "Compare your two MAPEs. With the same features and the same rows, the log target "
             "gives the lower one."
