@@ -104,7 +104,10 @@ class Master:
 
     @property
     def title(self) -> str:
-        return next((slot.title for slot in self.slots if slot.title), self.name)
+        """The first heading, unless that is a numbered exercise's."""
+        first = next((slot.title for slot in self.slots if slot.title), self.name)
+        is_exercise = re.match(r"\d+\. ", first) and first in (s.title for s in self.answer_slots)
+        return self.name if is_exercise else first
 
     @cached_property
     def answer_slots(self) -> list[Slot]:
