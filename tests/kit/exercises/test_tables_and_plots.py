@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import PredictionErrorDisplay
 
 from regmetrics.kit import workspace
-from regmetrics.kit.author import Mistake, Plot, Table
+from regmetrics.kit.author import Ask, Mistake, Numbers, Plot, Table
 from regmetrics.kit.exercises.form_only import FormOnly, form_of
 from regmetrics.kit.verdict import Outcome
 
@@ -174,6 +174,17 @@ def test_a_wrong_answer_is_told_its_cause(task, cell, mistake):
     verdict = told(TASKS[task], cell)
     assert (verdict.outcome, verdict.mistake) == (Outcome.NOT_YET, mistake)
     assert not any(f"{value:.1f}"[:-1] in verdict.message for value in means(T))
+
+
+def test_data_may_give_a_lone_table():
+    table = Table(id="a", data=T.copy, reference=means, mistakes=[LATE])
+    bars = Plot(id="a", kind="bar", data=T.copy, reference=means, mistakes=[LATE])
+    rows = Numbers(id="a", data=T.copy, asks=[Ask("a", len, 0)])
+    for exercise, cell in (table, "a = m"), (bars, "a = m.plot.bar()"), (rows, "a = 60"):
+        assert told(exercise, cell).outcome is Outcome.RIGHT
+    for exercise in table, bars:
+        [(_mistake, answers)] = exercise.wrong_answers()
+        assert told(exercise, "", **answers).mistake == "late"
 
 
 @settings(derandomize=True, max_examples=12, deadline=None, database=None)

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import pandas as pd
+
 from regmetrics.kit.diagnosis.mistakes import Mistake
 from regmetrics.kit.own_tasks import find_task, own_task
 from regmetrics.kit.verdict import Failed, Outcome, Section, Verdict
@@ -22,6 +24,11 @@ def place_of_declaration() -> str:
     while frame.f_back and frame.f_code.co_name != "<module>":
         frame = frame.f_back
     return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
+
+
+def arguments_in(data: Any) -> Any:
+    """What `data` gave, as arguments. A lone table would unpack into the names of its columns."""
+    return (data,) if isinstance(data, pd.DataFrame) else data
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 
 from regmetrics.kit.diagnosis import missing_answers, typed_values
 from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, common_mistake
-from regmetrics.kit.exercises.base import Answers, Exercise
+from regmetrics.kit.exercises.base import Answers, Exercise, arguments_in
 from regmetrics.kit.language import _
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
@@ -34,7 +34,7 @@ class Example(Exercise):
 
     def diagnose(self) -> Verdict:
         found = missing_answers.read_answer(self.name)
-        data = self.data()
+        data = arguments_in(self.data())
         try:
             given = typed_values.as_numbers(self.name, found.value, like=self.sample(*data))
         except Failed as misshapen:
@@ -48,6 +48,6 @@ class Example(Exercise):
         return Verdict(Outcome.RIGHT, f"{achieved} {_(self.praise)}".strip())
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
-        data = self.data()
+        data = arguments_in(self.data())
         for mistake in self.mistakes:
             yield mistake, {self.name: mistake.formula and mistake.formula(*data)}

@@ -11,7 +11,7 @@ from regmetrics.kit import subject, workspace
 from regmetrics.kit.diagnosis import labelled_lists, missing_answers, typed_values
 from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.kit.diagnosis.trials import Raises
-from regmetrics.kit.exercises.base import Exercise
+from regmetrics.kit.exercises.base import Exercise, arguments_in
 from regmetrics.kit.exercises.choice import Choice, PracticeChoice
 from regmetrics.kit.exercises.example import Example
 from regmetrics.kit.exercises.function import Function
@@ -65,7 +65,7 @@ def form_of(exercise: Exercise) -> dict[str, Any] | None:
         return {"is_table" if isinstance(exercise, Table) else "is_plot": True}
     if not (values := right_values(exercise)):
         return None
-    data = exercise.data() if isinstance(exercise, Numbers) else ()
+    data = arguments_in(exercise.data()) if isinstance(exercise, Numbers) else ()
     return {
         "lengths": {name: np.ndim(value) and len(value) for name, value in values.items()},
         "lists": [name for name in values if labelled_lists.needs_a_list(values[name], data)],
@@ -75,9 +75,9 @@ def form_of(exercise: Exercise) -> dict[str, Any] | None:
 def right_values(exercise: Exercise) -> dict[str, Any]:
     """What a student might type in each variable, to the decimals that are asked for."""
     if isinstance(exercise, Example):
-        return {exercise.name: np.round(exercise.sample(*exercise.data()), 6)}
+        return {exercise.name: np.round(exercise.sample(*arguments_in(exercise.data())), 6)}
     if isinstance(exercise, Numbers):
-        data = exercise.data()
+        data = arguments_in(exercise.data())
         return {ask.name: np.round(ask.right(*data), ask.decimals) for ask in exercise.asks}
     return {}
 

@@ -14,7 +14,7 @@ from regmetrics.kit.diagnosis.evidence import AnswerKind, Cause, Evidence
 from regmetrics.kit.diagnosis.mistakes import Formula, Mistake, unnamed
 from regmetrics.kit.diagnosis.trials import Trial, TypedCase, rounds_to
 from regmetrics.kit.diagnosis.typed_values import as_floats
-from regmetrics.kit.exercises.base import Answers, Exercise
+from regmetrics.kit.exercises.base import Answers, Exercise, arguments_in
 from regmetrics.kit.language import _
 from regmetrics.kit.probe.records import CallRecord, Lookup
 from regmetrics.kit.tracing.steps import Steps
@@ -84,7 +84,7 @@ class Numbers(Exercise):
         is_blank = all(each.is_blank for each in found)
         if is_blank and (verdict := missing_answers.missing(self.asks[0].name, found[0])):
             return verdict
-        data = self.data()
+        data = arguments_in(self.data())
         verdicts = [
             self._fault(ask, lookup, expected.get(ask.name), data)
             for ask, lookup in zip(self.asks, found, strict=True)
@@ -104,7 +104,7 @@ class Numbers(Exercise):
         return Verdict(Outcome.RIGHT, praise or _("Your answer agrees with the data."))
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
-        data = self.data()
+        data = arguments_in(self.data())
         right = {ask.name: ask.right(*data) for ask in self.asks}
         for ask in self.asks:
             if ask.follows and not _comes_to(right[ask.name], ask.from_earlier(data, right), ask):

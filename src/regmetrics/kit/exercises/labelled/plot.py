@@ -13,7 +13,7 @@ from regmetrics.kit.diagnosis.evidence import Cause
 from regmetrics.kit.diagnosis.mistakes import Formula, Mistake
 from regmetrics.kit.diagnosis.rules.tables import not_right
 from regmetrics.kit.diagnosis.trials import Case
-from regmetrics.kit.exercises.base import Answers, Exercise
+from regmetrics.kit.exercises.base import Answers, Exercise, arguments_in
 from regmetrics.kit.exercises.labelled import drawn_data
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.names import name_key
@@ -57,14 +57,17 @@ class Plot(Exercise):
 
     def diagnose(self) -> Verdict:
         drawing = read_plot(self.id)
-        case = Case(self.data(), self.reference, ordered=self.ordered)
+        case = Case(arguments_in(self.data()), self.reference, ordered=self.ordered)
         right = self._as_series(case.expected)
         with np.errstate(all="ignore"):
             if not len(drawn := self._drawn(drawing, right)):
                 cause: Cause | None = Cause("any.other-plot", fields={"kind": _(_KINDS[self.kind])})
             elif cause := self._difference(drawn, right, drawing, case):
                 for mistake in self.mistakes:
-                    results = (self._as_series(each(*self.data())) for each in mistake.formulas)
+                    results = (
+                        self._as_series(each(*arguments_in(self.data())))
+                        for each in mistake.formulas
+                    )
                     if not all(self._difference(drawn, each, drawing, case) for each in results):
                         return Cause(mistake).verdict(self.id, not_right(self.id))
         if cause:
@@ -81,7 +84,7 @@ class Plot(Exercise):
         for mistake in self.mistakes:
             axes = Figure().subplots()
             if mistake.formula:
-                wrong = self._as_series(mistake.formula(*self.data()))
+                wrong = self._as_series(mistake.formula(*arguments_in(self.data())))
                 if self.kind == "scatter":
                     axes.scatter(wrong.index, wrong)
                 else:

@@ -10,7 +10,7 @@ from regmetrics.kit.diagnosis.evidence import AnswerKind, Cause, Evidence
 from regmetrics.kit.diagnosis.mistakes import Formula, Mistake
 from regmetrics.kit.diagnosis.rules.tables import not_right
 from regmetrics.kit.diagnosis.trials import Case, Trial
-from regmetrics.kit.exercises.base import Answers, Exercise
+from regmetrics.kit.exercises.base import Answers, Exercise, arguments_in
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.probe.plain import OversizedValue, decode, encode
 from regmetrics.kit.probe.records import CallRecord, Lookup
@@ -37,7 +37,9 @@ class Table(Exercise):
         found = workspace.read(self.id, most_cells=MOST_CELLS)
         if verdict := missing_answers.missing(self.id, found):
             return verdict
-        case = Case(self.data(), self.reference, rounding=self.decimals, ordered=self.ordered)
+        case = Case(
+            arguments_in(self.data()), self.reference, rounding=self.decimals, ordered=self.ordered
+        )
         if not labels.is_table(case.expected):
             self._refuse("must give a Series, a DataFrame or a dict of single values")
         right = labels.as_frame(case.expected)
@@ -56,7 +58,10 @@ class Table(Exercise):
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Answers]]:
         for mistake in self.mistakes:
-            yield mistake, {self.id: mistake.formula and mistake.formula(*self.data())}
+            yield (
+                mistake,
+                {self.id: mistake.formula and mistake.formula(*arguments_in(self.data()))},
+            )
 
     def _wrong(self, found: Lookup, trial: Trial) -> Verdict:
         evidence = Evidence(AnswerKind.TABLE, self.id, found, [trial], self.mistakes, {})
