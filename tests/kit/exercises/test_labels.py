@@ -27,6 +27,7 @@ SALES = pd.DataFrame(
 MEANS = "t.groupby('shop').units.mean()"
 BOTH = "t.groupby('shop')[['units', 'price']].mean()"
 FLAT = "t.groupby('shop', as_index=False).units.mean()"
+PAIRS = "t.groupby(['shop', 'day']).units.mean()"
 BIG = "t[t.units > 3]"
 SCORES = "s = pd.Series({m: (test.rentals - test[m]).abs().mean() for m in models})\ntest_mae = "
 seeded = settings(derandomize=True, max_examples=25, deadline=None, database=None)
@@ -82,6 +83,8 @@ def test_the_same_table_in_another_shape_is_right(right, answer):
         (MEANS, MEANS + ".set_axis(list('cba'))", "mislabelled", "`'a'`"),
         (MEANS, MEANS + ".to_numpy()", "no-labels", "positions"),
         (MEANS, MEANS + ".rename(str.upper)", "other-label", "`'A'`"),
+        (PAIRS, MEANS, "other-label", "a list of columns"),
+        (MEANS, PAIRS, "other-label", "a list of columns"),
         (MEANS, MEANS + ".replace(8, 9)", "one-value", "`'b'`"),
         (MEANS, MEANS + ".round()", "table-rounded", "rounded"),
         (MEANS, MEANS + "[:2]", "missing-rows", "missing"),

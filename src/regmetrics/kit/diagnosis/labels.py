@@ -58,6 +58,9 @@ def first_difference(
     is_numbered = not has_labels(table) and rows == list(range(len(rows)))
     if has_labels(right) and rows and is_numbered and set(rows) != set(due_rows):
         return Difference("any.not-grouped" if len(rows) > 2 * len(due_rows) else "any.no-labels")
+    is_grouped = None not in (*table.index.names, *wanted.index.names)
+    if is_grouped and table.index.nlevels != wanted.index.nlevels and set(rows) != set(due_rows):
+        return Difference("any.other-label/levels")
     names = table.index.name, wanted.index.name
     if None not in names and names[0] != names[1] and set(rows) != set(due_rows):
         return Difference("any.other-label/grouped", names[0])
