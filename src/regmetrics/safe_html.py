@@ -104,8 +104,10 @@ def _safe_output(output: dict[str, Any]) -> dict[str, Any]:
         return error_output(name, message, lines)
     data = safe_pictures(output["data"])
     data["text/plain"] = printable("".join(output["data"].get("text/plain", ""))) or " "
-    if "text/html" in output["data"]:
-        data["text/html"] = clean_html("".join(output["data"]["text/html"]))
+    html = "".join(output["data"].get("text/html", ""))
+    # Without its styles, scikit-learn's diagram of a model is a jumble. Its text reads well.
+    if html and "sk-top-container" not in html:
+        data["text/html"] = clean_html(html)
     if kind == "execute_result":
         return {"output_type": kind, "data": data, "metadata": {}, "execution_count": None}
     return {"output_type": "display_data", "data": data, "metadata": {}}

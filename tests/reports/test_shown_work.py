@@ -6,9 +6,14 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from sklearn.linear_model import LinearRegression
+from sklearn.utils import estimator_html_repr
 from support import other_course
 from support.commands import marks, record, run
 from support.other_course import answer, hidden, labelled
+
+from regmetrics.reports.pages import output_html
+from regmetrics.safe_html import safe_outputs
 
 # In every hidden input, and nowhere else.
 SECRET = "7351"
@@ -172,3 +177,10 @@ def test_only_a_changed_file_of_the_teachers_may_hold_work(course):
         who: [n.kind for n in record(course, who, "week1").notes] for who in ("blank", "script")
     }
     assert kinds == {"blank": [], "script": ["other-files"]}
+
+
+def test_a_model_is_shown_as_its_text():
+    model = LinearRegression()
+    data = {"text/plain": repr(model), "text/html": estimator_html_repr(model)}
+    [output] = safe_outputs([{"output_type": "execute_result", "data": data}])
+    assert output_html(output) == "<pre>LinearRegression()</pre>"
