@@ -10,7 +10,8 @@ from support.exercises import CELLS, GRADED, MASTERS, MASTERS_FOLDER, ROOT, Sitt
 
 from regmetrics import kit
 from regmetrics.authoring.selection import sections_to_reread
-from regmetrics.kit import data, exercises
+from regmetrics.course.template import SOURCE
+from regmetrics.kit import cell_code, data, exercises
 from regmetrics.kit.own_tasks import find_task
 from regmetrics.kit.verdict import Outcome
 
@@ -27,7 +28,9 @@ def test_the_points_add_up_to_100():
 
 def test_the_subject_declares_just_the_masters_exercises():
     declared = [each.id for each in exercises.everything() if not each.id.startswith("try-")]
-    assert sorted(declared) == sorted(GRADED)
+    masters = [nbformat.read(path, 4) for path in SOURCE.glob("*/*.ipynb")]
+    code = "\n".join(cell.source for master in masters for cell in master.cells)
+    assert sorted(declared) == sorted(cell_code.exercise_ids(code, "check"))
 
 
 @pytest.mark.parametrize("name", GRADED)

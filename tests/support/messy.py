@@ -381,7 +381,7 @@ CASES = {
     "huge-array-in-the-function": (body("return np.ones(200_000_000)[0]"), FUNCTION, "memory"),
     "huge-file": (above("open('a', 'wb').write(bytes(65 * 2**20))"), set(), "file-size"),
     "huge-value": (
-        Notebook().append_to("mae-by-hand", "my_residuals = [0] * 300_000"),
+        Notebook().append_to("mae-by-hand", "my_residuals = my_mae = [0] * 300_000"),
         {"mae-by-hand-test"},
         "value-size",
     ),

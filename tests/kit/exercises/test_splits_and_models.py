@@ -285,8 +285,8 @@ def test_an_exam_checks_only_the_form():
     split, model = (FormOnly(id=each.id, **form_of(each)) for each in (SPLIT, RIDGE))
     assert check(split, FOUR + "split(y, X)").provisional
     assert check(model, "model = Lasso().fit(X, y)").provisional
-    assert check(split, FOUR + "1, 2, 3, 4").mistake == "any.split-not-rows"
-    assert check(model, PIPE).mistake == "any.not-fitted"
+    for told in (check(split, FOUR + "1, 2, 3, 4"), check(model, PIPE)):
+        assert (told.outcome, told.mistake) == (Outcome.NOT_YET, "")
 
 
 def test_a_judged_test_can_ask_what_a_model_is():
