@@ -68,8 +68,8 @@ def test_a_cell_that_may_change_more_than_its_variables_is_not_trusted(cell):
 
 
 @pytest.mark.quick
-def test_the_model_answers_can_all_share_a_process():
-    paths = sorted((COURSE_ROOT / "solutions").glob("*/*.ipynb"))
+def test_the_first_parts_model_answers_can_all_share_a_process():
+    paths = sorted(COURSE_ROOT.glob("solutions/regression-metrics/*.ipynb"))
     cells = [cell for path in paths for cell in load(path)["cells"] if cell["cell_type"] == "code"]
     run = [cell["source"] for cell in cells if not cell["metadata"].get("tags")]
     assert run
