@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
-from support.exercises import CELLS, Sitting, function
+from support.any_exercise import verdicts_on
+from support.exercises import CELLS, ROOT, Sitting, function
 from traitlets.config import Config
 
 from regmetrics.kit import exercises, workspace
@@ -272,3 +273,25 @@ def test_deleting_a_cell_that_the_answer_does_not_need_is_harmless(
     student = notebook(exercise, kept, deleted)
     student.run("pass", deleted=[deleted])
     assert student.check().outcome is Outcome.RIGHT
+
+
+@pytest.mark.parametrize(
+    ("unit", "cell", "code", "mistake"),
+    [
+        (
+            "06-own-model",
+            "own-split",
+            "X_train, X_test, y_train, y_test = train_test_split(['area_m2', 'lot_m2'], ['price'])",
+            "any.unequal-lengths",
+        ),
+        (
+            "10-challenge",
+            "challenge-model",
+            "model = HistGradientBoostingRegressor()\nmodel.fit(X, y)",
+            "any.text-for-numbers",
+        ),
+    ],
+)
+def test_a_call_that_scikit_learn_refuses_is_told_why(unit, cell, code, mistake):
+    master = ROOT / "source" / "model-evaluation" / f"{unit}.ipynb"
+    assert verdicts_on(master, [(cell, code)])[0].mistake == mistake
