@@ -8,6 +8,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from multiprocessing import get_context
 
 import nbformat
+import numpy as np
 import pandas as pd
 from IPython.core.interactiveshell import InteractiveShell
 from support.authoring_page import follow
@@ -72,5 +73,6 @@ def _run(cell_id, code):
 
 
 def _check(cell_id, code, exercise):
+    np.random.seed(0)  # For an answer that draws at random with no state of its own.
     _run(cell_id, code)
     return exercises.find(exercise).check()
