@@ -1,5 +1,6 @@
 """Rules for a typed or computed value: what it shows, and what the cell behind it does."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import permutations
 from typing import Any
@@ -17,7 +18,7 @@ from regmetrics.kit.tracing.trace import Rereading, Trace
 
 _MOST_COLUMNS = 5
 # What a slip in the last step makes of the right value.
-LAST_STEPS = (
+LAST_STEPS: tuple[tuple[Callable[[Any], Any], str], ...] = (
     (np.negative, "any.opposite-sign"),
     (np.abs, "any.signs-lost"),
     *((partial(np.multiply, factor), "any.decimal-point") for factor in (100, 0.01, 1000, 0.001)),
