@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from regmetrics.kit import display, exercises, hidden_tests, subject
 from regmetrics.kit.language import _
+from regmetrics.kit.own_tasks import watch_name
 from regmetrics.kit.part_marks import held
 from regmetrics.kit.probe.journal import is_kept, session
 from regmetrics.kit.verdict import Outcome, Verdict
@@ -25,6 +26,7 @@ def check(exercise_id: str) -> None:
     verdict = _unless_changed(exercise_id, verdict)
     _checked[exercise_id] = exercise_id
     if not os.environ.get("NBGRADER_EXECUTION"):
+        watch_name(has_answered=verdict.provisional)
         display.verdict_view(verdict, exercise_id).show()
     elif verdict.outcome is not Outcome.RIGHT:
         # Validate and autograde see a failure only as an error; Run All must not stop at one.
@@ -59,6 +61,7 @@ def progress(titles: Mapping[str, str] | str | None = None, unchecked: Sequence[
     verdicts = {name: _verdict(name) for name in shown}
     if session.is_clean:
         verdicts = {name: _unless_changed(name, verdict) for name, verdict in verdicts.items()}
+    watch_name(has_answered=any(verdict.provisional for verdict in verdicts.values()))
     display.progress_view(shown, verdicts, unchecked, session.is_clean).show()
 
 

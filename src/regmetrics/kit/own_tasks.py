@@ -4,9 +4,12 @@ import random
 import re
 from base64 import b64decode
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from string import ascii_lowercase
 from typing import Any, TypeVar
+from zlib import crc32
 
 from regmetrics.kit import display, subject, workspace
 from regmetrics.kit.diagnosis import missing_answers
@@ -14,6 +17,7 @@ from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.kit.language import _
 from regmetrics.kit.names import name_key
 from regmetrics.kit.pictures.picture import Picture
+from regmetrics.kit.probe.journal import is_kept, running_shell
 from regmetrics.kit.verdict import Failed
 
 Figures = dict[str, Any]
@@ -112,6 +116,27 @@ def typed_name() -> str:
     if stale := missing_answers.missing("student_name", found):
         raise Failed(stale)
     return found.value
+
+
+def watch_name(has_answered: bool) -> None:
+    """In an exam, warn if the name is no longer the one that had the first answer.
+
+    It is kept in a file, as the last step before handing in restarts the kernel.
+    """
+    if not (is_kept() and subject.forms() and subject.versions()):
+        return
+    path = Path(running_shell().starting_dir, f".exam-{crc32(repr(subject.forms()).encode()):x}")
+    with suppress(Failed, OSError, UnicodeError):
+        name = typed_name()
+        if has_answered and not path.exists():
+            path.write_bytes(name.encode())
+        if name_key(first := path.read_bytes().decode()) != name_key(name):
+            message = _(
+                "The name has changed: this exam was begun as `{name}`, which has other figures. "
+                "If that was you, put that name back and run all the cells, or go over every "
+                "answer. You are marked on the questions of the name that you hand in."
+            )
+            display.message_view("⚠ " + message.format(name=first)).show()
 
 
 def find_task(exercise_id: str) -> Task | None:

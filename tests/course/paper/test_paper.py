@@ -87,6 +87,7 @@ def test_the_handout_has_the_questions_and_nothing_that_made_them(root):
     assert not [each for each in (seed, "A slip", "comes to", "roll", ".max()") if each in text]
     advice = common_mistake("any.caret").advice.encode()
     assert not [name for name in files if advice in files[name] or "/bank/" in name]
+    assert not [name for name in files if re.search("replay|pointing|rules/listed", name)]
     assert b"This is an exam" in files["START-HERE.html"]
     assert "It comes to" in (root / "keys/final.html").read_text()
 
@@ -101,6 +102,53 @@ def test_checks_say_the_same_of_right_and_wrong_answers(root, graded, tmp_path):
     assert "Answers recorded: 3 of 3" in shown[0]["exam-summary"]
     figure = int(re.search(r"is (\d+)\.", shown[0]["own-total-own"])[1])
     assert f"own_total = {7 * figure}" in (root.parent / "worked/final/exam.ipynb").read_text()
+
+
+@pytest.fixture
+def sit(root, tmp_path):
+    """Run the worked paper in its handout, in a new kernel, with these cells changed."""
+    write_files(tmp_path, handout_files(open_class(root), "final"))
+
+    def shown(changes):
+        path = tmp_path / "final/exam.ipynb"
+        shutil.copy(root.parent / "worked/final/exam.ipynb", path)
+        with editing(path) as cells:
+            for name, source in changes.items():
+                cells[name].source = source
+                cells[name].metadata.tags.append("raises-exception")
+        return run_in_kernel(path)
+
+    return shown
+
+
+def test_a_name_that_changes_after_an_answer_is_pointed_out_after_a_restart(sit):
+    def warnings(name, changes=()):
+        shown = sit({"exam-name": f'student_name = "{name}"', **dict(changes)})
+        return [cell for cell, text in shown.items() if f"begun as `{NAME}`" in text]
+
+    assert not warnings("Nuri", dict.fromkeys(ASKED, ""))
+    assert not warnings(NAME)
+    assert warnings("Núria Pérez") == [*(f"{each}-test" for each in ASKED), "exam-summary"]
+    assert not warnings("nuria operez")
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("own_total = np.nan", "must be one number"),
+        ("own_total = [1, 2, 3]", "must be one number"),
+        ("own_totl = 3", "you have `own_totl`"),
+    ],
+)
+def test_a_slip_of_form_is_named(sit, answer, said):
+    shown = sit({"own-total": answer})
+    assert said in shown["own-total-test"] and "2 of 3" in shown["exam-summary"]
+
+
+def test_code_that_stops_is_told_without_a_replay(sit):
+    shown = sit({"own-total": "own_total = 1 / 0", "own-unit": "own_unit = b"})
+    assert "Your code stops with an error." in shown["own-total-test"]
+    assert "between the quotes" in shown["own-unit-test"]
 
 
 def test_feedback_explains_and_the_report_goes_by_objective(graded):

@@ -1,6 +1,7 @@
-"""The kit that goes with an exam: it cannot deal a question, or word a mistake."""
+"""The kit that goes with an exam: it cannot deal a question, replay code or word a mistake."""
 
 import json
+import re
 from io import BytesIO
 
 from babel.messages.mofile import read_mo, write_mo
@@ -10,6 +11,15 @@ from regmetrics.kit.diagnosis.mistakes import catalogue
 from regmetrics.kit.exercises.form_only import SLIPS_OF_TYPING
 
 _KIT = "regmetrics/kit"
+_LEFT_OUT = re.compile(
+    rf"{_KIT}/(bank/|locale/|diagnosis/(pointing|rules/(?!tables|cells))"
+    r"|tracing/(allowlist|budget|observations|replay|rereadings))"
+)
+# What imports those parts is replaced. The check of a table's form imports the two rules that stay.
+_STAND_INS = {
+    f"{_KIT}/diagnosis/rules/__init__.py": b'"""An exam diagnoses nothing."""\n',
+    f"{_KIT}/tracing/recording.py": b"def trace(*request):\n    return {}\n",
+}
 
 
 def exam_kit(kit: Files, language: str) -> dict[str, bytes]:
@@ -20,7 +30,7 @@ def exam_kit(kit: Files, language: str) -> dict[str, bytes]:
         (said if is_said else unsaid).update(texts.values())
         lines = [f"{key} = {json.dumps(texts[key] if is_said else '')}" for key in texts]
         entries.append("\n".join([f'["{name}"]', *lines, ""]))
-    files = {n: kit[n] for n in kit if not n.startswith((f"{_KIT}/bank/", f"{_KIT}/locale/"))}
+    files = {name: kit[name] for name in kit if not _LEFT_OUT.match(name)} | _STAND_INS
     files[f"{_KIT}/diagnosis/mistakes.toml"] = "".join(entries).encode()
     if (path := f"{_KIT}/locale/{language}/LC_MESSAGES/messages.mo") in kit:
         messages, written = read_mo(BytesIO(kit[path])), BytesIO()

@@ -51,7 +51,7 @@ def _frame(mark: str, minutes: int) -> Iterator[NotebookDict]:
             "Run the check under it. It confirms only the form of your answer, and does not say "
             "whether it is right."
         ),
-        _("You may add cells for your working. A wrong answer costs no more than a blank one."),
+        _("You may add cells for your working. A wrong answer takes no points away."),
     ]
     yield _cell("exam-rules", "\n".join(f"- {rule}" for rule in rules), "markdown")
     imports = "import numpy as np\nimport pandas as pd\n\nfrom regmetrics import kit"

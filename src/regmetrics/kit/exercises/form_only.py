@@ -31,6 +31,7 @@ SLIPS_OF_TYPING = {
     for slip in (
         *("no-name", "not-an-option", "decimal-comma", "number-as-text", "list-length"),
         *("not-a-list", "not-a-function", "left-over", "unasked-labels"),
+        *("misnamed", "dots-left-in", "code-before-raise", "code-after-raise"),
     )
 }
 
@@ -82,6 +83,18 @@ def right_values(exercise: Exercise) -> dict[str, Any]:
     return {}
 
 
+def _require_numbers(name: str, value: Any, length: int) -> None:
+    """Say what is asked for, where the usual advice would help with the working."""
+    cause = typed_values.wrong_form(name, value, like=range(length) if length else 0)
+    if cause and cause.mistake in SLIPS_OF_TYPING:
+        raise Failed(cause.verdict(name))
+    if cause and length:
+        raise Failed(common_mistake("any.not-a-list").verdict(name=name, count=str(length)))
+    if cause or not (length or -np.inf < value < np.inf):
+        message = _("`{name}` must be one number, and it is not.")
+        raise Failed(Verdict(Outcome.NOT_YET, message.format(name=name)))
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class FormOnly(Exercise):
     """Each kind sets its own fields, such as the length of each variable (0 for a number)."""
@@ -107,7 +120,9 @@ class FormOnly(Exercise):
             return verdict
         if verdict.outcome is not Outcome.RIGHT and (verdict.mistake or verdict.detail):
             message = _("The answer is missing, or does not have the form that is asked for.")
-            if verdict.detail:
+            if verdict.detail and self.choice:
+                message = _("Write one letter between the quotes.")
+            elif verdict.detail:
                 message = _("Your code stops with an error.")
             return Verdict(Outcome.NOT_YET, message, detail=verdict.detail)
         return replace(verdict, mistake_name="")
@@ -124,7 +139,7 @@ class FormOnly(Exercise):
             read_model(self.model)
         for name, length in self.lengths.items():
             value = missing_answers.read_answer(name).value
-            typed_values.as_numbers(name, value, like=range(length) if length else 0)
+            _require_numbers(name, value, length)
             if name in self.lists:
                 labelled_lists.require_no_labels(name, value)
         if self.is_table:
