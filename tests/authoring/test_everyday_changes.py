@@ -51,7 +51,8 @@ def test_a_course_over_two_weeks(tmp_path):
     root = tmp_path / "class"
     run("regmetrics", "new", root, "--only", "01-MAE.ipynb")
     first = handout(root)
-    assert notebooks(first) == ["lessons/00-start", "lessons/01-mae", f"{ASSIGNMENT}/01-mae"]
+    lessons = ["lessons/00-start", "lessons/01-mae", "lessons/practice"]
+    assert notebooks(first) == [*lessons, f"{ASSIGNMENT}/01-mae"]
     run("regmetrics", "add", root, "week 2", "--only", "04-r2", "--due", "2031-03-15 23:59")
     both, second = handout(root), handout(root, "--assignment", "week 2")
     assert {"lessons/04-r2", "week 2/04-r2", *notebooks(first)} <= set(notebooks(both))
