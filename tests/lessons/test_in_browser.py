@@ -39,7 +39,7 @@ def address_of(tmp_path_factory, forked_kernels):
     shutil.copy(ROOT / "notebooks" / "03-rmse.ipynb", root)
     for language in LANGUAGES:
         with speaking(language):
-            sheet = new_output("display_data", {"text/html": plots.summary_sheet().body})
+            sheet = new_output("display_data", {"text/html": plots.summary_sheet()._repr_html_()})
         cells.append(new_code_cell(outputs=[sheet]))
     nbformat.write(new_notebook(cells=cells), root / "sheets.ipynb")
     with jupyter_server(OFFLINE_LAB, root, cwd=root) as (address, token):

@@ -142,11 +142,12 @@ def test_an_exam_is_collected_after_a_restart_from_a_student_who_does_not_return
     hub.start(None)
     assert teacher.is_let_in()
     teacher.press("hand-ins-are", teacher.visit("teach/students?assignment=exam"))
-    wait_for(lambda: "Not collected" not in teacher.visit("teach/students").text, "the close")
+    students = "teach/students?assignment=exam"
+    wait_for(lambda: "Not collected" not in teacher.visit(students).text, "the close")
     assert "before the power cut" in counted_work(hub.root, omar)
 
     hub.command("hub", hub.root, "--withdraw", omar.username)
-    listed = text_of(teacher.visit("teach/students?assignment=exam"))
+    listed = text_of(teacher.visit(students))
     assert f"{omar.username} Has left the class" in listed
     assert "Handed in: 1 of 1." in listed
 
