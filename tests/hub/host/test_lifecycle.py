@@ -22,6 +22,7 @@ from support.marks import read_csv
 from regmetrics.hub.host.jupyterhub.rest_api import sign_out
 from regmetrics.hub.host.machine.hub_folder import HubFolder
 from regmetrics.hub.host.people.register import Register
+from regmetrics.kit.language import catalogue
 
 OWNER = 54321
 pytestmark = pytest.mark.usefixtures("root")
@@ -142,14 +143,13 @@ def test_an_exam_is_collected_after_a_restart_from_a_student_who_does_not_return
     hub.start(None)
     assert teacher.is_let_in()
     teacher.press("hand-ins-are", teacher.visit("teach/students?assignment=exam"))
-    students = "teach/students?assignment=exam"
-    wait_for(lambda: "Not collected" not in teacher.visit(students).text, "the close")
-    assert "before the power cut" in counted_work(hub.root, omar)
+    wait_for(lambda: "before the power cut" in counted_work(hub.root, omar), "the close")
 
+    _ = catalogue("es").gettext
     hub.command("hub", hub.root, "--withdraw", omar.username)
-    listed = text_of(teacher.visit(students))
-    assert f"{omar.username} Has left the class" in listed
-    assert "Handed in: 1 of 1." in listed
+    listed = text_of(teacher.visit("teach/students?assignment=exam"))
+    assert f"{omar.username} {_('Has left the class')}" in listed
+    assert _("Handed in: {count} of {total}.").format(count=1, total=2) in listed
 
 
 def test_a_hub_of_format_1_goes_on_under_a_path_behind_nginx(old_hub, certificate, tmp_path):

@@ -19,7 +19,7 @@ from regmetrics.course.release.repeated_masters import require_distinct_masters
 from regmetrics.course.release.writing import sweep_release
 from regmetrics.course.secrecy.gate import EXAM_BANK, Gate
 from regmetrics.files import read_files, remove_folder, replace_files
-from regmetrics.kit import subject
+from regmetrics.kit import cell_code, subject
 from regmetrics.kit.language import speaking
 
 Resources = dict[str, Any]
@@ -74,8 +74,13 @@ def pages_around(masters: Path) -> list[Chapter]:
 class StubAnswers(ClearSolutions):
     """Like ClearSolutions, but a region of plain assignments keeps its names: `total = ...`.
 
-    So an untouched notebook runs from top to bottom.
+    So an untouched notebook runs from top to bottom. For the same reason no other region outside
+    a function raises an error, in a notebook whose checks say what is still to be answered.
     """
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
+        self._has_checks = any(cell_code.exercise_ids(cell.source, "check") for cell in nb.cells)
+        return super().preprocess(nb, resources)
 
     def preprocess_cell(
         self, cell: NotebookNode, resources: Resources, cell_index: int
@@ -105,7 +110,8 @@ class StubAnswers(ClearSolutions):
                 case ast.Assign(targets=[ast.Name(id=name)]):
                     blanks[name] = "..."
                 case _:
-                    return region[0]
+                    comment = self.code_stub["python"].partition("\n")[0]
+                    return comment if self._has_checks and comment.startswith("#") else region[0]
         asked = [name for name in blanks if not name.startswith("_")]
         lines = [f"{name} = {blanks[name]}  # {self.text_stub}" for name in asked]
         return "\n".join(lines) or region[0]
