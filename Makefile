@@ -3,6 +3,7 @@ PYTHON ?= python3
 HUB_ENV ?= /opt/regmetrics-hub
 HUB_CLASS ?= /srv/regmetrics-sample
 HUB_PORT ?= 8000
+AXE_VERSION := 4.14.1
 
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
@@ -14,16 +15,22 @@ ACTIVATE := . $(BIN)/activate &&
 # The last versions of these for Python 3.11 would have to be compiled for 3.15.
 WITH_WHEELS_FOR_3_15 := "contourpy>=1.4" "numpy>=2.6" "scipy>=1.18"
 
-.PHONY: demo test quick test-windows test-kubernetes wheels installs lint bench hub constraints
+.PHONY: demo test quick axe-core test-windows test-kubernetes wheels installs lint bench hub constraints
 
 demo: .venv/installed
 	$(BIN)/regmetrics demo
 
-test: .venv/installed-for-tests
+test: .venv/installed-for-tests axe-core
 	$(ACTIVATE) pytest --numprocesses auto --maxprocesses 4 -ra
 
 quick: .venv/installed-for-tests
 	$(ACTIVATE) pytest --numprocesses auto --maxprocesses 4 -m quick
+
+# The browser tests audit our pages with it. Without npm they skip.
+axe-core:
+	@! command -v npm >/dev/null || \
+		grep -qs '"version": "$(AXE_VERSION)"' node_modules/axe-core/package.json || \
+		npm install --prefix . --no-save --ignore-scripts --no-audit --loglevel=error axe-core@$(AXE_VERSION)
 
 # Needs Wine and micromamba; see scripts/wine.sh. It is slow beside other work, so it runs alone.
 test-windows: .venv/installed-for-tests
@@ -37,7 +44,7 @@ installs: $(BIN)/uv
 	sh scripts/check_installs.sh
 
 # Needs root and micromamba. It starts a real cluster; see docs/kubernetes.md.
-test-kubernetes: .venv/installed-for-tests
+test-kubernetes: .venv/installed-for-tests axe-core
 	$(ACTIVATE) pytest -ra tests/kubernetes/test_cluster.py
 
 lint: .venv/installed-for-tests
