@@ -50,7 +50,8 @@ def written_apart() -> Iterator[Judged]:
 def every_kind() -> Iterator[Judged]:
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
     course = import_module("support.any_exercise")
-    for shared in ("matplotlib.pyplot", "sklearn.ensemble", "regmetrics.kit.api"):
+    parts = (f"regmetrics.kit.{part}" for part in ("api", "hidden_tests", "tracing.recording"))
+    for shared in ("matplotlib.pyplot", "sklearn.ensemble", *parts):
         import_module(shared)
     lines = Path(__file__).with_name("every_kind.jsonl").read_text("utf-8").splitlines()
     every_case = list(map(json.loads, lines))

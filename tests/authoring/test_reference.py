@@ -14,7 +14,7 @@ PAGE = (Path(__file__).parents[2] / "docs/author-reference.md").read_text(encodi
 
 
 def test_the_reference_describes_every_public_name():
-    offered = {name for name in vars(author) if not name.startswith("__")} - {"sys"}
+    offered = {name for name in vars(author) if not name.startswith("_")} | {"_"}
     first_cells = " ".join(re.findall(r"(?m)^\| (.+?) \|", PAGE))
     assert offered - set(re.findall(r"`(\w+)", first_cells)) == set()
 

@@ -13,7 +13,7 @@ from support.exercises import CELLS, Sitting
 from regmetrics.course.own_answers import sitting_as
 from regmetrics.kit import data, exercises, workspace
 from regmetrics.kit.exercises import Choice, Example, Numbers, proof
-from regmetrics.kit.exercises.form_only import right_values
+from regmetrics.kit.exercises.forms import right_values
 from regmetrics.kit.names import name_key
 from regmetrics.kit.own_tasks import find_task
 from regmetrics.kit.verdict import Outcome

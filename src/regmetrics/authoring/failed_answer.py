@@ -7,7 +7,7 @@ from regmetrics.course.own_answers import as_typed, sitting_as
 from regmetrics.grading.assignment import Assignment
 from regmetrics.grading.self_check import TestResult
 from regmetrics.kit import exercises
-from regmetrics.kit.exercises.form_only import right_values
+from regmetrics.kit.exercises.forms import right_values
 from regmetrics.kit.verdict import Failed
 
 

@@ -25,7 +25,7 @@ from regmetrics.course.notebooks import (
 from regmetrics.errors import UserError
 from regmetrics.kit import cell_code, exercises, subject, workspace
 from regmetrics.kit.bank.paper import PaperQuestion
-from regmetrics.kit.exercises.form_only import right_values
+from regmetrics.kit.exercises.forms import right_values
 from regmetrics.kit.own_tasks import find_task
 from regmetrics.kit.verdict import Failed
 

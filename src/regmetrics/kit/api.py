@@ -1,9 +1,13 @@
-"""What a student calls: checks, hints and the summary of their progress."""
+"""What a student calls: checks, hints and the summary of their progress.
+
+An exam's handout lacks `exercises` and `hidden_tests`, so they are imported where they are used.
+"""
 
 import os
 from collections.abc import Mapping, Sequence
 
-from regmetrics.kit import display, exercises, hidden_tests, subject
+from regmetrics.kit import display, subject
+from regmetrics.kit.form_only import FormOnly
 from regmetrics.kit.language import _
 from regmetrics.kit.own_tasks import watch_name
 from regmetrics.kit.part_marks import held
@@ -32,11 +36,17 @@ def check(exercise_id: str) -> None:
         # Validate and autograde see a failure only as an error; Run All must not stop at one.
         held.fail(verdict)
     elif verdict.working:
+        from regmetrics.kit import hidden_tests
+
         hidden_tests.passed.append(verdict)
 
 
 def hint(exercise_id: str, step: int | None = None) -> None:
     """Offer the hints folded, to open one by one, or show the hint numbered `step`."""
+    if subject.has_only_forms():
+        return
+    from regmetrics.kit import exercises
+
     if not (hints := [_(text) for text in exercises.find(exercise_id).hints]):
         return
     if step is None:
@@ -66,8 +76,12 @@ def progress(titles: Mapping[str, str] | str | None = None, unchecked: Sequence[
 
 
 def _verdict(exercise_id: str) -> Verdict:
-    """A student who hands in to nobody has the keys of the choices."""
+    if subject.has_only_forms():
+        return FormOnly(id=exercise_id, **subject.forms()[exercise_id]).check()
+    from regmetrics.kit import exercises, hidden_tests
+
     verdict = exercises.find(exercise_id).check()
+    # A student who hands in to nobody has the keys of the choices.
     if verdict.provisional and (test := subject.keys().get(exercise_id)):
         return hidden_tests.choice_verdict(exercise_id, **test)
     return verdict

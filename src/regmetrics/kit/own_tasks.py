@@ -12,13 +12,11 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from regmetrics.kit import display, subject, workspace
-from regmetrics.kit.diagnosis import missing_answers
-from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.kit.language import _
 from regmetrics.kit.names import name_key
 from regmetrics.kit.pictures.picture import Picture
 from regmetrics.kit.probe.journal import is_kept, running_shell
-from regmetrics.kit.verdict import Failed
+from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 Figures = dict[str, Any]
 Item = TypeVar("Item")
@@ -110,12 +108,20 @@ class OwnTask:
 def typed_name() -> str:
     """The name in `student_name`. Raises Failed, saying what to do, if there is none."""
     found = workspace.read("student_name")
-    if not (isinstance(found.value, str) and name_key(found.value)):
-        quote = found.cell_error.quote if found.cell_error else ()
-        raise Failed(common_mistake("any.no-name").verdict(detail=quote))
-    if stale := missing_answers.missing("student_name", found):
-        raise Failed(stale)
-    return found.value
+    name = found.value if isinstance(found.value, str) and name_key(found.value) else ""
+    if name and not (found.is_stale or found.left_over):
+        return name
+    quote = found.cell_error.quote if found.cell_error else ()
+    if subject.has_only_forms():
+        message = _(
+            "Your own tasks come from your name. Type your full name between the quotes in "
+            "`student_name`, at the top of the notebook, and run the cells from there on."
+        )
+        raise Failed(Verdict(Outcome.NOT_YET, message, detail=quote))
+    from regmetrics.kit.diagnosis import missing_answers, mistakes
+
+    stale = missing_answers.missing("student_name", found) if name else None
+    raise Failed(stale or mistakes.common_mistake("any.no-name").verdict(detail=quote))
 
 
 def watch_name(has_answered: bool) -> None:

@@ -196,6 +196,12 @@ def forms() -> dict[str, Any]:
     return _json(FORMS)
 
 
+def has_only_forms() -> bool:
+    """Whether this is an exam's handout, whose kit has no exercises and no diagnosis."""
+    # Stock nbgrader puts the teacher's checks beside the files that were handed in.
+    return any((each / FORMS).is_file() for each in _folders[:1]) and not check_files()
+
+
 def versions() -> dict[str, list[dict[str, Any]]]:
     """What it has in place of tasks: the `text`, `options` and `picture` of each version, by id."""
     return _json(VERSIONS).get("questions", {})

@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from regmetrics.kit.language import _
 from regmetrics.kit.probe import journal, remote_estimator, serve
@@ -20,9 +20,11 @@ from regmetrics.kit.probe.drawings import Drawing
 from regmetrics.kit.probe.estimators import ModelRecord
 from regmetrics.kit.probe.plain import Opaque, encode
 from regmetrics.kit.probe.records import CallRecord, Lookup, parse, parse_lookup
-from regmetrics.kit.tracing import recording
-from regmetrics.kit.tracing.trace import Trace, parse_trace
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
+
+# An exam's handout has no tracing, so it is imported when a trace is asked for.
+if TYPE_CHECKING:
+    from regmetrics.kit.tracing.trace import Trace
 
 Message = dict[str, Any]
 
@@ -43,6 +45,8 @@ def answer(namespace: dict[str, Any], request: Message) -> Message:
         return serve.serve_model(namespace, request)
     if "trace" not in request:
         return serve.serve(namespace, request)
+    from regmetrics.kit.tracing import recording
+
     with serve.silence():
         return recording.trace(namespace, request["name"], request["trace"])
 
@@ -109,11 +113,13 @@ def call(
     return parse_lookup(_ask(request), len(inputs))
 
 
-def trace(name: str, inputs: list[list[Any]] | None = None) -> Trace:
+def trace(name: str, inputs: list[list[Any]] | None = None) -> "Trace":
     """What each expression gives in a function on these inputs, or else in the name's cell.
 
     It serves only to explain an answer already found wrong, so a failure is an empty trace.
     """
+    from regmetrics.kit.tracing.trace import Trace, parse_trace
+
     if _is_tracing:
         with suppress(Lost):
             return parse_trace(_ask({"name": name, "trace": inputs}), len(inputs or [[]]))

@@ -3,6 +3,9 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from support.commands import ASSIGNMENT, marks, run
@@ -13,7 +16,6 @@ from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.paper import QUESTION_LIST
 from regmetrics.course.secrecy.gate import EXAM, Gate
 from regmetrics.files import read_files, write_files
-from regmetrics.kit.diagnosis.mistakes import common_mistake
 from regmetrics.migration.upgrade import open_class
 
 pytestmark = pytest.mark.usefixtures("forked_kernels")
@@ -45,6 +47,10 @@ EXAM_QUESTIONS = (
 )
 """
 ASKED = ("own-total", "own-unit", "own-worst")
+EXAMS_KIT = """
+    __init__ api author cell_code display form_only language names own_tasks part_marks pictures
+    probe subject verdict workspace
+"""
 
 
 def ask(root, *ids):
@@ -85,11 +91,22 @@ def test_the_handout_has_the_questions_and_nothing_that_made_them(root):
     text = b"".join(files[name] for name in own).decode()
     seed = open_class(root).subject_settings("final")["seed"]
     assert not [each for each in (seed, "A slip", "comes to", "roll", ".max()") if each in text]
-    advice = common_mistake("any.caret").advice.encode()
-    assert not [name for name in files if advice in files[name] or "/bank/" in name]
-    assert not [name for name in files if re.search("replay|pointing|rules/listed", name)]
-    assert b"This is an exam" in files["START-HERE.html"]
+    assert b"Opens the exam" in files["START-HERE.html"]
     assert "It comes to" in (root / "keys/final.html").read_text()
+
+
+def test_its_kit_loads_whole_with_nothing_that_judges_or_explains(root, tmp_path):
+    write_files(tmp_path, handout_files(open_class(root), "final"))
+    kit = tmp_path / "final/regmetrics/kit"
+    assert sorted(path.stem for path in kit.iterdir()) == sorted(EXAMS_KIT.split())
+    code = (
+        "import pkgutil, regmetrics.kit as kit\n"
+        "for each in pkgutil.walk_packages(kit.__path__, 'regmetrics.kit.'):\n"
+        "    __import__(each.name)\n"
+        "print(kit.__file__)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=kit.parents[1], text=True)
+    assert kit.samefile(Path(loaded.strip()).parent)
 
 
 def test_checks_say_the_same_of_right_and_wrong_answers(root, graded, tmp_path):
@@ -137,6 +154,7 @@ def test_a_name_that_changes_after_an_answer_is_pointed_out_after_a_restart(sit)
     [
         ("own_total = np.nan", "must be one number"),
         ("own_total = [1, 2, 3]", "must be one number"),
+        ("own_total = 3,5", "Decimals take a point"),
         ("own_totl = 3", "you have `own_totl`"),
     ],
 )
@@ -148,7 +166,7 @@ def test_a_slip_of_form_is_named(sit, answer, said):
 def test_code_that_stops_is_told_without_a_replay(sit):
     shown = sit({"own-total": "own_total = 1 / 0", "own-unit": "own_unit = b"})
     assert "Your code stops with an error." in shown["own-total-test"]
-    assert "between the quotes" in shown["own-unit-test"]
+    assert "with its quotes" in shown["own-unit-test"]
 
 
 def test_feedback_explains_and_the_report_goes_by_objective(graded):
@@ -159,6 +177,20 @@ def test_feedback_explains_and_the_report_goes_by_objective(graded):
     report = (graded / "report.html").read_text().partition("Results by objective")[2]
     rows = re.findall(r'(?s)<th scope="row">(\w+).*?(\d+)%</td>', report.partition("</table>")[0])
     assert rows == [("Compute", "50"), ("Say", "100")]
+
+
+def test_a_paper_of_the_second_part_is_sat_and_graded(tmp_path):
+    root, paper = tmp_path / "class", f"{ASSIGNMENT}/exam.ipynb"
+    run("regmetrics", "new", root, "--exam", "--only", "model-evaluation", "--minutes", "90")
+    run("regmetrics", "solutions", root, root / "submitted/right", "--name", NAME)
+    shutil.copytree(root / "release", root / "submitted/blank")
+    write_files(tmp_path, handout_files(open_class(root)))
+    shown = run_in_kernel(shutil.copy(root / "submitted/right" / paper, tmp_path / paper))
+    assert re.search(r"Answers recorded: (\d\d) of \1\.", shown["exam-summary"])
+    run("regmetrics", "grade", root)
+    scores = {name: list(its.values()) for name, its in marks(root).items()}
+    total = re.search(r"(\d+) points", (tmp_path / paper).read_text())[1]
+    assert sum(scores["right"]) == int(total) and not any(scores["blank"])
 
 
 def test_stock_nbgrader_marks_the_master_from_source_alone(root, tmp_path):

@@ -4,6 +4,8 @@ import json
 import re
 import shutil
 from functools import partial
+from gettext import GNUTranslations
+from io import BytesIO
 from unittest.mock import patch
 
 import numpy as np
@@ -22,11 +24,14 @@ from support.course import (
 
 from regmetrics.authoring.new_class import create_class
 from regmetrics.authoring.selection import Selection
+from regmetrics.course.handout.exam_kit import exam_kit
 from regmetrics.course.own_answers import sitting_as
 from regmetrics.errors import UserError
 from regmetrics.files import read_files, write_files
 from regmetrics.kit import exercises, workspace
-from regmetrics.kit.exercises.form_only import FormOnly, form_of
+from regmetrics.kit.diagnosis.mistakes import common_mistake
+from regmetrics.kit.exercises.forms import form_of
+from regmetrics.kit.form_only import FormOnly
 from regmetrics.kit.language import speaking
 from regmetrics.kit.own_tasks import own_task
 from regmetrics.kit.subject import settings_of
@@ -63,6 +68,15 @@ def test_the_handout_holds_no_lesson_hint_or_mistake(exam):
     assert not [name for name in files if re.search("lessons|/(checks|tasks|objectives)/", name)]
     assert settings_of(subject)["seed"] not in given
     assert "kit.hint" not in given and not dead_links(files)
+    [words] = [GNUTranslations(BytesIO(files[name])) for name in files if name.endswith(".mo")]
+    advice = common_mistake("any.caret").advice
+    assert words.gettext(advice) == advice and words.gettext("Not yet") != "Not yet"
+
+
+def test_a_given_file_that_imports_a_part_of_the_checks_is_refused():
+    files = {"final/subject/given.py": b"from regmetrics.kit.author import BLUE, _, Mistake"}
+    with pytest.raises(UserError, match="imports Mistake, which is for checks"):
+        exam_kit({}, files, "en")
 
 
 def test_stock_nbgrader_releases_no_more(exam, tmp_path):

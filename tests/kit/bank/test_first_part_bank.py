@@ -112,11 +112,11 @@ NUMBERS = {
         min(days * of(MSE, [each]) for each in table["RMSE"]),
     ),
     "trap-one-prediction": lambda key, y, first: (key, np.abs(y - np.asarray([first])).mean()),
-    "trap-two-indexes": lambda key, y, p, labels: (
+    "mae-after-a-split": lambda key, y, p, labels: (
         key,
         pandas_mae(pd.Series(y, labels.astype(int)), pd.Series(p)),
     ),
-    "trap-small-type": lambda key, y, p: (
+    "mae-of-two-columns": lambda key, y, p: (
         key,
         pandas_mae(pd.Series(y, dtype="uint8"), pd.Series(p, dtype="uint8")),
     ),

@@ -15,7 +15,7 @@ from regmetrics.kit.author import ChoiceQuestion, Mistake, NumberQuestion, Optio
 from regmetrics.kit.bank.filling import filled
 from regmetrics.kit.bank.proof import prove_bank
 from regmetrics.kit.bank.question import Objective
-from regmetrics.kit.exercises.form_only import FormOnly
+from regmetrics.kit.form_only import FormOnly
 from regmetrics.kit.language import speaking
 from regmetrics.kit.verdict import Failed, Outcome
 
@@ -102,6 +102,16 @@ def test_the_proof_names_what_is_wrong_with_a_question(question, fault, monkeypa
     assert fault in str(failure.value)
 
 
+def test_options_that_name_drawn_labels_are_in_their_order():
+    question = ChoiceQuestion(
+        **COMMON | {"draw": lambda dice: dict(zip("abc", dice.shuffled([1, 2, 3]), strict=True))},
+        options=[Option("Model {a}"), Option("Model {b}", TIMES), Option("Model {c}", TIMES)],
+    )
+    draws = [question.deal(number, "test") for number in range(20)]
+    assert {tuple(draw.options.values()) for draw in draws} == {("Model 1", "Model 2", "Model 3")}
+    assert len({draw.model_answer() for draw in draws}) == 3
+
+
 def test_the_courses_bank_is_proved(part):
     prove_bank()
 
@@ -119,7 +129,7 @@ def test_a_draw_as_plain_data_confirms_the_form_and_its_roll_marks_it(part):
         draw = question.deal(7)
         form = FormOnly(id=question.id, **json.loads(json.dumps(draw.as_data("q1")))["form"])
         with having(draw.model_answer("q1")):
-            assert form.diagnose().provisional
+            assert form.check().provisional
             assert question.rolled(draw.roll).mark("q1").outcome is Outcome.RIGHT
 
 

@@ -11,7 +11,8 @@ from support.exercises import Sitting
 
 from regmetrics.kit import workspace
 from regmetrics.kit.author import Ask, Function, Mistake, Numbers
-from regmetrics.kit.exercises.form_only import FormOnly, form_of
+from regmetrics.kit.exercises.forms import form_of
+from regmetrics.kit.form_only import FormOnly
 from regmetrics.kit.verdict import Outcome
 
 pytestmark = pytest.mark.quick
@@ -172,5 +173,5 @@ def test_a_listed_mistake_that_changes_one_value_is_named():
 def test_labels_that_the_task_cannot_check_earn_nothing_and_an_exam_says_so():
     exercise = Numbers(id="n", asks=[Ask("v", lambda: [1, 2], 0)])
     for each in (exercise, FormOnly(id="n", **form_of(exercise))):
-        assert judged(each.check, v={"b": 1, "a": 2}).mistake == "any.unasked-labels"
+        assert "has labels" in judged(each.check, v={"b": 1, "a": 2}).message
         assert judged(each.check, v={1: 1, 2: 2}).outcome is Outcome.RIGHT

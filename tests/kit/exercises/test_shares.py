@@ -9,7 +9,8 @@ from support.exercises import ROOT, Sitting, function
 
 from regmetrics.kit import exercises, workspace
 from regmetrics.kit.exercises import Ask, Function, Mistake, Numbers
-from regmetrics.kit.exercises.form_only import FormOnly, form_of, right_values
+from regmetrics.kit.exercises.forms import form_of, right_values
+from regmetrics.kit.form_only import FormOnly
 from regmetrics.kit.verdict import Failed
 
 TABLES = ["mae-by-hand", "mse-by-hand", "rmse-by-hand", "r2-by-hand"]

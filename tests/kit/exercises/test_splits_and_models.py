@@ -18,7 +18,8 @@ from sklearn.tree import DecisionTreeRegressor
 
 from regmetrics.kit import workspace
 from regmetrics.kit.author import Ask, Mistake, Model, Numbers, Split
-from regmetrics.kit.exercises.form_only import FormOnly, form_of
+from regmetrics.kit.exercises.forms import form_of
+from regmetrics.kit.form_only import FormOnly
 from regmetrics.kit.verdict import Outcome
 
 pytestmark = pytest.mark.quick

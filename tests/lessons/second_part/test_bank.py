@@ -313,7 +313,7 @@ def test_a_quantile_setup_has_just_the_fault_of_its_key():
 
 
 def test_the_signs_of_the_gaps_give_the_interval_of_the_key():
-    for draw in draws("gap-count-the-signs", 60):
+    for draw in draws("gap-of-a-thousand-resamples", 60):
         gaps = [1] * draw.figures["above"] + [-1] * draw.figures["below"]
         low, high = np.quantile(gaps, [0.025, 0.975])
         assert ("Model B" if low > 0 else "Model A" if high < 0 else "too close") in key(draw)

@@ -25,7 +25,8 @@ from regmetrics import kit, workflow
 from regmetrics.course.own_answers import answer_for, sitting_as
 from regmetrics.course.template import LANGUAGES
 from regmetrics.kit import exercises, subject, workspace
-from regmetrics.kit.exercises.form_only import FormOnly, form_of
+from regmetrics.kit.exercises.forms import form_of
+from regmetrics.kit.form_only import FormOnly
 from regmetrics.kit.language import speaking
 from regmetrics.kit.own_tasks import find_task
 from regmetrics.kit.verdict import Failed

@@ -73,7 +73,7 @@ def _opening_hours(dice: Dice) -> Figures:
 
 EXAM_QUESTIONS = (
     ChoiceQuestion(
-        id="gap-count-the-signs",
+        id="gap-of-a-thousand-resamples",
         objective=GAP_OR_LUCK,
         points=2,
         minutes=2,

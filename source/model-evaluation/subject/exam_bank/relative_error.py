@@ -180,7 +180,7 @@ EXAM_QUESTIONS = (
         ),
     ),
     ChoiceQuestion(
-        id="mape-or-another",
+        id="metric-for-a-supermarket",
         objective=MAPE_LIMITS,
         points=2,
         minutes=2,

@@ -194,7 +194,7 @@ EXAM_QUESTIONS = (
         ),
     ),
     NumberQuestion(
-        id="trap-two-indexes",
+        id="mae-after-a-split",
         objective=CODE_TRAPS,
         points=2,
         minutes=4,
@@ -223,7 +223,7 @@ EXAM_QUESTIONS = (
         ),
     ),
     NumberQuestion(
-        id="trap-small-type",
+        id="mae-of-two-columns",
         objective=CODE_TRAPS,
         points=2,
         minutes=4,

@@ -30,14 +30,14 @@ def handout_files(folder: ClassFolder, assignment: str | None = None) -> dict[st
     kit = under("regmetrics/kit", read_files(PACKAGE / "kit"))
     kit["regmetrics/__init__.py"] = (PACKAGE / "__init__.py").read_bytes()
     files = {"LICENSE.txt": b"\n".join((COURSE_ROOT / name).read_bytes() for name in _LICENCES)}
+    for name in names:
+        files |= under(name, released_exercises(folder, name))
     if is_exam := set(names) <= set(folder.exams()):
         from regmetrics.course.handout.exam_kit import exam_kit
 
-        kit = exam_kit(kit, language)
-    for name in names:
-        files |= under(
-            name, released_exercises(folder, name) | (kit if folder.subject(name) else {})
-        )
+        kit = exam_kit(kit, files, language)
+    for name in filter(folder.subject, names):
+        files |= under(name, kit)
     pages, own_text = _pages(folder, names), folder.root / START_TEXT
     text = own_text.read_text(encoding="utf-8-sig") if own_text.is_file() else start_text(language)
     if is_exam:

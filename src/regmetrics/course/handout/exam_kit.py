@@ -1,41 +1,53 @@
-"""The kit that goes with an exam: it cannot deal a question, replay code or word a mistake."""
+"""The kit that goes with an exam: it shows questions and confirms an answer's form."""
 
-import json
-import re
+import ast
+from collections.abc import Iterator
 from io import BytesIO
 
 from babel.messages.mofile import read_mo, write_mo
 
+from regmetrics.course.translation.faults import forms
+from regmetrics.errors import UserError
 from regmetrics.files import Files
-from regmetrics.kit.diagnosis.mistakes import catalogue
-from regmetrics.kit.exercises.form_only import SLIPS_OF_TYPING
+from regmetrics.kit import author
 
-_KIT = "regmetrics/kit"
-_LEFT_OUT = re.compile(
-    rf"{_KIT}/(bank/|locale/|diagnosis/(pointing|rules/(?!tables|cells))"
-    r"|tracing/(allowlist|budget|observations|replay|rereadings))"
+_KIT = "regmetrics.kit"
+# What makes a question, judges an answer or explains a mistake. No other part needs these in
+# order to load.
+_LEFT_OUT = tuple(
+    f"{_KIT}.{part}."
+    for part in ("bank", "diagnosis", "exercises", "hidden_tests", "tracing", "locale")
 )
-# What imports those parts is replaced. The check of a table's form imports the two rules that stay.
-_STAND_INS = {
-    f"{_KIT}/diagnosis/rules/__init__.py": b'"""An exam diagnoses nothing."""\n',
-    f"{_KIT}/tracing/recording.py": b"def trace(*request):\n    return {}\n",
-}
 
 
-def exam_kit(kit: Files, language: str) -> dict[str, bytes]:
-    """Only a slip in typing an answer keeps its words, and only in the class's language."""
-    entries, said, unsaid = [], set[str](), set[str]()
-    for name, texts in catalogue().items():
-        is_said = name.partition("/")[0] in SLIPS_OF_TYPING
-        (said if is_said else unsaid).update(texts.values())
-        lines = [f"{key} = {json.dumps(texts[key] if is_said else '')}" for key in texts]
-        entries.append("\n".join([f'["{name}"]', *lines, ""]))
-    files = {name: kit[name] for name in kit if not _LEFT_OUT.match(name)} | _STAND_INS
-    files[f"{_KIT}/diagnosis/mistakes.toml"] = "".join(entries).encode()
-    if (path := f"{_KIT}/locale/{language}/LC_MESSAGES/messages.mo") in kit:
+def exam_kit(kit: Files, exam: Files, language: str) -> dict[str, bytes]:
+    """Its catalogue has only the texts of the code that stays. `exam` has the exam's own files."""
+    _require_no_checks(exam)
+    files = {name: kit[name] for name in kit if not name.replace("/", ".").startswith(_LEFT_OUT)}
+    if (path := f"regmetrics/kit/locale/{language}/LC_MESSAGES/messages.mo") in kit:
+        texts = {node.value for _name, node in _nodes(files) if isinstance(node, ast.Constant)}
         messages, written = read_mo(BytesIO(kit[path])), BytesIO()
-        for text in unsaid - said:
+        for text in {forms(each.id)[0] for each in messages} - texts:
             messages.delete(text)
         write_mo(written, messages)
         files[path] = written.getvalue()
     return files
+
+
+def _require_no_checks(exam: Files) -> None:
+    """Or the file would stop with an ImportError in the exam room."""
+    for name, node in _nodes({name: exam[name] for name in exam if "/subject/" in name}):
+        if isinstance(node, ast.ImportFrom) and node.module == author.__name__:
+            for each in node.names:
+                home = getattr(getattr(author, each.name, None), "__module__", "")
+                if f"{home}.".startswith(_LEFT_OUT):
+                    raise UserError(
+                        f"source/{name} imports {each.name}, which is for checks and is not in an "
+                        "exam's handout; move what needs it to the subject's checks/."
+                    )
+
+
+def _nodes(files: Files) -> Iterator[tuple[str, ast.AST]]:
+    for name in files:
+        if name.endswith(".py"):
+            yield from ((name, node) for node in ast.walk(ast.parse(files[name])))

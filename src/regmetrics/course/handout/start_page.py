@@ -68,6 +68,9 @@ def _contents(pages: list[Chapter], has_practice: bool, is_exam: bool) -> str:
         rows[f"`lessons/{PRACTICE_NOTEBOOK}`"] = _("More questions to practise with, for no marks.")
     rows["`start.py`"] = _("Opens the course in JupyterLab.")
     rows["`requirements.txt`"] = _("The list of libraries that the course needs.")
+    if is_exam:
+        rows["`start.py`"] = _("Opens the exam in JupyterLab.")
+        rows["`requirements.txt`"] = _("The list of libraries that the exam needs.")
     table = [(_("In the folder"), _("What it is")), ("---", "---"), *rows.items()]
     return "\n".join(f"| {name} | {meaning} |" for name, meaning in table)
 

@@ -95,7 +95,7 @@ def _as_data(folder: Path, code: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """The form and the versions of each exercise that the masters ask."""
     from regmetrics.course.own_answers import SAMPLE_NAME, sitting_as
     from regmetrics.kit import exercises
-    from regmetrics.kit.exercises.form_only import form_of
+    from regmetrics.kit.exercises.forms import form_of
 
     named = set(re.findall(r"""(?=["']([^"'\n]+)["'])""", code))
     with sitting_as(SAMPLE_NAME, folder):

@@ -1,5 +1,6 @@
 """The kinds of question, by what the student answers with: a number, a letter or a function."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,7 +19,7 @@ from regmetrics.kit.diagnosis.trials import agree, rounds_to
 from regmetrics.kit.exercises import Ask, Choice, Exercise, Function, Numbers
 from regmetrics.kit.exercises.base import Answers
 from regmetrics.kit.language import _, ngettext
-from regmetrics.kit.own_tasks import Dice
+from regmetrics.kit.own_tasks import Dice, Figures
 from regmetrics.kit.verdict import Outcome, Verdict
 
 
@@ -94,8 +95,15 @@ class _MarkedChoice(Choice):
 class ChoiceQuestion(BankQuestion):
     options: Sequence[Option]
 
-    def order(self, dice: Dice) -> list[int]:
-        return dice.shuffled(range(len(self.options)))
+    def order(self, dice: Dice, figures: Figures) -> list[int]:
+        """Shuffled. But "Model {best}" and its like go 1, 2, 3: the draw has shuffled those."""
+        shuffled = dice.shuffled(range(len(self.options)))
+        named = (re.fullmatch(r"\w+ \{(\w+)\}", option.text) for option in self.options)
+        labels = {str(figures.get(found[1])): at for at, found in enumerate(named) if found}
+        in_order = [labels.get(str(number + 1), -1) for number in range(len(labels))]
+        if -1 in in_order:
+            return shuffled
+        return [in_order.pop(0) if at in labels.values() else at for at in shuffled]
 
     def options_shown(self, draw: Draw) -> dict[str, str]:
         return {letter: draw.fill(option.text) for letter, option in self._lettered(draw).items()}

@@ -12,7 +12,8 @@ from IPython.display import display as show
 from regmetrics.kit import bank, display, workspace
 from regmetrics.kit.bank.mastery import STREAK, PracticeLog
 from regmetrics.kit.bank.question import ANSWER, BankQuestion, Draw, Objective
-from regmetrics.kit.exercises.form_only import FormOnly, form_of
+from regmetrics.kit.exercises.forms import form_of
+from regmetrics.kit.form_only import FormOnly
 from regmetrics.kit.language import _
 from regmetrics.kit.probe.journal import running_shell
 from regmetrics.kit.verdict import Outcome

@@ -12,7 +12,7 @@ from regmetrics.kit import subject
 from regmetrics.kit.bank.filling import applied, filled
 from regmetrics.kit.diagnosis.mistakes import Formula, Mistake
 from regmetrics.kit.exercises.base import Answers, Exercise, place_of_declaration
-from regmetrics.kit.exercises.form_only import form_of
+from regmetrics.kit.exercises.forms import form_of
 from regmetrics.kit.language import _
 from regmetrics.kit.own_tasks import Dice, Figures
 from regmetrics.kit.pictures.picture import Picture
@@ -67,9 +67,10 @@ class BankQuestion(ABC):
         """A draw again, from its `roll`. It stays the same when a mistake or a text is edited."""
         seed = subject.settings().get("seed", "") if seed is None else seed
         dice = Dice(f"{seed} {self.id} {roll}")
-        return Draw(self, roll, self.draw(dice), self.order(dice))
+        figures = self.draw(dice)
+        return Draw(self, roll, figures, self.order(dice, figures))
 
-    def order(self, dice: Dice) -> list[int]:
+    def order(self, dice: Dice, figures: Figures) -> list[int]:
         """The order in which a draw shows the options."""
         return []
 

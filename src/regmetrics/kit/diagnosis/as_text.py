@@ -7,17 +7,10 @@ import numpy as np
 import pandas as pd
 
 from regmetrics.kit.probe.plain import Opaque, is_number
+from regmetrics.kit.probe.plain import number_as_typed as number
 
 LONGEST_VALUE = 160
 LONGEST_QUOTE = 120
-
-
-def number(value: Any, digits: int = 6) -> str:
-    """A number or a list of numbers, with a decimal point in every language, as in Python."""
-    if np.ndim(value):
-        return "[" + ", ".join(number(item, digits) for item in value) + "]"
-    rounded = float(f"{value:.{digits}g}") if abs(value) < 10**digits else float(value)
-    return f"{rounded + 0:.15g}"
 
 
 def quoted(code: str) -> str:

@@ -98,10 +98,6 @@ def _misnamed(name: str, found: Lookup) -> Verdict | None:
 def _meant_as_the_answer(found: Lookup) -> str:
     """A name like the answer's that no exercise asks for, if the notebook has one."""
     others = [other for other in found.similar_names if other.isidentifier()]
-    for key, form in subject.forms().items():
-        asked = [key, *form.get("lengths", ()), *form.get("split", ())]
-        asked += map(form.get, ("choice", "function", "model"))
-        others = [other for other in others if other not in asked]
     for exercise in subject.declared("EXERCISES") if others else ():
         asked = [getattr(exercise, field, "") for field in ("id", "name", "mine")]
         asked += [ask.name for ask in getattr(exercise, "asks", ())]

@@ -6,7 +6,6 @@ from regmetrics.kit.exercises.base import Exercise
 from regmetrics.kit.exercises.choice import Choice, PracticeChoice
 from regmetrics.kit.exercises.comparison import Comparison
 from regmetrics.kit.exercises.example import Example
-from regmetrics.kit.exercises.form_only import FormOnly
 from regmetrics.kit.exercises.function import Function
 from regmetrics.kit.exercises.labelled.plot import Plot
 from regmetrics.kit.exercises.labelled.table import Table
@@ -46,9 +45,7 @@ class UnknownExercise(LookupError):
 
 
 def everything() -> list[Exercise]:
-    """The exercises of the subject's checks or, in an exam's handout, their forms."""
-    forms = [FormOnly(id=name, **form) for name, form in subject.forms().items()]
-    return subject.declared("EXERCISES") or list(forms)
+    return subject.declared("EXERCISES")
 
 
 def find(exercise_id: str) -> Exercise:

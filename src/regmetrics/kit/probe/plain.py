@@ -38,6 +38,14 @@ def is_number(value: Any) -> bool:
     return isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool)
 
 
+def number_as_typed(value: Any, digits: int = 6) -> str:
+    """A number or a list of numbers, with a decimal point in every language, as in Python."""
+    if np.ndim(value):
+        return "[" + ", ".join(number_as_typed(item, digits) for item in value) + "]"
+    rounded = float(f"{value:.{digits}g}") if abs(value) < 10**digits else float(value)
+    return f"{rounded + 0:.15g}"
+
+
 def encode(value: Any, most_cells: int | None = None) -> Any:
     """JSON-safe data. What is too large, too deep or of another kind becomes opaque."""
     if most_cells and isinstance(value, pd.Series | pd.DataFrame) and value.size > most_cells:

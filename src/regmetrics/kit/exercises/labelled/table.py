@@ -70,12 +70,3 @@ class Table(Exercise):
     def _refuse(self, fault: str) -> NoReturn:
         """A fault of the author's, which `build` meets with the model answer."""
         raise Failed(Verdict(Outcome.NOT_YET, f"{self.place}: the reference of {self.id} {fault}"))
-
-
-def require_table(name: str) -> None:
-    """Raise Failed unless the variable holds a table of any kind."""
-    found = workspace.read(name, most_cells=MOST_CELLS)
-    if verdict := missing_answers.missing(name, found):
-        raise Failed(verdict)
-    if not (labels.has_labels(found.value) or labels.is_table(found.value)):
-        raise Failed(Cause(labels.no_table(found.value)).verdict(name))
