@@ -83,5 +83,5 @@ $(BIN)/uv:
 
 .venv/installed-for-tests: pyproject.toml constraints.txt | $(BIN)/uv
 	@echo "Installing into .venv, with the test tools. This is slow only the first time."
-	$(INSTALL) ".[hub,test]"
+	$(INSTALL) ".[hub,site,test]"
 	@touch $@ .venv/installed

@@ -21,8 +21,8 @@ MOST_FILES = 12
 LAYERS = {
     "regmetrics": """
         kit errors sentences files nbgrader_compat safe_html spreadsheets zip_writer classroom
-        course migration execution submissions marks grading reports lms workflow authoring learn
-        demo web hub commands cli __main__
+        course migration execution submissions marks grading reports lms workflow authoring site
+        learn demo web hub commands cli __main__
     """,
     "regmetrics.kit": "probe tracing diagnosis exercises bank",
     "regmetrics.hub": "service host",

@@ -8,7 +8,7 @@ from traitlets.config import Config
 from regmetrics.classroom.folder import CONFIG_FILE, ClassFolder
 from regmetrics.course.release.writing import write_release
 from regmetrics.course.steps import RELEASE_STEPS
-from regmetrics.course.template import ASSIGNMENT
+from regmetrics.course.template import is_repository
 from regmetrics.errors import UserError
 from regmetrics.execution import confinement
 from regmetrics.files import differences, read_files, write_files
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def build(root: Path, check: bool = False) -> None:
     """Build the repository or the class folder at `root`. With `check`, change nothing."""
-    if (root / "source" / ASSIGNMENT).is_dir() and (root / "src" / "regmetrics").is_dir():
+    if is_repository(root):
         from regmetrics.authoring.repository import build_repository, update_catalogues
 
         changed = update_catalogues(root, check)

@@ -18,6 +18,8 @@ from regmetrics.files import Files, write_files
 
 # A saved widget is only a random id; its static picture stays.
 _WIDGET = "application/vnd.jupyter.widget-view+json"
+# Each core has a notebook, and a model's threads that wait for a core take minutes over seconds.
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _INLINE_PICTURE = re.compile(rb"base64,[A-Za-z0-9+/=]+")
 
 
@@ -27,7 +29,7 @@ def with_outputs(files: Files, previous: Files) -> dict[str, bytes]:
     names = [name for name in files if name.endswith(".ipynb")]
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         write_files(Path(scratch), files)
-        executed = pool.map(_executed, [Path(scratch, name) for name in names])
+        executed = pool.map(executed_notebook, [Path(scratch, name) for name in names])
         for name, new in zip(names, executed, strict=True):
             old = previous.get(name, b"")
             results[name] = old if _without_pictures(old) == _without_pictures(new) else new
@@ -46,12 +48,14 @@ def _without_pictures(notebook: bytes) -> object:
         return None
 
 
-def _executed(path: Path) -> bytes:
+def executed_notebook(path: Path) -> bytes:
+    """The notebook after a run in its own folder. A cell that fails raises UserError."""
     notebook = v4.reads(path.read_text(encoding="utf-8-sig"))
     # Running a notebook records the version of Python in its metadata.
     metadata = deepcopy(notebook.metadata)
     client = NotebookClient(
         notebook,
+        kernel_name="python3",
         timeout=300,
         record_timing=False,
         coalesce_streams=True,
@@ -59,7 +63,7 @@ def _executed(path: Path) -> bytes:
         resources={"metadata": {"path": path.parent}},
     )
     try:
-        client.execute(stderr=subprocess.DEVNULL)
+        client.execute(stderr=subprocess.DEVNULL, env=os.environ | _ONE_THREAD)
     except CellExecutionError as error:
         raise UserError(f"{path.name} does not run: {error.ename}: {error.evalue}") from error
     notebook.metadata = metadata

@@ -155,6 +155,16 @@ def handout(
 
 
 @app.command()
+def site(directory: ClassDir) -> None:
+    """Write the lessons as a web site with slides, in DIR/site and DIR/site.zip."""
+    from regmetrics.site.build import write_site
+
+    out = write_site(directory)
+    typer.echo(f"Open {out / 'index.html'}\nThe slides are in {out / 'slides' / 'index.html'}")
+    typer.echo(f"To put both in Moodle, upload {out}.zip")
+
+
+@app.command()
 def solutions(
     directory: ClassDir,
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The folder to write them in.")],

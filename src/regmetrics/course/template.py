@@ -20,6 +20,7 @@ COURSE_ROOT = _PACKAGED if _PACKAGED.is_dir() else PACKAGE.parents[1]
 LESSONS = COURSE_ROOT / "notebooks"
 SOURCE = COURSE_ROOT / "source"
 MASTERS = SOURCE / ASSIGNMENT
+TEACHING_PLANS = "docs/teaching-plan*.md"
 # The text of the page that students open first, in the template and in a class.
 START_TEXT = "source/START-HERE.md"
 
@@ -32,6 +33,10 @@ def lessons_of(part: str) -> list[str]:
         for name in sorted(path.name for path in LESSONS.glob("*.ipynb"))
         if next((owner for number, owner in masters if number >= name[:2]), PARTS[-1]) == part
     ]
+
+
+def is_repository(root: Path) -> bool:
+    return (root / "source" / ASSIGNMENT).is_dir() and (root / "src" / "regmetrics").is_dir()
 
 
 def require_language(language: str) -> None:

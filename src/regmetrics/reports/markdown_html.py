@@ -46,11 +46,15 @@ def markdown_html(text: str, pictures: dict[str, str] | None = None) -> str:
     text = printable(text)
     if len(text) > MAX_MARKDOWN:
         return f"<pre>{html.escape(text)}</pre>"
-    parse = mistune.create_markdown(
-        renderer=_Renderer(spelled), plugins=["strikethrough", "table", "math", _spaced_math]
-    )
+    parse = jupyter_markdown(_SafeRenderer(spelled))
     parse.before_render_hooks.append(_split_wide_tables)
     return clean_html(str(parse(text)), spelled)
+
+
+def jupyter_markdown(renderer: "MathRenderer") -> mistune.Markdown:
+    """A parser of Markdown as Jupyter reads it. What it gives still has to be cleaned."""
+    plugins: list[Any] = ["strikethrough", "table", "math", _spaced_math]
+    return mistune.create_markdown(renderer=renderer, plugins=plugins)
 
 
 def _split_wide_tables(_md: mistune.Markdown, state: mistune.BlockState) -> None:
@@ -112,8 +116,12 @@ def _let_wrap(row: Element) -> None:
     terms, depth = [Element("mrow")], 0
     for part in row:
         is_operator = part.tag == "mo" and part.text in tuple("=≈<>≤≥+−×·")
-        may_end = not depth or _is_long(terms[-1])
-        if is_operator and may_end and len(terms[-1]):
+        is_gap = part.tag == "mspace" and part.get("width") in ("1em", "2em")
+        # A lone symbol stays with what it equals.
+        may_end = (not depth and len(_text(terms[-1])) > 2) or _is_long(terms[-1])
+        if is_gap and may_end:
+            terms.append(Element("mrow"))
+        elif is_operator and may_end:
             part.set("form", "infix")
             terms.append(Element("mrow"))
             terms[-1].append(Element("mspace"))
@@ -132,7 +140,17 @@ def _is_long(element: Element) -> bool:
     return len(_text(element)) > _FORMULA_WIDTH
 
 
-class _Renderer(mistune.HTMLRenderer):
+class MathRenderer(mistune.HTMLRenderer):
+    """Writes formulas as MathML, which a browser draws with no script."""
+
+    def inline_math(self, text: str) -> str:
+        return _formula(text, "inline")
+
+    def block_math(self, text: str) -> str:
+        return _formula(text, "block")
+
+
+class _SafeRenderer(MathRenderer):
     def __init__(self, pictures: dict[str, str]) -> None:
         super().__init__(escape=False)
         self.pictures = pictures
@@ -149,9 +167,3 @@ class _Renderer(mistune.HTMLRenderer):
         if address not in self.pictures:
             return f"[{text or html.escape(url[:80])}]"
         return f'<img src="{html.escape(address)}" alt="{html.escape(text)}">'
-
-    def inline_math(self, text: str) -> str:
-        return _formula(text, "inline")
-
-    def block_math(self, text: str) -> str:
-        return _formula(text, "block")

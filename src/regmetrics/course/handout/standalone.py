@@ -113,3 +113,8 @@ def _set_up(files: Files, folder: str) -> NotebookDict:
         "outputs": [],
         "source": source,
     }
+
+
+def standalone_notebooks(handout: Files, language: str) -> dict[str, tuple[str, bytes]]:
+    files = {name: handout[name] for name in handout if _is_in(language, name)}
+    return {name: (name, content) for name, content in _standalone_notebooks(files)}

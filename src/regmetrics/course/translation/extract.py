@@ -7,7 +7,8 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 
 from regmetrics.course.notebooks import notebooks_in
-from regmetrics.course.template import PARTS, START_TEXT
+from regmetrics.course.prompts import prompts_in
+from regmetrics.course.template import PARTS, START_TEXT, TEACHING_PLANS
 from regmetrics.course.translation.in_language import stubs, translated
 from regmetrics.course.translation.prose import Translate, translate_code, translate_markdown
 
@@ -68,4 +69,6 @@ def _notebooks(root: Path) -> Catalog:
     for folder in (root / "notebooks", *(root / "source" / part for part in PARTS)):
         for path in notebooks_in(folder):
             translated(path, "en", recorder(path))
+    for plan in sorted(root.glob(TEACHING_PLANS)):
+        prompts_in(plan, recorder(plan))
     return template
