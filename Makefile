@@ -15,7 +15,7 @@ ACTIVATE := . $(BIN)/activate &&
 # The last versions of these for Python 3.11 would have to be compiled for 3.15.
 WITH_WHEELS_FOR_3_15 := "contourpy>=1.4" "numpy>=2.6" "scipy>=1.18"
 
-.PHONY: demo test quick axe-core test-windows test-kubernetes wheels installs lint bench hub constraints
+.PHONY: demo test quick axe-core test-windows test-kubernetes test-systemd wheels installs lint bench hub constraints
 
 demo: .venv/installed
 	$(BIN)/regmetrics demo
@@ -46,6 +46,10 @@ installs: $(BIN)/uv
 # Needs root and micromamba. It starts a real cluster; see docs/kubernetes.md.
 test-kubernetes: .venv/installed-for-tests axe-core
 	$(ACTIVATE) pytest -ra tests/kubernetes/test_cluster.py
+
+# Needs root and Debian. It starts a virtual machine; see docs/hub.md.
+test-systemd:
+	sh scripts/systemd_vm.sh /var/tmp/regmetrics-systemd
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check

@@ -98,13 +98,15 @@ def service(
         raise UserError("JupyterHub starts this command, as a service: see docs/service.md.")
     if not (find_spec("jupyterhub") and find_spec("aiohttp")):
         raise UserError("The service needs this package's extra `hub`: pip install '.[hub]'.")
+    from regmetrics.hub.service.listening import open_port
+
+    port = open_port()
     from regmetrics.hub.service.application import run_service
     from regmetrics.hub.service.hub_api import ServiceOptions
 
     groups = teachers or f"{name}-teachers", students or f"{name}-students"
-    run_service(
-        directory, ServiceOptions(proxy, *groups, name if folder is None else folder, homes)
-    )
+    options = ServiceOptions(proxy, *groups, name if folder is None else folder, homes)
+    run_service(directory, options, port)
 
 
 @app.command("return")

@@ -29,7 +29,6 @@ from support.hub_loop import Loop, follow
 from support.hub_member import Member, text_of, wait_for
 
 from regmetrics.course.template import PACKAGE
-from regmetrics.hub.host.machine.cgroups import Cgroups
 from regmetrics.hub.service.application import REMEMBER_SECONDS
 from regmetrics.kit.language import catalogue
 
@@ -239,7 +238,7 @@ def test_the_kernel_caps_a_students_memory_and_shares_out_the_processors(hub, ev
     # Her kernel may have been among the largest. Her server, which saves her work, lives on.
     eve.open_notebook("another.ipynb")
     assert bob.run("print('unharmed')") == "unharmed"
-    if not Cgroups("0").are_usable():
+    if "offers no cgroups" in hub.said():
         assert f"{eve.username} went over" in hub.said()
         return
     assert "went over" not in hub.said()

@@ -235,7 +235,11 @@ def test_changes_a_restart_and_removal_over_https(tmp_path, certificate):
 
         # As after a reboot, no home is mounted. This time, students have the network.
         subprocess.run(["umount", ana.home], check=True)
-        hub.start(None, *https, "--idle=0.1", "--internet")
+        # And another program has the id that the proxy had before a crash.
+        with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander:
+            (ana.home.parents[1] / "private/jupyterhub-proxy.pid").write_text(str(bystander.pid))
+            hub.start(None, *https, "--idle=0.1", "--internet")
+            assert bystander.poll() is None
         assert (ana.home / NOTEBOOK).is_file()
         assert hub.passwords() == passwords
         assert "/hub/login" in teacher.press("hand-ins-are", page).url

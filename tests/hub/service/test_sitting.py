@@ -130,6 +130,16 @@ def test_a_notebook_that_was_only_run_is_no_hand_in(room):
     assert room.box.seat("e").collected_for
 
 
+def test_after_an_exam_left_open_by_format_2_whoever_never_had_it_has_no_seat(room):
+    (room.box.root / "seats/e").unlink()
+    opening = Opening(utc_now(), anyone_may_have_it=True)
+    room.exchange.note_opening("e", opening)
+    assert ServiceState.awaits_collection(room, room.box, "e", opening)
+    room.look()
+    assert not ServiceState.awaits_collection(room, room.box, "e", opening)
+    assert room.box.seat("e") is None
+
+
 def test_work_saved_too_late_is_kept_and_does_not_count(room):
     room.save(notebook(a="1"))
     room.look()

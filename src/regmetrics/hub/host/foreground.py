@@ -13,6 +13,7 @@ from regmetrics.errors import UserError
 from regmetrics.hub.host.hosted_class import HostedClass
 from regmetrics.hub.host.jupyterhub.configuration import configure
 from regmetrics.hub.host.jupyterhub.rest_api import is_ready
+from regmetrics.hub.host.machine import systemd
 from regmetrics.hub.host.machine.accounts import own_accounts
 from regmetrics.hub.host.machine.cgroups import Cgroups
 from regmetrics.hub.host.machine.hub_folder import HubFolder
@@ -31,7 +32,7 @@ def serve(hosted: HostedClass, options: Options, hidden: list[str]) -> None:
     for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(signal_number, lambda *_: stop.set())
     write_settings(hub, f"{options.base_path}services/{SERVICE}/")
-    has_cgroups = Cgroups(hub.hub_id).are_usable()
+    has_cgroups = Cgroups(hub.hub_id).set_up()
     if not has_cgroups:
         print("This machine offers no cgroups, so students' memory is measured, not reserved.")
     if not hosted.has_disks:
@@ -55,6 +56,7 @@ def serve(hosted: HostedClass, options: Options, hidden: list[str]) -> None:
                 raise UserError(f"JupyterHub has stopped; {hub.private / 'hub.log'} says why.")
             if not is_announced and (is_announced := is_ready(hub)):
                 print(f"The Hub is running at {options.address} (Ctrl+C stops it).", flush=True)
+                systemd.report_ready()
             if not has_cgroups:
                 _watch_memory(hub, teacher)
 

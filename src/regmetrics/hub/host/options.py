@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 # The name of the class's service on this Hub.
 SERVICE = "class"
+# For each part to start. The machine may be slow, or a whole class may log in at the same moment.
+START_SECONDS = 300
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ import logging
 import os
 import secrets
 import signal
+import socket
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from jupyterhub.log import log_request
 from jupyterhub.services.auth import HubOAuth, HubOAuthCallbackHandler
+from tornado.httpserver import HTTPServer
 from tornado.web import Application
 
 from regmetrics.classroom.folder import ClassFolder
@@ -29,22 +30,18 @@ from regmetrics.web.site import Link, Site
 
 # For so long after the Hub ends a session, the service may still take it.
 REMEMBER_SECONDS = 2
-BACKLOG = 2048
 # Only forms are sent here. The teacher's upload raises this for itself, after the login.
 FORM_BYTES = 2**20
 
 
-def run_service(directory: Path, options: ServiceOptions) -> None:
-    for variable in ("JUPYTERHUB_SERVICE_URL", "JUPYTERHUB_API_TOKEN", "JUPYTERHUB_CLIENT_ID"):
-        if not os.environ.get(variable):
-            raise UserError(f"The service was given no {variable}: see docs/service.md.")
+def run_service(directory: Path, options: ServiceOptions, port: list[socket.socket]) -> None:
     if options.folder.startswith(".") or "/" in options.folder:
         raise UserError("--folder takes the name of one folder, which is not hidden.")
     logging.basicConfig(format="[%(levelname)1.1s %(asctime)s service] %(message)s", level="INFO")
-    asyncio.run(_serve(open_class(directory), options))
+    asyncio.run(_serve(open_class(directory), options, port))
 
 
-async def _serve(folder: ClassFolder, options: ServiceOptions) -> None:
+async def _serve(folder: ClassFolder, options: ServiceOptions, port: list[socket.socket]) -> None:
     use_language(folder.settings.language)
     hub = HubOAuth.instance(cache_max_age=REMEMBER_SECONDS)
     # The grader is a child of this process, and has no use for the token.
@@ -54,14 +51,8 @@ async def _serve(folder: ClassFolder, options: ServiceOptions) -> None:
     invigilator = Invigilator(state)
     async with state.hub.http:
         await state.refresh()
-        address = urlsplit(os.environ["JUPYTERHUB_SERVICE_URL"])
-        _application(state, invigilator, hub).listen(
-            address.port or 80,
-            address.hostname,
-            xheaders=True,
-            backlog=BACKLOG,
-            max_body_size=FORM_BYTES,
-        )
+        application = _application(state, invigilator, hub)
+        HTTPServer(application, xheaders=True, max_body_size=FORM_BYTES).add_sockets(port)
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         invigilating = asyncio.create_task(invigilator.run())

@@ -66,7 +66,8 @@ class ServiceState:
 
     def awaits_collection(self, box: Box, exam: str, opening: Opening) -> bool:
         """Whether the student has the exam, and it has not been read since it closed for them."""
-        seat = box.seat(exam) or (Seat() if opening.anyone_may_have_it else None)
+        may_have_it = opening.anyone_may_have_it and not box.never_had(exam)
+        seat = box.seat(exam) or (Seat() if may_have_it else None)
         closes = opening.closes_for(box.student) or LONG_AGO
         return bool(seat and closes > LONG_AGO and seat.collected_for != closes)
 

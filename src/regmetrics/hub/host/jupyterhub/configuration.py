@@ -11,7 +11,7 @@ from jupyterhub.utils import random_port
 from regmetrics.hub.host.jupyterhub.authenticator import COOKIE_KEY
 from regmetrics.hub.host.machine.hub_folder import HubFolder
 from regmetrics.hub.host.machine.programs import PROXY, SEARCH_PATH, dying_with_parent, locate
-from regmetrics.hub.host.options import SERVICE, Options
+from regmetrics.hub.host.options import SERVICE, START_SECONDS, Options
 from regmetrics.hub.host.people.register import Register
 
 CULLER_SCOPES = ["list:users", "read:users:activity", "read:servers", "delete:servers"]
@@ -26,6 +26,8 @@ def configure(hub: HubFolder, options: Options, class_root: Path) -> dict[str, s
     culler = [sys.executable, "-m", "jupyterhub_idle_culler", f"--timeout={idle_seconds}"]
     guard = Path(__file__).with_name("own_server_only.mjs")
     students = [member.username for member in Register.load(class_root).students]
+    # After a crash, JupyterHub would end whichever process has the old proxy's id by now.
+    (proxy_id := hub.private / "jupyterhub-proxy.pid").unlink(missing_ok=True)
     config = {
         "JupyterHub": {
             "bind_url": f"{options.scheme}://{options.host}:{options.port}{options.base_path}",
@@ -37,6 +39,7 @@ def configure(hub: HubFolder, options: Options, class_root: Path) -> dict[str, s
             "default_url": f"{options.base_path}services/{SERVICE}/open",
             "authenticator_class": f"{__package__}.authenticator.RegisterAuthenticator",
             "spawner_class": f"{__package__}.spawner.ClassSpawner",
+            "proxy_class": f"{__package__}.proxy.PatientProxy",
             "concurrent_spawn_limit": 0,
             "services": [
                 _service(hub, options, class_root),
@@ -54,14 +57,19 @@ def configure(hub: HubFolder, options: Options, class_root: Path) -> dict[str, s
         "ConfigurableHTTPProxy": {
             "command": dying_with_parent(locate("node"), guard, locate(PROXY)),
             "log_level": "warn",
+            "pid_file": str(proxy_id),
             "api_url": f"http://127.0.0.1:{random_port()}",
         },
         # "All" are those whom the authenticator finds in the register.
         # Naming the students makes the Hub know them before they log in, to collect their exams.
         "Authenticator": {"allow_all": True, "manage_groups": True, "allowed_users": students},
         "RegisterAuthenticator": {"class_root": str(class_root)},
-        # A whole class logs in at the same moment.
-        "Spawner": {"start_timeout": 300, "http_timeout": 300, "poll_interval": 2, "env_keep": []},
+        "Spawner": {
+            "start_timeout": START_SECONDS,
+            "http_timeout": START_SECONDS,
+            "poll_interval": 2,
+            "env_keep": [],
+        },
         "ClassSpawner": {"hub_id": hub.hub_id},
     }
     (hub.private / "jupyterhub_config.json").write_text(json.dumps(config), encoding="utf-8")
@@ -80,6 +88,7 @@ def _service(hub: HubFolder, options: Options, class_root: Path) -> dict[str, An
             f"--homes={hub.homes}",
         ],
         "cwd": "/",
+        "timeout": START_SECONDS,
         "oauth_no_confirm": True,
         "oauth_client_allowed_scopes": ["access:servers!user", "read:servers!user"],
     }

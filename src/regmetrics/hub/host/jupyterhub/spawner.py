@@ -56,6 +56,9 @@ class ClassSpawner(Spawner):
         self.port = random_port()
         _offer_api_on(folder.hub_socket)
         request = {"username": name, "environment": self.get_env()}
+        # Just after a start, the launcher may still be importing the libraries.
+        while not folder.launcher_socket.exists():
+            await asyncio.sleep(0.2)
         self.process = await ask_for_fork(folder.launcher_socket, request)
         self.server.connect_url = _url(folder.sockets / name)
         return f"http://127.0.0.1:{self.port}"

@@ -13,7 +13,8 @@ from pathlib import Path
 
 CLONE_NEWNS, CLONE_NEWIPC, CLONE_NEWNET = 0x20000, 0x8000000, 0x40000000
 SIOCSIFFLAGS, IFF_UP = 0x8914, 0x1
-MS_NOSUID, MS_NODEV, MS_BIND, MS_REC, MS_PRIVATE = 0x2, 0x4, 0x1000, 0x4000, 0x40000
+MS_NOSUID, MS_NODEV, MS_BIND, MS_REC = 0x2, 0x4, 0x1000, 0x4000
+MS_PRIVATE, MS_SLAVE = 0x40000, 0x80000
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_NO_NEW_PRIVS = 1, 4, 38
 
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -62,7 +63,8 @@ class PrivateRoot:
 def uncover(closed: dict[Path, list[Path]]) -> None:
     """For this process, replace each closed folder by one that holds only the paths listed."""
     _check("unshare", _libc.unshare(CLONE_NEWNS))
-    _mount("none", Path("/"), flags=MS_REC | MS_PRIVATE)
+    # The machine's later mounts still arrive, such as that of a home which has been made larger.
+    _mount("none", Path("/"), flags=MS_REC | MS_SLAVE)
     umask = os.umask(0o022)
     for folder, paths in closed.items():
         held = {path: os.open(path, os.O_PATH) for path in sorted(paths)}

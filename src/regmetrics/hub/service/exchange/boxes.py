@@ -6,6 +6,7 @@ regmetrics/students/<name>/feedback/<assignment>/<time>/   pages returned for th
 regmetrics/students/<name>/collected/<assignment>          the time of the one in submitted/
 regmetrics/students/<name>/delivered                       the version of the course in their server
 regmetrics/students/<name>/seats/<exam>                    their `Seat`, once they have that exam
+regmetrics/students/<name>/never-had/<exam>                see `Opening.anyone_may_have_it`
 regmetrics/students/<name>/copy/<exam>/<time>/             their saved work, as last read
 regmetrics/students/<name>/set-aside/<exam>/<time>/        found at the close, and not counted
 regmetrics/students/<name>/key                             their token, to collect an exam with
@@ -188,6 +189,12 @@ class Box:
 
     def note_seat(self, exam: str, seat: Seat) -> None:
         self.exchange.write(self.root / "seats" / exam, msgspec.json.encode(seat))
+
+    def never_had(self, exam: str) -> bool:
+        return (self.root / "never-had" / exam).exists()
+
+    def note_never_had(self, exam: str) -> None:
+        write_if_changed(self.root / "never-had" / exam, b"")
 
     def is_emptier(self, hand_in: Path) -> bool:
         return (self.root / "emptier" / hand_in.parent.name / hand_in.name).exists()

@@ -20,7 +20,8 @@ class Opening(msgspec.Struct):
 
     `closes` is None until it is first opened. `extra` time follows the class's closing, and an
     `own` time takes its place. `version` counts the changes, so that a form is obeyed only once.
-    An exam left open by format 2 noted nobody as having it, so `anyone_may_have_it`.
+    An exam left open by format 2 noted nobody as having it, so `anyone_may_have_it`, until a
+    look in their server at the close shows that they never had it.
     """
 
     closes: datetime | None = None

@@ -47,6 +47,9 @@ def keep_final(box: Box, part: HandoutPart, closes: datetime, work: SavedWork | 
         if (copy := box.only(COPY, exam)) and copy == _last_known(box, exam):
             _hand_in(box, part, files_of(copy), copy.name)
         return
+    if not (work.entries or box.seat(exam) or box.hand_ins(exam)):
+        box.note_never_had(exam)
+        return
     files = _in_time(box, part, closes, work)
     # Dated when it was saved, as the teacher may close an exam long after its due date.
     saved = min(closes, max(map(work.saved, work.files), default=closes))
