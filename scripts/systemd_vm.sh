@@ -26,17 +26,18 @@ if [ ! -d "$root" ]; then
 fi
 
 # An environment cannot be moved, so it is made under its own name, in a private mount.
+rm -rf "$root/srv/3b" "$root/root/checkout"
 mkdir -p "$root$environment" "$environment"
 unshare --mount sh -ec "
     mount --bind '$root$environment' $environment
     sh scripts/hub_environment.sh $environment
+    $environment/bin/regmetrics new '$root/srv/3b' >/dev/null
     $environment/bin/uv pip install --quiet --python $environment/bin/python --compile-bytecode \
         --link-mode copy --constraint constraints.txt pytest
     [ -x $environment/bin/configurable-http-proxy ] ||
         npm install --loglevel=error --global --prefix $environment configurable-http-proxy@5"
 rmdir --ignore-fail-on-non-empty "$environment"
 
-rm -rf "$root/root/checkout"
 mkdir "$root/root/checkout"
 cp -r --parents docs/hub.md tests/support tests/systemd "$root/root/checkout"
 echo '127.0.0.1 localhost' > "$root/etc/hosts"
@@ -58,10 +59,10 @@ END
 rm -f "$work/disk" "$work/result"
 mke2fs -q -t ext4 -d "$root" "$work/disk" 8G >/dev/null
 
-# ACCELERATOR=kvm is many times quicker, where the machine has it.
-qemu-system-x86_64 -accel "${ACCELERATOR:-tcg}" -cpu max -smp 2 -m 4G -nic none -display none -no-reboot \
+# Emulated, which needs nothing of the processor and makes it a slow machine too.
+qemu-system-x86_64 -accel tcg -cpu max,la57=off -smp 2 -m 4G -nic none -display none -no-reboot \
     -kernel "$root"/boot/vmlinuz-* -initrd "$root"/boot/initrd.img-* \
-    -append 'root=/dev/vda rw console=ttyS0 panic=1 systemd.unit=tests.service' \
+    -append 'root=/dev/vda rw console=ttyS0 panic=1 quiet mitigations=off systemd.unit=tests.service' \
     -drive file="$work/disk",format=raw,if=virtio,cache=unsafe \
     -serial file:"$work/boot.log" -serial stdio -serial file:"$work/result" </dev/null
 grep -q passed "$work/result"

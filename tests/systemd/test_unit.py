@@ -41,11 +41,6 @@ def group_of(pid):
     return CGROUPS / Path(f"/proc/{pid}/cgroup").read_text().strip().removeprefix("0::/")
 
 
-def processes_in(group):
-    listed = " ".join(path.read_text() for path in group.rglob("cgroup.procs"))
-    return [psutil.Process(int(pid)) for pid in listed.split()]
-
-
 def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
@@ -73,15 +68,14 @@ def hold_up(word):
     """Freeze the unit's process that has this word in its command, before it opens a port."""
 
     def started():
-        assert fact("SubState") == "start" and fact("NRestarts") == "0"
-        for _try in range(100):
-            with suppress(psutil.NoSuchProcess, OSError):
-                for process in processes_in(CGROUPS / "system.slice" / UNIT):
-                    if word in process.cmdline():
-                        return process
-            time.sleep(0.01)
+        assert is_alive(hub), "the Hub gave up"
+        with suppress(psutil.NoSuchProcess):
+            listed = (group_of(hub.pid) / "cgroup.procs").read_text().split()
+            processes = (psutil.Process(int(pid)) for pid in listed)
+            return next((each for each in processes if word in each.cmdline()), None)
 
-    process = wait_for(started, word, pause=0)
+    hub = psutil.Process(int(fact("MainPID")))
+    process = wait_for(started, word, pause=0.3)
     process.suspend()
     assert process.net_connections("tcp") == []
     time.sleep(HELD_UP_SECONDS)
@@ -92,7 +86,6 @@ def hold_up(word):
 def machine():
     assert "systemd.unit=tests.service" in Path("/proc/cmdline").read_text(), "make test-systemd"
     assert (CGROUPS / "cgroup.controllers").exists()
-    subprocess.run([PROGRAM, "new", CLASS], check=True)
     manual = Path("docs/hub.md").read_text(encoding="utf-8")
     Path("/etc/systemd/system", UNIT).write_text(re.search(r"(?s)```ini\n(.*?)```", manual)[1])
 
@@ -126,7 +119,7 @@ def test_started_by_hand_it_gets_a_scope_of_its_own(tmp_path):
 
 def test_a_slow_machine_starts_at_the_first_try_and_says_when_it_is_ready():
     with subprocess.Popen(["systemctl", "enable", "--now", UNIT]) as start:
-        wait_for(lambda: fact("SubState") == "start", "the unit", seconds=60, pause=0.1)
+        wait_for(lambda: fact("SubState") == "start", "the unit", seconds=60)
         hold_up("--api-port")
         hold_up("service")
         wait_for(lambda: start.poll() is not None, "the start")
@@ -197,9 +190,9 @@ def test_a_killed_hub_takes_everything_with_it_and_comes_back(students):
         with suppress(psutil.NoSuchProcess):
             process.suspend()
     hub.kill()
-    wait_for(lambda: fact("NRestarts") != "0", "the restart", seconds=200, pause=0.1)
+    wait_for(lambda: fact("NRestarts") != "0", "the restart", seconds=200)
     assert list(filter(is_alive, processes)) == []
-    wait_for(lambda: fact("SubState") == "running" or fact("NRestarts") != "1", "the Hub")
+    wait_for(lambda: fact("SubState") == "running" or fact("NRestarts") != "1", "the Hub", pause=5)
     assert fact("NRestarts") == "1"
     assert logged_in("ana.gil").read("notes.txt") == "saved before"
 
