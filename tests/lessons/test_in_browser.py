@@ -46,7 +46,7 @@ def address_of(tmp_path_factory, forked_kernels):
         yield lambda name: f"{address}lab/workspaces/{name}/tree/{name}.ipynb?token={token}"
 
 
-def test_an_explorer_is_a_picture_until_it_runs_and_then_moves(page, address_of):
+def test_an_explorer_moves_while_its_kernel_lives_and_is_otherwise_a_picture(page, address_of):
     page.goto(address_of("03-rmse"))
     saved = page.get_by_alt_text("Nine small errors and one of 15 minutes")
     expect(saved).to_have_js_property("naturalHeight", 504, timeout=PATIENCE_MS)
@@ -57,6 +57,20 @@ def test_an_explorer_is_a_picture_until_it_runs_and_then_moves(page, address_of)
     page.get_by_text("Run All Cells", exact=True).click()
     page.get_by_role("slider").press("ArrowRight")
     expect(page.get_by_alt_text("one of 16 minutes")).to_be_visible(timeout=PATIENCE_MS)
+    expect(saved).to_be_hidden(timeout=PATIENCE_MS)
+
+    last_prompt = page.locator(".jp-CodeCell .jp-InputPrompt").last
+    expect(last_prompt).to_have_text(re.compile(r"\[\d+\]"), timeout=PATIENCE_MS)
+    with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
+        page.keyboard.press("Control+s")
+    page.get_by_role("menuitem", name="Kernel", exact=True).click()
+    with page.expect_response(lambda response: response.request.method == "DELETE"):
+        page.get_by_text("Shut Down Kernel", exact=True).click()
+    page.reload()
+    error = page.get_by_text("model not found")
+    error.wait_for(state="attached")
+    expect(saved).to_be_visible(timeout=PATIENCE_MS)
+    expect(error).to_be_hidden()
 
 
 def test_the_summary_fits_a_small_screen(page, address_of):

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from io import BytesIO
+from unittest.mock import patch
 
 import matplotlib.style
 import pytest
@@ -17,6 +18,12 @@ from regmetrics.kit.pictures.picture import Picture, number
 
 EXPLORERS = [explore.best_constant, explore.squares, explore.outlier, explore.below_zero]
 Y_TRUE, Y_PRED = data.example().to_numpy().T
+
+
+def outputs_of(explorer):
+    with patch("IPython.display.display") as display:
+        explorer._ipython_display_()
+    return [call.args[0] for call in display.call_args_list]
 
 
 @pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -63,13 +70,14 @@ def test_moving_a_slider_shows_the_metric_at_that_position(make, position, value
 
 @pytest.mark.parametrize("make", EXPLORERS)
 def test_without_ipywidgets_an_explorer_is_a_picture(make, monkeypatch):
-    assert WIDGET_VIEW in make()._repr_mimebundle_()
+    widget, still = outputs_of(make())
+    assert WIDGET_VIEW in widget and "image/png" in still
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
-    assert make()._repr_mimebundle_().keys() == {"text/html", "image/png"}
+    assert outputs_of(make()) == [still]
 
 
 def test_a_start_beyond_the_slider_moves_to_its_end():
-    assert "Predicting 100 minutes" in explore.squares(500)._repr_mimebundle_()["text/html"]
+    assert "Predicting 100 minutes" in outputs_of(explore.squares(500))[-1]["text/html"]
 
 
 def test_drawing_loads_neither_widgets_nor_scikit_learn():

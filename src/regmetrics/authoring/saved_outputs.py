@@ -16,7 +16,7 @@ from nbformat import v4
 from regmetrics.errors import UserError
 from regmetrics.files import Files, write_files
 
-# A saved widget is only a random id; its static picture stays.
+# A saved widget is only a random id; an explorer's still picture stays.
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 # Each core has a notebook, and a model's threads that wait for a core take minutes over seconds.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -68,6 +68,6 @@ def executed_notebook(path: Path) -> bytes:
         raise UserError(f"{path.name} does not run: {error.ename}: {error.evalue}") from error
     notebook.metadata = metadata
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(_WIDGET, None)
+        if cell.cell_type == "code":
+            cell.outputs = [each for each in cell.outputs if _WIDGET not in each.get("data", {})]
     return f"{v4.writes(notebook)}\n".encode()

@@ -106,9 +106,9 @@ def progress_view(
         )
     heading = heading.format(done=done, total=len(verdicts))
     reminder = _(
-        "Before you hand in, restart the kernel and run all the cells (the ▶▶ button), read this "
-        "summary again, and save with Ctrl+S. Marks come from running the saved notebook from top "
-        "to bottom."
+        "Before you hand in, restart and run all the cells: ▶▶ in JupyterLab, or the Runtime menu "
+        "in Colab. Read this summary again, and save with Ctrl+S. Marks come from running the "
+        "saved notebook from top to bottom."
     )
     lines, rows = [heading], ""
     for name, verdict in verdicts.items():

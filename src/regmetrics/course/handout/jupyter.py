@@ -62,8 +62,6 @@ def student_settings(language: str) -> dict[str, bytes]:
     settings = {
         "labconfig/default_setting_overrides.json": {
             "@jupyterlab/translation-extension:plugin": {"locale": LAB_LOCALES[language]},
-            # Otherwise a lesson that was saved and reopened has an error in place of its slider.
-            "@jupyter-widgets/jupyterlab-manager:plugin": {"saveState": True},
             "@jupyterlab/apputils-extension:notification": {
                 "fetchNews": "false",
                 "checkForUpdates": False,

@@ -42,7 +42,10 @@ def _frame(mark: str, minutes: int) -> Iterator[NotebookDict]:
     length = _("**About {minutes} minutes, {total}.**").format(minutes=minutes, total="{{ total }}")
     yield _cell(_LENGTH, "# " + _("Exam") + f"\n\n{length}", "markdown")
     rules = [
-        _("Type your name. Then run all the cells, with the ▶▶ button, to see your questions."),
+        _(
+            "Type your name. Then run all the cells to see your questions: ▶▶ in JupyterLab, or "
+            "the Runtime menu in Colab."
+        ),
         _(
             "Write each answer in the cell under its question, and run it with **Shift+Enter**. "
             "It may be Python that works the answer out. Decimals take a point: `1.5`."
