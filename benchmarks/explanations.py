@@ -8,6 +8,7 @@ A label holds only for the message that was judged, so one that differs now coun
 """
 
 import argparse
+import gc
 import io
 import json
 import os
@@ -54,6 +55,7 @@ def every_kind() -> Iterator[Judged]:
     for shared in ("matplotlib.pyplot", "sklearn.ensemble", *parts):
         import_module(shared)
     lines = Path(__file__).with_name("every_kind.jsonl").read_text("utf-8").splitlines()
+    gc.freeze()  # Or each forked check would copy these modules as it collects its garbage.
     every_case = list(map(json.loads, lines))
     with TemporaryDirectory() as root:
         for unit, master in course.masters_in(Path(root)).items():

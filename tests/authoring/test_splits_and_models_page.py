@@ -119,3 +119,10 @@ def test_build_proves_the_mistakes(root):
     checks = root / "source" / ASSIGNMENT / "subject/checks/mass.py"
     replace_in(checks, "return Ridge(alpha=10).fit", "return PIPE.fit")
     assert "pipe.unscaled gives the right answer" in refusal("build", cwd=root)
+
+
+def test_a_column_that_the_table_lacks_is_not_blamed_on_the_model_answer(root):
+    checks = root / "source" / ASSIGNMENT / "subject/checks/mass.py"
+    replace_in(checks, 'target="mass_g"', 'target="mass"')
+    said = refusal("build", root)
+    assert "mass.py, line" in said and "has no column mass" in said and "model answer" not in said

@@ -1,5 +1,6 @@
 """What `build` tells an author whose model answer does not earn its points."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from regmetrics.kit.verdict import Failed
 
 def failed_answer(master: Path, assignment: Assignment, result: TestResult) -> str:
     """Where the answer and its check are, what was found, and what to change."""
+    # A check that refuses its own declaration starts with where that is. No answer could pass it.
+    if re.match(r".+\.py, line \d+: ", result.cause):
+        return f"{result.cause}. Change that declaration."
     answers = ", ".join(slot.grade_id for slot in result.test.answers)
     found = (
         f"{master}: the model answer{f' in the cell {answers}' if answers else ''} earns "

@@ -116,6 +116,8 @@ def test_a_task_states_that_its_function_gets_filtered_rows(name):
         ("if len(y) > 999:\n    return 1", "any.no-return", "ends without handing back"),
         ("return y - p.abs().mean()", "any.only-last-term", "Brackets are missing"),
         ("e = y - p.abs().sum() / len(y)\nreturn e", "any.only-last-term", "Brackets are missing"),
+        ("if y - p > 0:\n    return 1", "any.series-as-number", "np.where"),
+        ("return y[y > 0 and p > 0]", "any.series-as-number", "Join them with `&`"),
         ("return (y - p).abs()", "any.returns-series", "Which step"),
         ("return round((y - p).abs().median(), 2)", "mae.median", "median"),
         ("return round((y - p).abs().mean(), 2)", "any.rounds", "It rounds"),

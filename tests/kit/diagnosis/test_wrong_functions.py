@@ -34,8 +34,7 @@ CAUSES = [
     ("mae", "return abs(y - p).sum() / y.size()", "any.not-a-method"),
     ("mse", "return ((y - p) ** 2).mean() / len(y)", "any.n-times-too-small"),
     ("mse", f"return {RES} / (len(y) - 2)", "any.wrong-count"),
-    ("rmse", f"import cmath\nreturn cmath.sqrt({RES} / len(y))", "any.complex"),
-    ("r2", f"return 1 - {RES} / ({TOT} + 1e-8)", "any.tiny-values"),
+    ("rmse", f"import cmath\nreturn cmath.sqrt({RES} / len(y))", "any.returns-complex"),
 ]
 PLACES = [
     (

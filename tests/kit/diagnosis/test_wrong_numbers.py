@@ -4,6 +4,7 @@ import pytest
 from support.exercises import CELLS, Sitting
 
 from regmetrics.kit import exercises, workspace
+from regmetrics.kit.author import Ask, Numbers
 
 pytestmark = pytest.mark.quick
 
@@ -76,3 +77,37 @@ def test_a_computed_total_of_squares_is_traced_to_its_step():
     cell = f"y = pd.Series({y})\nmy_mean = y.mean()\nmy_ss_tot = ((y - my_mean) ** 3).sum()"
     message = Sitting("r2-by-hand", cell).visible().message
     assert "`(y - my_mean) ** 3` is where it goes astray" in message
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cell", "words"),
+    [
+        ("project-bill", "bill = 34,800", "thousands"),
+        ("project-bill", "bill = 1,300,000", "thousands"),
+        ("project-bill", "bill = 8, 6, 1", "one number"),
+        ("project-mae", "test_mae = []\nfor m in models: e = 1.5\ntest_mae.append(e)", "indent"),
+        (
+            "mae-baseline",
+            "baseline_mae = abs(group['mass_g'] - penguins['mass_g'].mean()).mean()",
+            "Rows in `penguins['mass_g']`",
+        ),
+    ],
+)
+def test_a_slip_in_the_cell_is_named(exercise, cell, words):
+    assert words in Sitting(exercise, CELLS[exercise].source, cell).visible().message
+
+
+def second_score(cell):
+    """What is said of the second of two scores, when the first is right."""
+    exercise = Numbers(id="scores", asks=[Ask("a", lambda: 1.5, 0), Ask("b", lambda: 5000, 0)])
+    sitting = Sitting("mae", f"y_pred = np.array([1, 2])\na = np.mean(y_pred)\n{cell}")
+    with workspace.redirect(sitting.ask):
+        return exercise.check()
+
+
+def test_a_score_from_stale_predictions_is_told_its_twin():
+    assert "the same value as `a`" in second_score("b = np.mean(y_pred)").message
+
+
+def test_a_near_miss_is_given_no_cause():
+    assert not second_score("b = 5002").mistake

@@ -86,7 +86,7 @@ def each_model(name, call, split="test"):
             "r2.percentage",
         ),
         ("project-mae", each_model("test_mae", "int(abs(y - p).mean())"), "any.typed-rounding"),
-        ("project-mae", each_model("test_mae", "abs(y - p).mean()") + " * 2", "any.appended-again"),
+        ("project-mae", each_model("test_mae", "abs(y - p).mean()") + " * 2", "any.list-length"),
         ("mae-by-hand", MAE + "[0,5, 1,5, 10,5, 3,5, 12,5]", "any.list-length"),
         ("project-mae", each_model("test_mae", "r2_score(y, p)"), "project.wrong-metric"),
         ("project-r2", each_model("test_r2", "r2_score(p, y)"), "r2.swapped"),

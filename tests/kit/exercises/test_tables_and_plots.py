@@ -129,6 +129,12 @@ def test_a_right_answer_passes_in_any_style_and_has_an_exams_form(task, cell):
         ("means", "a = t.groupby('shop').y.mean", "any.not-a-table"),
         ("means", "a = t.y.mean()", "any.not-a-table"),
         ("means", "a = t.groupby('shop').y.transform('mean')", "any.not-grouped"),
+        ("means", "a = t.groupby('shop').y.sum() / len(t)", "any.one-divisor"),
+        (
+            "means",
+            "g = t.groupby('shop'); a = abs(g.y.mean() - g.p.mean())",
+            "any.grouped-too-soon",
+        ),
         ("means", "a = m * 100", "any.decimal-point"),
         ("means", "a = m - 100", "any.negative-values"),
         ("means", "a = t.groupby('shop').mean()", "any.several-columns"),

@@ -101,9 +101,8 @@ def test_a_line_with_no_value_of_its_own_is_not_cleared(body, line):
         ("rmse", f"m = {RES} / len(y)\nif m > 1:\n    m = m ** 0.5\nreturn m", "under-if"),
         ("mae", "if len(y) == len(p):\n    raise ValueError\nreturn 0", "own-check"),
         ("mae", "assert len(y) != len(p)\nreturn 0", "own-check"),
-        ("rmse", "try:\n    return sqrt(2)\nexcept:\n    return 0", "hidden-error"),
+        ("rmse", "try:\n    return sqrt(2)\nexcept:\n    return 0", "fixed-number"),
         ("mse", f"t = {RES}\nt / len(y)\nreturn t", "unused-step"),
-        ("rmse", "return rmse(y, p) ** 0.5", "calls-itself"),
         ("mae", "return float(abs(y - p).sum()) / y.shape", "tuple"),
     ],
 )
@@ -185,22 +184,22 @@ def test_a_negative_root_does_not_hide_the_step_that_was_attempted():
 
 
 @pytest.mark.parametrize(
-    ("name", "body", "variable", "line"),
+    ("name", "body", "words", "line"),
     [
-        ("mse", ROWS + "t = 0\n    t += (a - b) ** 2\nreturn t / len(y)", "t", "t = 0"),
-        ("mse", f"t = 0\n{ROWS}s = (a - b) ** 2\nt += s\nreturn t / len(y)", "s", "t += s"),
+        ("mse", ROWS + "t = 0\n    t += (a - b) ** 2\nreturn t / len(y)", "last row", "t = 0"),
+        ("mse", f"t = 0\n{ROWS}s = (a - b) ** 2\nt += s\nreturn t / len(y)", "last row", "t += s"),
         (
             "r2",
             f"r = 0\nt = 0\n{ROWS}r += (a - b) ** 2\n    r += (a - y.mean()) ** 2\n"
             "return 1 - r / t",
-            "t",
+            "`t` does not have the value",
             "t = 0",
         ),
     ],
 )
-def test_a_misplaced_line_is_told_by_its_variable(name, body, variable, line):
+def test_a_misplaced_line_is_quoted_and_not_called_wrong(name, body, words, line):
     message = told(name, body).message
-    assert f"`{variable}` does not have the value" in message
+    assert words in message
     assert f"`{line}`" in message
     assert "astray" not in message
 

@@ -305,6 +305,7 @@ SPLIT = f"from sklearn.model_selection import train_test_split as split\n{PARTS}
         (f"{SPLIT}(X, y, train_size=len(X_train), shuffle=False)", ""),
         (f"{SPLIT}(X.to_numpy(), y.to_numpy(), train_size=len(X_train), shuffle=False)", ""),
         (f"{SPLIT}(X, y, test_size=0.2, random_state=0)", "any.split-order"),
+        (f"{SPLIT}(X, y, train_size=last_day, shuffle=False)", "time-split.rows-for-days"),
         (f"{PARTS}X_test, X_train, y_test, y_train", "any.split-order"),
         (f"{SPLIT}(X, y, train_size=len(X_train) - 24, shuffle=False)", "time-split.other-day"),
         (f"{SPLIT}(X.to_numpy(), y, test_size=0.5, shuffle=False)", "time-split.other-day"),

@@ -161,6 +161,20 @@ EXERCISES = (
         order_by="day",
         mistakes=(
             Mistake(
+                "time-split.rows-for-days",
+                N_("A day taken for a number of rows"),
+                N_(
+                    "`X_train` is cut at the row with the number of your `last_day`. A slice "
+                    "counts rows, and each row is one hour. Choose the rows by their column `day`."
+                ),
+                lambda hours: [
+                    part[rows]
+                    for part in (hours[FEATURES], hours["rentals"])
+                    for rows in (slice(_own_last_day()), slice(_own_last_day(), None))
+                ],
+                when=lambda X_train, *others: len(X_train) - _own_last_day() in (0, 1),
+            ),
+            Mistake(
                 "time-split.other-day",
                 N_("Split in time, on another day"),
                 N_(

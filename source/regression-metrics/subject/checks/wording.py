@@ -49,10 +49,6 @@ _ADVICE = {
         "It reads data from the notebook, so it cannot follow what it is given. Inside the "
         "function, use only its parameters, spelled as in the `def` line."
     ),
-    common_mistake("any.returns-series"): N_(
-        "Your `{name}` returns a Series, a list or a table, and a metric is one number. Which "
-        "step turns the values of all the rows into one?"
-    ),
 }
 _CALLS_SKLEARN = Mistake(
     "any.calls-sklearn",

@@ -66,6 +66,8 @@ class Evidence:
     steps: Steps
     is_hidden: bool = False
     may_show_right_values: bool = True
+    # The values of the exercise's earlier variables, by name.
+    others: dict[str, Any] = field(default_factory=dict)
 
     def trap_in(self, trial: Trial) -> Mistake | None:
         """The listed mistake that this input is there to catch, in an otherwise right function."""

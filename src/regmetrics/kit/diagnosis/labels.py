@@ -145,7 +145,7 @@ def _by_label(
     if extra:
         return Difference("any.other-label" if missing else "any.extra-rows", row=extra[0])
     if missing:
-        return Difference("any.missing-rows")
+        return Difference("any.missing-rows/one" if len(rows) == 1 else "any.missing-rows")
     places = defaultdict(list)
     for place, label in reversed(list(enumerate(rows))):
         places[label].append(place)

@@ -93,7 +93,7 @@ def _where(fault: Fault, is_certain: bool) -> str:
     message = _("{code} does not have the value that the formula needs.")
     lines = lines if is_certain else [e.statement for e in fault.suspects if e.syntax != "Loop"]
     start = start_with([line for line in (*lines, call) if line])
-    is_named = subject and not fault.is_under_test
+    is_named = subject and is_certain and not fault.is_under_test
     return f"{message.format(code=quoted(subject))} {start}" if is_named else start
 
 

@@ -27,8 +27,7 @@ _FOR_ONE_NUMBER = ("float", "int", "round", "range")
 _FOR_SEVERAL = ("sum", "len", "max", "min", "zip", "list", "mean", "fmean", "fsum")
 # Code that Python cannot read has no objects, so it is known by its text.
 _UNREADABLE = (
-    (r"[²³]", "any.raised-digit"),
-    (r"[−–—×÷·√“”‘’\u00a0]", "any.pasted-symbol"),
+    (r"[²³−–—×÷·√“”‘’\u00a0]", "any.pasted-symbol"),
     (r"\.\.\.\s*[\w\"']|[\w\"'\])]\s*\.\.\.", "any.dots-left-in"),
     (r"\b\d+\.[a-z]+\(", "any.method-on-number"),
     (r"\d,0\d|\w=\d+,\d+[,)]", "any.decimal-comma"),
@@ -61,13 +60,11 @@ _REFUSALS = (
 )
 # Tried last, on Python's words and the line under them: a replay does not enter a model or a plot.
 _WORDINGS = (
-    (r"^(ImportError|ModuleNotFoundError)", "any.missing-import/not-found"),
     (r"InvalidParameterError|is not a valid", "any.option-value"),
     (r"least populated class|Supported target types", "any.stratified-numbers"),
     (r"at least 1 dimension|Singleton array|Expected sequence or array", "any.value-for-data"),
     (r"missing (a|\d+) required|but [01] were given", "any.missing-argument"),
     (r"positional arguments? but|too many positional|multiple values for", "any.unnamed-arguments"),
-    (r"feature names should match|X has \d+ features, but", "any.columns-unlike-fit"),
     (r"x and y must (be the same size|have same first)", "any.unequal-lengths/plot"),
     (r"Length of values", "any.unequal-lengths"),
     (r"agg function failed|not support operation|Could not convert .* numeric", "any.text-column"),
@@ -76,7 +73,7 @@ _WORDINGS = (
     (r"(function|method)' object is not subscriptable", "any.square-brackets"),
     (r"iterable.*\n.*(Pipeline|ColumnTransformer|column_transformer)\(", "any.step-not-a-tuple"),
     (r"not in index|are in the \[columns|Columns? not found|not a column of", "any.no-such-column"),
-    (r"KeyError: '", "any.no-such-column/key"),
+    (r"KeyError: '", "any.no-such-column"),
 )
 # A method that an object lacks may be one of these others', with nothing misspelt.
 _CONTAINERS = {
@@ -85,6 +82,11 @@ _CONTAINERS = {
     ObjectKind.TABLE: (pd.DataFrame, N_("a table")),
     ObjectKind.LIST: (list, N_("a plain list")),
 }
+# The line that asks whether a whole Series is true shows what to write in its place.
+_TESTS = (
+    (r"\b(if|elif|while)\b", "any.series-as-number/if"),
+    (r"\b(and|or|not)\b|[<>].*[<>]", "any.series-as-number/and"),
+)
 
 
 def cause_of(error: ErrorRecord, failure: FailedExpression | None) -> Cause:
@@ -110,16 +112,15 @@ def cause_of(error: ErrorRecord, failure: FailedExpression | None) -> Cause:
     if not mistake and failure and failure.has_column_vector:
         mistake = "any.two-dimensions"
     mistake = mistake or _first_match(_WORDINGS, described)
+    if mistake == "any.series-as-number" and "truth value" in error.text:
+        mistake = _first_match(_TESTS, error.line) or mistake
     advice = N_(
         "The fault may be in the line that stops, or in a value that reaches it. Look at each of "
         "those values in a new cell."
     )
-    shown = stops_at(failure) if failure else ""
+    code = failure.code if failure else ""
+    shown = _("Python stops at {code}.").format(code=quoted(code)) if code else ""
     return Cause(mistake or unnamed(advice), shown, _containers(error))
-
-
-def stops_at(failure: FailedExpression) -> str:
-    return _("Python stops at {code}.").format(code=quoted(failure.code)) if failure.code else ""
 
 
 def _unreadable(error: ErrorRecord) -> str:
@@ -151,8 +152,6 @@ def _first_match(patterns: Iterable[tuple[str, _Found]], text: str) -> _Found | 
 def _evident(error: ErrorRecord) -> str | None:
     """The cause when the error itself shows it, as with a missing variable or attribute."""
     name, owner = error.name, error.owner
-    if error.type == "RecursionError":
-        return "any.calls-itself"
     if error.own_type == "UnboundLocalError":
         return "any.no-value-yet"
     if error.type == "NameError":

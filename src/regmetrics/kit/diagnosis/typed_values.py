@@ -41,7 +41,7 @@ def wrong_form(name: str, value: Any, like: Any) -> Cause | None:
         if isinstance(value, list) and any(isinstance(item, SEVERAL) for item in value):
             return Cause("any.not-a-list/nested", fields=fields, opening="")
         if is_several and len(value) != len(like):
-            return Cause(_wrong_length(name, value, len(like)), fields=fields, opening="")
+            return Cause(_wrong_length(name, value), fields=fields, opening="")
         is_list = is_several and as_floats(value) is not None
         return None if is_list else Cause("any.not-a-list", fields=fields, opening="")
     if is_number(value):
@@ -57,22 +57,16 @@ def wrong_form(name: str, value: Any, like: Any) -> Cause | None:
 
 def has_decimal_comma(value: Any) -> bool:
     if isinstance(value, str):
-        return re.fullmatch(r"\s*-?\d+,\d+\s*", value) is not None
-    is_pair = isinstance(value, tuple) and len(value) == 2
-    return is_pair and is_number(value[0]) and isinstance(value[1], int)
-
-
-def _wrong_length(name: str, value: Any, count: int) -> str:
-    if _is_appended_again(value, count):
-        return "any.appended-again"
-    # Commas are to blame only where the values are typed in.
-    is_typed = isinstance(value, list | tuple) and workspace.trace(name).is_typed_in
-    return "any.list-length" if is_typed else "any.list-length/computed"
-
-
-def _is_appended_again(value: Any, count: int) -> bool:
-    if not (isinstance(value, list) and value and all(map(is_number, value))) or len(value) % count:
+        return re.fullmatch(r"\s*-?\d+(,\d+)+\s*", value) is not None
+    if not (isinstance(value, tuple) and len(value) > 1 and all(map(is_number, value))):
         return False
-    # Decimal commas double a list too, but into whole numbers that do not repeat.
-    repeats = value[-count:] == value[-2 * count : -count]
-    return repeats or all(isinstance(item, float) for item in value)
+    # Python reads `1,300,000` as (1, 300, 0), and `1,300.5` as (1, 300.5).
+    is_thousands = isinstance(value[0], int) and all(n == 0 or 100 <= n < 1000 for n in value[1:])
+    return is_thousands or (len(value) == 2 and isinstance(value[1], int))
+
+
+def _wrong_length(name: str, value: Any) -> str:
+    # Commas are to blame only where the values are typed in.
+    if isinstance(value, list | tuple) and value and workspace.trace(name).is_typed_in:
+        return "any.list-length"
+    return "any.list-length/one" if len(value) == 1 else "any.list-length/computed"

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -176,6 +177,7 @@ class Numbers(Exercise):
             detail = tuple(f"{name} = {as_text.number(values)}" for name, values in named)
         else:
             what_happened = _("`{name}` is {given}, which is not the right value.")
+        earlier = takewhile(lambda each: each is not ask, self.asks)
         evidence = Evidence(
             AnswerKind.NUMBERS,
             ask.name,
@@ -184,6 +186,7 @@ class Numbers(Exercise):
             ask.mistakes,
             ask.steps,
             may_show_right_values=self.practice,
+            others={each.name: as_floats(workspace.read(each.name).value) for each in earlier},
         )
         advice = _("Go through the steps again one at a time.")
         otherwise = Cause(unnamed(f"{advice} {_(self.advice)}"))

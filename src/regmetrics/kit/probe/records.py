@@ -135,8 +135,6 @@ class CallRecord:
     changed_inputs: bool = False
     used_library: bool = False
     kind: ObjectKind = ObjectKind.OTHER
-    # The value of a complex result that has no imaginary part.
-    real_part: Any = None
 
 
 @dataclass(frozen=True)

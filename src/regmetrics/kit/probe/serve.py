@@ -114,9 +114,6 @@ def _record(
         != list(map(_contents, encoded)),
         "used_library": any(f"{module}.".startswith(f"{watch}.") for module in modules),
         "kind": kind_of(result),
-        "real_part": encode(result.real)
-        if isinstance(result, complex) and not result.imag
-        else None,
     }
 
 

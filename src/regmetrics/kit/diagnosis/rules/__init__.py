@@ -41,7 +41,6 @@ RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (NUMBERS, cells.no_rows),
     (NUMBERS, cells.misread_notation),
     (NUMBERS, cells.rounded_at_the_end),
-    (FUNCTION, errors.hidden_by_except),
     (FUNCTION, steps.unused_step),
     (FUNCTION, steps.divides_by_one),
     # The exercise's own mistakes.
@@ -51,13 +50,14 @@ RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (FUNCTION, results.return_in_loop),
     (FUNCTION, results.notebook_variables),
     (FUNCTION, results.fixed_number),
+    (NUMBERS, cells.same_as_another),
     (NUMBERS, cells.other_data),
+    (NUMBERS, cells.part_on_more_rows),
     (FUNCTION | TABLE, tables.first_difference),
     # It misses by a rule.
     (ANY, steps.divides_in_loop),
     (FUNCTION, discrepancies.at_the_step),
     (FUNCTION, results.rounds),
-    (FUNCTION, results.wrong_when_tiny),
     (FUNCTION, discrepancies.of_the_result),
     (FUNCTION, results.fixed_count),
     (NUMBERS, cells.rounded_too_much),
@@ -70,7 +70,6 @@ RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (NUMBERS, cells.last_step),
     (NUMBERS, cells.other_order),
     (NUMBERS, cells.one_value_wrong),
-    (FUNCTION, results.undefined),
 )
 
 

@@ -14,7 +14,7 @@ from regmetrics.kit.diagnosis.mistakes import unnamed
 from regmetrics.kit.diagnosis.trials import Trial
 from regmetrics.kit.language import N_, _
 from regmetrics.kit.tracing.steps import same
-from regmetrics.kit.tracing.trace import Rereading, Trace
+from regmetrics.kit.tracing.trace import Expression, Rereading, Trace
 
 _MOST_COLUMNS = 5
 # What a slip in the last step makes of the right value.
@@ -24,6 +24,7 @@ LAST_STEPS: tuple[tuple[Callable[[Any], Any], str], ...] = (
     *((partial(np.multiply, factor), "any.decimal-point") for factor in (100, 0.01, 1000, 0.001)),
     (np.sqrt, "any.spare-root"),
     (np.square, "any.missing-root"),
+    (lambda squares: 2 * np.sqrt(squares), "any.doubled"),
 )
 
 
@@ -41,7 +42,9 @@ def no_rows(evidence: Evidence) -> Cause | None:
     # An empty column gives `nan` or 0. With other values, it was only one round of a loop.
     if np.any(np.nan_to_num(evidence.wrong.call.value)):
         return None
-    empty = next((code for code, numbers in _columns_used(evidence.trace) if not numbers.size), "")
+    empty = next(
+        (code for code, numbers in _columns_in(evidence.trace.used) if not numbers.size), ""
+    )
     return Cause("any.no-rows", _("It uses {code}.").format(code=quoted(empty))) if empty else None
 
 
@@ -70,7 +73,9 @@ def rounded_too_much(evidence: Evidence) -> Cause | None:
         return None
     shortened = [np.trunc(right), *(np.round(right, fewer) for fewer in range(decimals))]
     too_few = np.any(given) and any(np.array_equal(given, short) for short in shortened)
-    is_close = np.all(np.abs(given - right) < 1.5 * 10.0**-decimals)
+    # A value that is computed from columns and has all its decimals is close for another reason.
+    may_be_rounded = same(given, np.round(given, 6), 1e-12) or not _columns_in(evidence.trace.used)
+    is_close = may_be_rounded and np.all(np.abs(given - right) < 1.5 * 10.0**-decimals)
     return Cause("any.typed-rounding") if too_few or is_close else None
 
 
@@ -78,7 +83,7 @@ def other_data(evidence: Evidence) -> Cause | None:
     """The right formula, on the columns that the cell uses, gives its answer."""
     trial, data = evidence.wrong, evidence.wrong.arguments
     due = {place: each for place, each in enumerate(data) if _is_needed_column(trial, place)}
-    for columns in permutations(_columns_used(evidence.trace), len(due)) if due else ():
+    for columns in permutations(_columns_in(evidence.trace.used), len(due)) if due else ():
         own = {place: numbers for place, (_code, numbers) in zip(due, columns, strict=True)}
         odd = [
             code
@@ -94,19 +99,45 @@ def other_data(evidence: Evidence) -> Cause | None:
             counts = _("Rows in {code}: {given}. Rows in the task: {due}.")
             return Cause("any.other-rows", counts.format(**fields), after=_borrowed(evidence.trace))
         if len(odd) == 1 < len(due):
-            return Cause("any.other-column", _("It uses {code}.").format(**fields))
+            shown = _("It uses {code}.").format(**fields)
+            return Cause("any.other-column", shown, after=_borrowed(evidence.trace, odd[0]))
         if not any(same(one, other) for one in own.values() for other in due.values()):
             return Cause("any.other-data", _("It uses {code}.").format(**fields))
     return None
 
 
+def part_on_more_rows(evidence: Evidence) -> Cause | None:
+    """A number on the way, such as a mean, is taken from more rows than the task has."""
+    trial = evidence.wrong
+    due = max(len(each) for each in trial.arguments if isinstance(each, np.ndarray))
+    for call in (each for each in evidence.trace.used if each.syntax == "Call" and each.times[0]):
+        method = next(
+            (each for each in call.sources if each.syntax == "Attribute" and not each.values[0]),
+            None,
+        )
+        for code, numbers in _columns_in(method.sources if method else call.sources):
+            if len(numbers) > due:
+                counts = _("Rows in {code}: {given}. Rows in the task: {due}.")
+                shown = counts.format(code=quoted(code), given=len(numbers), due=due)
+                return Cause("any.other-rows/in-part", shown)
+    return None
+
+
+def same_as_another(evidence: Evidence) -> Cause | None:
+    """As when a second model is scored with the first one's `y_pred`."""
+    given = evidence.wrong.call.value
+    twin = next((name for name, value in evidence.others.items() if same(given, value)), None)
+    fits = twin and not evidence.trace.is_typed_in
+    return Cause("any.same-as-another", fields={"other": str(twin)}) if fits else None
+
+
 def last_step(evidence: Evidence) -> Cause | None:
     trial = evidence.wrong
-    for slip, mistake in LAST_STEPS if np.any(trial.call.value) else ():
-        # Much closer than the task asks, or any small number would fit some slip.
-        if np.allclose(trial.call.value, slip(trial.expected), rtol=0.002, atol=0):
-            return Cause(mistake)
-    return None
+    # Much closer than the task asks, or any small number would fit some slip.
+    is_near = partial(np.allclose, trial.call.value, rtol=0.002, atol=0)
+    # A near miss would fit any slip that leaves the right value as it is.
+    slips = LAST_STEPS if np.any(trial.call.value) and not is_near(trial.expected) else ()
+    return next((Cause(mistake) for slip, mistake in slips if is_near(slip(trial.expected))), None)
 
 
 def all_alike(evidence: Evidence) -> Cause | None:
@@ -142,9 +173,10 @@ def _is_needed_column(trial: Trial, place: int) -> bool:
     return not trial.case.agrees(trial.case.on_other_data(data), trial.expected)
 
 
-def _borrowed(trace: Trace) -> str:
-    """The numbers that the cell takes from other cells, as an earlier exercise's `low`."""
-    read = (each for each in trace.used if each.syntax == "Notebook" and each.times[0])
+def _borrowed(trace: Trace, column: str = "") -> str:
+    """What the cell takes from others: that column, or numbers, as an earlier exercise's `low`."""
+    read = [each for each in trace.used if each.syntax == "Notebook"]
+    read = [each for each in read if (each.code == column if column else each.times[0])]
     names = ", ".join(dict.fromkeys(quoted(each.code) for each in read))
     return _("From other cells it takes {names}.").format(names=names) if names else ""
 
@@ -154,10 +186,10 @@ def _is_right(evidence: Evidence, value: Any) -> bool:
     return trial.case.agrees(typed_values.as_floats(value), trial.expected)
 
 
-def _columns_used(trace: Trace) -> list[tuple[str, np.ndarray]]:
-    """The different columns of tables that the result comes from, each with its code."""
+def _columns_in(expressions: list[Expression]) -> list[tuple[str, np.ndarray]]:
+    """The different columns of tables among these, each with its code."""
     found: list[tuple[str, np.ndarray]] = []
-    for each in trace.used:
+    for each in expressions:
         value = each.values[0] if each.syntax in ("Subscript", "Attribute", "Notebook") else None
         if value and value.is_column and not any(same(value.numbers, n) for _code, n in found):
             found.append((each.code, value.numbers))

@@ -5,7 +5,6 @@ from collections.abc import Sized
 from regmetrics.kit.diagnosis import pointing, typed_values
 from regmetrics.kit.diagnosis.as_text import quoted
 from regmetrics.kit.diagnosis.evidence import Cause, Evidence
-from regmetrics.kit.diagnosis.trials import agree
 from regmetrics.kit.language import _
 from regmetrics.kit.probe.plain import is_number
 from regmetrics.kit.probe.records import CodeShape, ObjectKind
@@ -84,8 +83,6 @@ def returns_no_number(evidence: Evidence) -> Cause | None:
     wrong, call = evidence.wrong, evidence.wrong.call
     if not wrong.gives_no_number:
         return None
-    if call.kind is ObjectKind.COMPLEX and agree(call.real_part, wrong.expected):
-        return Cause("any.complex", opening="")
     is_several = isinstance(call.value, typed_values.SEVERAL)
     other = "any.returns-series" if is_several else "any.returns-other"
     return Cause(_RETURNED.get(call.kind, other), opening="")

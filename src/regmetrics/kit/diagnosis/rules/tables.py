@@ -1,5 +1,6 @@
 """The rule for an answer that is a table: its first difference from the right one."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,7 @@ def _other_grouping(trial: Trial, own: pd.Series, due: pd.Series) -> Cause | Non
         for values in (own, due)
     )
     if not made:
-        return None
+        return _after_grouping(own, results) if "mean" in dict(asked).values() else None
     # Every column has the same count, so choose the one that is nearest to the task.
     name, how = next((each for each in made if each[0] in dict(asked)), made[0])
     shown = _("Its values are the `{aggregate}` of {column} in each group.")
@@ -89,6 +90,15 @@ def _other_grouping(trial: Trial, own: pd.Series, due: pd.Series) -> Cause | Non
     if not asked:
         return Cause("any.whole-groups", shown)
     return Cause("any.other-aggregate" if name in dict(asked) else "any.other-aggregated", shown)
+
+
+def _after_grouping(own: pd.Series, results: dict[str, pd.DataFrame]) -> Cause | None:
+    """In place of a mean, the values are worked out from the groups' totals or other means."""
+    totals, means = results["sum"].reindex(own.index), results["mean"]
+    if any(_fits(own, total * own.sum() / total.sum()) for _name, total in totals.items()):
+        return Cause("any.one-divisor")
+    gaps = (abs(means[one] - means[other]) for one, other in combinations(means, 2))
+    return Cause("any.grouped-too-soon") if any(_fits(own, gap) for gap in gaps) else None
 
 
 def _fits(values: pd.Series, candidate: pd.Series) -> bool:

@@ -111,7 +111,7 @@ class Split(Exercise):
                 raise slip("any.split-target", name=name, target=self.target)
         for x, y in ((0, 2), (1, 3)):
             if len(frames[x]) != len(frames[y]):
-                raise slip("any.split-apart", features=self.names[x], target=self.names[y])
+                raise slip("any.split-apart/lengths", features=self.names[x], target=self.names[y])
         if list(x_train) == list(x_test) == list(range(len(self.columns))):
             x_train.columns = x_test.columns = self._names_of(pd.concat([x_train, x_test]))
         return [x_train, x_test, y_train.iloc[:, 0], y_test.iloc[:, 0]]
