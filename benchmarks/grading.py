@@ -93,14 +93,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=30)
     parser.add_argument("--large", type=int, default=1000, help="the large class; 0 for none")
+    parser.add_argument("--only-comparison", action="store_true", help="time --students alone")
     parser.add_argument("--stock", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     options = parser.parse_args()
     students, large, seed = options.students, options.large, options.seed
     print(f"Five notebooks a student, seed {seed}")
     with TemporaryDirectory() as scratch:
-        compare(Path(scratch, "one"), 1, seed, options.stock)
         usual = compare(Path(scratch, "usual"), students, seed, options.stock)
+        if options.only_comparison:
+            return
+        compare(Path(scratch, "one"), 1, seed, options.stock)
         grade_again(Path(scratch, "usual"), students, seed)
         if large:
             root = sample(Path(scratch, "large"), large, seed)

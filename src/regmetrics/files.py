@@ -97,6 +97,14 @@ def _allow_removal(path: Path) -> None:
         path.chmod(stat.S_IREAD | stat.S_IWRITE)
 
 
+def file_status(path: Path | str) -> tuple[int, ...]:
+    """It changes when a file is edited, replaced or deleted, or a folder gains or loses one."""
+    with suppress(OSError):
+        found = os.stat(path)  # noqa: PTH116 (making a Path would take longer than this)
+        return found.st_size, found.st_mtime_ns, found.st_ctime_ns
+    return ()
+
+
 def read_files(folder: Path) -> dict[str, bytes]:
     """All the files under a folder, but for hidden ones and Python's caches."""
     paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())

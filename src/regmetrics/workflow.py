@@ -10,6 +10,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import typer
+
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.release.repeated_masters import require_distinct_masters
 from regmetrics.errors import UserError
@@ -85,6 +87,7 @@ def run_round(
                 assignments = [results for results in grader.results() if results.submissions]
         outcome = _publish(folder, reading, graded, assignments, auto_only)
         forget_undone(folder)
+    outcome.is_final = grader.is_final
     if grader.notes:
         outcome.notes[WARNINGS] = grader.notes
     return outcome
@@ -92,6 +95,7 @@ def run_round(
 
 def grade_and_report(folder: ClassFolder, yes: bool = False, **options: Any) -> Path:
     """`run_round` in a terminal, where `yes` agrees to any import. Returns the report's path."""
+    from regmetrics.reports.console.last_round import LastRound
     from regmetrics.reports.console.progress_bar import ProgressBar
 
     def agree(question: ImportQuestion) -> bool:
@@ -100,13 +104,21 @@ def grade_and_report(folder: ClassFolder, yes: bool = False, **options: Any) -> 
         bar.close()
         return ask(question, yes)
 
-    with closing(ProgressBar()) as bar:
-        outcome = run_round(folder, agree=agree, on_progress=bar.show, **options)
-    from regmetrics.reports.console.round_summary import show_round
+    with naming_full_disk(folder.root), folder.lock():
+        last = LastRound(folder, options)
+        if summary := last.summary():
+            typer.echo(summary, nl=False)
+            return folder.root / "report.html"
+        options.setdefault("after_grading", last.note_marks)
+        with closing(ProgressBar()) as bar:
+            outcome = run_round(folder, agree=agree, on_progress=bar.show, **options)
+        from regmetrics.reports.console.round_summary import as_shown_again, show_round
 
-    # The terminal has shown them already.
-    outcome.notes.pop(WARNINGS, None)
-    show_round(outcome)
+        # The terminal has shown them already.
+        warnings = outcome.notes.pop(WARNINGS, None)
+        show_round(outcome)
+        if outcome.is_final and not (warnings or outcome.reading):
+            last.keep(as_shown_again(outcome))
     return outcome.report
 
 

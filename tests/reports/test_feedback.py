@@ -69,9 +69,11 @@ def test_a_huge_answer_is_cut(folder):
 
 def test_only_what_changed_is_rewritten(folder):
     write_feedback(folder, results(submission("ana"), submission("pau")))
-    before = file_times(folder.root)
+    before = file_times(folder.root / "feedback")
     write_feedback(folder, results(submission("ana"), submission("pau", automatic(0))))
-    changed = {path for path, time in file_times(folder.root).items() if before[path] != time}
+    changed = {
+        path for path, time in file_times(folder.root / "feedback").items() if before[path] != time
+    }
     assert changed == set(folder.path("feedback", "pau", ASSIGNMENT).glob("*.html"))
 
 

@@ -10,6 +10,8 @@ from regmetrics.classroom.deadlines import parse_due
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.classroom.seeds import class_seed
 from regmetrics.course.handout.contents import relink_lessons
+from regmetrics.course.release.writing import is_as_written
+from regmetrics.course.template import SOURCE
 from regmetrics.errors import UserError
 
 # The name is that of a folder on students' computers, and nbgrader's exchange splits at "+".
@@ -29,9 +31,13 @@ def add_assignment(
     with folder.lock():
         loose = _loose_submissions(folder)
         had_lessons = set(folder.lessons.glob("*"))
+        sound = {each for each in folder.assignments() if is_as_written(folder, each)}
         try:
             originals = write_selection(folder, name, selection, class_seed(folder))
-            build_class(folder)
+            # As for `new`, the package's own masters need no proving.
+            if not selection.own_table and all(each.parent.parent == SOURCE for each in originals):
+                sound.add(name)
+            build_class(folder, sound=sound)
         except BaseException:
             shutil.rmtree(source, ignore_errors=True)
             for lesson in set(folder.lessons.glob("*")) - had_lessons:

@@ -1,5 +1,6 @@
 """`regmetrics build`: prove a course, and regenerate what is derived from it."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,14 +38,17 @@ def build(root: Path, check: bool = False) -> None:
     print("\n".join(f"Updated {name}" for name in changed) or "Everything is up to date.")
 
 
-def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
-    """Release every assignment, once all are proved, and name the files that changed."""
+def build_class(folder: ClassFolder, check: bool = False, sound: Collection[str] = ()) -> list[str]:
+    """Release every assignment, once all are proved, and name the files that changed.
+
+    Those known to be `sound` are not proved again, nor are their model answers worked out again.
+    """
     folder.require_assignments()
     with folder.lock():
-        changed = _renew_model_answers(folder, check)
+        changed = _renew_model_answers(folder, check, sound)
         if changed and check:
             return changed
-        assignments = _proved(folder)
+        assignments = _proved(folder, sound)
 
         from regmetrics.course.release.generation import release_files
         from regmetrics.grading.assignment import record_assignment
@@ -64,7 +68,7 @@ def build_class(folder: ClassFolder, check: bool = False) -> list[str]:
     return changed
 
 
-def _renew_model_answers(folder: ClassFolder, check: bool) -> list[str]:
+def _renew_model_answers(folder: ClassFolder, check: bool, sound: Collection[str]) -> list[str]:
     """The masters themselves change, as stock nbgrader reads them as they are."""
     from regmetrics.course.own_answers import masters_to_renew
     from regmetrics.course.paper.versions import paper_to_renew
@@ -74,7 +78,8 @@ def _renew_model_answers(folder: ClassFolder, check: bool) -> list[str]:
         folder.subject_settings(name)  # Refuses a file that cannot be read.
         source = folder.source(name)
         renewed = paper_to_renew(source, folder.settings.language)
-        if not (check and renewed):
+        is_current = name in sound and not renewed
+        if not (is_current or (check and renewed)):
             write_files(source, renewed)
             renewed |= masters_to_renew(source)
         write_files(source, {} if check else renewed)
@@ -82,10 +87,14 @@ def _renew_model_answers(folder: ClassFolder, check: bool) -> list[str]:
     return changed
 
 
-def _proved(folder: ClassFolder) -> list["Assignment"]:
+def _proved(folder: ClassFolder, sound: Collection[str] = ()) -> list["Assignment"]:
+    if set(names := folder.assignments()) <= set(sound):
+        from regmetrics.grading.assignment import read_assignment
+
+        return [read_assignment(folder, name) for name in names]
     # Only the teacher's own code runs, so a system that cannot confine may build.
     with start_workers(folder, unconfined=confinement.obstacle() is not None) as pool:
         # nbgrader loads while the workers warm up.
         from regmetrics.authoring.prove import proved_assignments
 
-        return proved_assignments(folder, pool)
+        return proved_assignments(folder, pool, sound)

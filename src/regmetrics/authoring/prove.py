@@ -1,6 +1,7 @@
 """Proving an assignment before it is released: its model answers, its blanks and its mistakes."""
 
 import json
+from collections.abc import Collection
 
 from regmetrics.authoring.failed_answer import failed_answer
 from regmetrics.authoring.selection import sections_to_reread
@@ -18,13 +19,15 @@ from regmetrics.grading.self_check import grade_blanks, grade_model_answers
 from regmetrics.kit import cell_code, subject
 
 
-def proved_assignments(folder: ClassFolder, pool: Pool) -> list[Assignment]:
+def proved_assignments(
+    folder: ClassFolder, pool: Pool, sound: Collection[str] = ()
+) -> list[Assignment]:
     """Read every assignment. If the course has judged tests, each must mark as it should."""
     assignments = [read_assignment(folder, name) for name in folder.assignments()]
     # The masters of another nbgrader course need not pass their own tests.
     if any(master.is_judged for each in assignments for master in each.masters):
         for each in assignments:
-            if is_all_python(folder, each.name):
+            if each.name not in sound and is_all_python(folder, each.name):
                 _prove(folder, each, pool)
             _note_lost_sections(folder, each)
     return assignments

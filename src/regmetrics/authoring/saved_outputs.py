@@ -18,7 +18,7 @@ from regmetrics.files import Files, write_files
 
 # A saved widget is only a random id; an explorer's still picture stays.
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-# Each core has a notebook, and a model's threads that wait for a core take minutes over seconds.
+# Every core has a notebook, so a library's own threads would only wait for each other.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _INLINE_PICTURE = re.compile(rb"base64,[A-Za-z0-9+/=]+")
 

@@ -18,10 +18,14 @@ _SUMMARY = re.compile(r"(?m)^kit\.progress\((?:\"\w+\")?\)$")
 def fill_in(notebook: NotebookDict) -> None:
     """Fill in the placeholders, in the current language, and number the exercises in order."""
     cells, numbers = notebook["cells"], count(1)
-    values = [placeholder_values(cells, place) for place in range(len(cells))]
-    for cell, its_values in zip(cells, values, strict=True):
+    values = {
+        place: placeholder_values(cells, place)
+        for place, cell in enumerate(cells)
+        if cell["cell_type"] == "markdown" and _PLACEHOLDER.search(text_of(cell))
+    }
+    for place, cell in enumerate(cells):
         if cell["cell_type"] == "markdown":
-            _fill_prose(cell, its_values, numbers)
+            _fill_prose(cell, values.get(place, {}), numbers)
     for cell in cells:
         if cell["cell_type"] == "code":
             cell["source"] = _SUMMARY.sub(lambda call: _summary(cells), text_of(cell))

@@ -76,6 +76,7 @@ class Grader:
         self.assignment = cache(partial(read_assignment, folder))
         self._tried: dict[tuple[str, str], dict[str, NotebookRun]] = {}
         self.notes: list[str] = []
+        self.is_final = True
 
     def grade(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> int:
         """Grade every submission that is new or changed, and return how many were."""
@@ -127,6 +128,7 @@ class Grader:
             earlier = read_record(self._folder, name, hand_in.student)
             note_doubtful_marks(assignment.masters, record, earlier, opened.shortfalls)
             is_final = all(run.is_final for run in runs.values())
+            self.is_final &= is_final
             record.digest = opened.digest(hand_in.files_digest) if is_final else _NOT_FINAL
             write_autograded(self._folder, assignment, hand_in, runs)
             opened.store.store(hand_in.student, hand_in.time, record)

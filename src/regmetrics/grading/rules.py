@@ -6,8 +6,6 @@ from dataclasses import fields
 from functools import cache
 from pathlib import Path
 
-from nbgrader.preprocessors import Execute
-
 from regmetrics.classroom.folder import ClassFolder
 from regmetrics.course.template import PACKAGE
 from regmetrics.execution.jobs import JobLimits
@@ -17,6 +15,8 @@ def limits_for(folder: ClassFolder, cell_seconds: float | None = None) -> JobLim
     """The class's limits. For a cell's time, its own setting comes first, then `cell_seconds`."""
     limits = {each.name: getattr(folder.settings, each.name) for each in fields(JobLimits)}
     if limits["cell_seconds"] is None:
+        from nbgrader.preprocessors import Execute
+
         # Otherwise cells get the time that nbgrader would give them.
         stock = folder.config.ExecutePreprocessor.get("timeout", Execute.timeout.default_value)
         stock = folder.config.Execute.get("timeout", stock)
@@ -29,16 +29,16 @@ def limits_for(folder: ClassFolder, cell_seconds: float | None = None) -> JobLim
 def rules_digest(folder: ClassFolder, is_confined: bool) -> str:
     """A class is graded again when any of this changes."""
     settings = folder.settings
-    return repr(
-        (_software(), is_confined, settings.language, settings.submission_mb, limits_for(folder))
-    )
+    limits = settings.submission_mb, limits_for(folder)
+    return repr((software_digest(), is_confined, settings.language, *limits))
 
 
 @cache
-def _software() -> str:
-    """A digest of Python, of each library's name and version, and of all our own code."""
+def software_digest() -> str:
+    """A digest of Python, of each library's name and version, and of our own code and texts."""
     libraries = {each.name for entry in sys.path for each in Path(entry).glob("*.*-info")}
     digest = hashlib.sha256(ascii((sys.version, sorted(libraries))).encode())
-    for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.glob("kit/**/*.toml")]):
+    texts = ("kit/**/*.toml", "kit/locale/**/*.mo", "reports/templates/*.*")
+    for path in sorted(path for each in ("**/*.py", *texts) for path in PACKAGE.glob(each)):
         digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -241,7 +241,8 @@ class AssignmentResults:
     """Times are UTC. `absent` maps the id of each enrolled student with no work to their name.
 
     `written_tasks` are the questions answered in prose, by "notebook/cell". An exam beside other
-    assignments `may_be_resit`, which the absent may have had no need to sit.
+    assignments `may_be_resit`, which the absent may have had no need to sit. `derived` keeps what
+    one view has worked out from these results, for the next view.
     """
 
     name: str
@@ -254,3 +255,4 @@ class AssignmentResults:
     may_be_resit: bool = False
     objectives: list[TestedObjective] = field(default_factory=list)
     is_exam: bool = False
+    derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)

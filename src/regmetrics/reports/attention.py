@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from regmetrics.course.translation.in_language import spellings
-from regmetrics.kit.language import N_, _
+from regmetrics.kit.language import N_, _, current_language
 from regmetrics.kit.names import name_key
 from regmetrics.marks.results import AssignmentResults, ExerciseResult, MarkNote, Submission
 from regmetrics.reports import likeness
@@ -56,9 +56,10 @@ def topic(word: str, title: str) -> Callable[[Finder], Finder]:
 
 def topics(results: AssignmentResults, with_waiting: bool = True) -> list[Topic]:
     """Leave out the answers that are waiting where they have a place of their own."""
-    finders = (each for each in _FINDERS if with_waiting or each[-1] is not _waiting)
-    found = (Topic(word, title, _merged(find(results))) for word, title, find in finders)
-    return [each for each in found if each.students]
+    if (key := (topics, current_language())) not in results.derived:
+        found = (Topic(word, title, _merged(find(results))) for word, title, find in _FINDERS)
+        results.derived[key] = [each for each in found if each.students]
+    return [each for each in results.derived[key] if with_waiting or each.word != "waiting"]
 
 
 def words(results: AssignmentResults) -> dict[str, list[str]]:

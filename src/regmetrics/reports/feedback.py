@@ -1,7 +1,10 @@
 """Each student's feedback, in the folder and with the files that `release_feedback` expects."""
 
+import hashlib
+import os
 import re
 import secrets
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -9,10 +12,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from regmetrics.classroom.folder import SECRET, TIMESTAMP, ClassFolder
+from regmetrics.course.objectives import TestedObjective
 from regmetrics.course.secrecy.gate import Gate
-from regmetrics.files import write_if_changed
+from regmetrics.files import file_status, write_if_changed
+from regmetrics.grading.rules import software_digest
 from regmetrics.kit import subject
+from regmetrics.kit.language import current_language
 from regmetrics.marks.results import (
     AssignmentResults,
     ExerciseResult,
@@ -20,7 +28,8 @@ from regmetrics.marks.results import (
     Status,
     Submission,
 )
-from regmetrics.marks.shown_work import ShownCell, Work, cells_under, read_shown_work
+from regmetrics.marks.shown_work import ShownCell, Work, cells_under, read_shown_work, work_path
+from regmetrics.marks.state_files import decode, encode, read_bytes
 from regmetrics.reports.figures import by_objective, mistakes
 from regmetrics.reports.formats import nbgrader_time
 from regmetrics.reports.pages import encoded, render
@@ -40,25 +49,56 @@ def feedback_page(folder: ClassFolder, assignment: str, submission: Submission) 
 
 
 def write_feedback(folder: ClassFolder, results: AssignmentResults) -> None:
+    """Pass over a student whose pages are as they were left, and would say the same again."""
     results = for_students(folder, results)
+    path = folder.state / "feedback" / f"{results.name}.json"
+    before, digests = decode(read_bytes(path), dict[str, str]) or {}, {}
+    practised = _practised(folder, results)
+    shared = (replace(results, submissions=[], absent={}), practised, current_language())
+    common = _digest(software_digest(), time.tzname, shared)
     for submission in results.submissions:
-        whole_path = feedback_page(folder, results.name, submission)
-        directory = whole_path.parent
-        submitted = folder.submission(submission.student, results.name)
-        whole, pages = feedback_pages(folder, results, submission)
-        pages[whole_path.name] = whole
-        if secret := _read_secret(submitted):
-            # `fetch_feedback` asks for a page by the name that the student gave each notebook.
-            pages = {f"{path.stem}.html": whole for path in submitted.glob("*.ipynb")} | pages
-        # Without these two files in one folder, `release_feedback` stops for the whole class.
-        secret = secret or _read_secret(directory) or secrets.token_hex(32).encode()
-        write_if_changed(directory / SECRET, secret)
-        write_if_changed(directory / TIMESTAMP, _timestamp(submission))
-        for name, page in pages.items():
-            write_if_changed(directory / name, page, PAGE_MODE)
-        for path in directory.glob("*.html"):
-            if path.name not in pages and GENERATOR in path.read_bytes():
-                path.unlink()
+        student, submitted = submission.student, folder.submission(submission.student, results.name)
+        sources = (work_path(folder, results.name, student), submitted, submitted / SECRET)
+        made_from = _digest(common, submission, [*map(file_status, sources)])
+        directory = folder.path("feedback", student, results.name)
+        digests[student] = _digest(made_from, _listing(directory))
+        if digests[student] != before.get(student):
+            _write_pages(folder, results, submission)
+            digests[student] = _digest(made_from, _listing(directory))
+    write_if_changed(path, encode(digests))
+
+
+def _write_pages(folder: ClassFolder, results: AssignmentResults, submission: Submission) -> None:
+    whole_path = feedback_page(folder, results.name, submission)
+    directory = whole_path.parent
+    submitted = folder.submission(submission.student, results.name)
+    whole, pages = feedback_pages(folder, results, submission)
+    pages[whole_path.name] = whole
+    if secret := _read_secret(submitted):
+        # `fetch_feedback` asks for a page by the name that the student gave each notebook.
+        pages = {f"{path.stem}.html": whole for path in submitted.glob("*.ipynb")} | pages
+    # Without these two files in one folder, `release_feedback` stops for the whole class.
+    secret = secret or _read_secret(directory) or secrets.token_hex(32).encode()
+    write_if_changed(directory / SECRET, secret)
+    write_if_changed(directory / TIMESTAMP, _timestamp(submission))
+    for name, page in pages.items():
+        write_if_changed(directory / name, page, PAGE_MODE)
+    for path in directory.glob("*.html"):
+        if path.name not in pages and GENERATOR in path.read_bytes():
+            path.unlink()
+
+
+def _digest(*parts: object) -> str:
+    try:
+        content = msgspec.json.encode(parts, order="deterministic", enc_hook=repr)
+    except UnicodeError:
+        content = ascii(parts).encode()
+    return hashlib.sha256(content).hexdigest()
+
+
+def _listing(directory: Path) -> dict[str, tuple[int, ...]]:
+    entries = os.scandir(directory) if directory.is_dir() else ()
+    return {each.name: file_status(each.path) for each in entries}
 
 
 def for_students(folder: ClassFolder, results: AssignmentResults) -> AssignmentResults:
@@ -105,10 +145,7 @@ def feedback_pages(
     folder: ClassFolder, results: AssignmentResults, submission: Submission
 ) -> tuple[bytes, dict[str, bytes]]:
     """The whole assignment's page, and each notebook's by file name. Give it `for_students`."""
-    # What an exam tests is practised with the homework's handout.
-    given = map(folder.release, folder.assignments() if results.is_exam else [results.name])
-    has_bank = any((place / subject.FOLDER / subject.BANK).is_dir() for place in given)
-    practised = results.objectives if has_bank else []
+    practised = _practised(folder, results)
     work = read_shown_work(folder, results.name, submission.student)
     sections = {
         each.name: render("notebook.html", notebook=each, groups=_groups(each, work))
@@ -132,6 +169,13 @@ def feedback_pages(
 
     each = {f"{name}.html": page({name: section}) for name, section in sections.items()}
     return page(dict(sections)), each
+
+
+def _practised(folder: ClassFolder, results: AssignmentResults) -> list[TestedObjective]:
+    # What an exam tests is practised with the homework's handout.
+    given = map(folder.release, folder.assignments() if results.is_exam else [results.name])
+    has_bank = any((place / subject.FOLDER / subject.BANK).is_dir() for place in given)
+    return results.objectives if has_bank else []
 
 
 def _groups(

@@ -107,7 +107,7 @@ def _typed_answers(submission: Submission) -> Iterator[tuple[Hashable, int, bool
                 yield key, count, exercise.status is Status.RIGHT
 
 
-# The report, the table of marks and the terminal each ask about every answer of the class.
+# Many answers are alike, and the teacher's page asks about them all at every visit.
 @lru_cache(maxsize=2**15)
 def _typed_values(source: str) -> tuple[tuple[str, tuple[float, ...]], ...]:
     return tuple(_assigned_numbers(source))

@@ -50,7 +50,10 @@ class Uploads:
 
 @dataclass
 class Round:
-    """`graded` counts the submissions that were new or changed. `uploads` are for `uploads_for`."""
+    """`graded` counts the submissions that were new or changed. `uploads` are for `uploads_for`.
+
+    Unless it `is_final`, the machine may have harmed a run, which the next round repeats.
+    """
 
     reading: Reading | None
     uploads_for: str
@@ -62,3 +65,4 @@ class Round:
     grades: Path
     questions: Path
     feedback: Path
+    is_final: bool = True

@@ -1,6 +1,7 @@
 """What `grade` prints: what the round did, and what to do next."""
 
 import sys
+from dataclasses import replace
 
 import typer
 from rich.console import Console
@@ -17,8 +18,16 @@ def ask(question: ImportQuestion, is_agreed: bool) -> bool:
     return is_agreed or (sys.stdin.isatty() and typer.confirm("Import it all the same?", err=True))
 
 
-def show_round(outcome: Round) -> None:
+def as_shown_again(outcome: Round) -> str:
+    """What the next round would print, if nothing were new."""
     console = Console(highlight=False)
+    with console.capture() as shown:
+        show_round(replace(outcome, graded=0), console)
+    return shown.get()
+
+
+def show_round(outcome: Round, console: Console | None = None) -> None:
+    console = console or Console(highlight=False)
     if outcome.reading:
         say(console, outcome.reading.summary)
         _show_notes(console, outcome.reading.notes)
