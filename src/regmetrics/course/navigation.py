@@ -1,7 +1,10 @@
 """The order of a course's lessons and exercises, and the links that lead through it."""
 
+import html
 import os
+import posixpath
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote
@@ -19,7 +22,8 @@ from regmetrics.kit.language import _
 NEXT_TAG = "next"
 # A stand-in for the student's folder, deep enough for places that begin with "..".
 _ANYWHERE = PurePosixPath("/course/folder")
-_LINK = re.compile(r"(?<!!)\[([^\]\n]*)\]\(([^):#\n]+\.ipynb)(?:#[^)]*)?\)")
+_LINK = re.compile(r"(?<!!)\[((?:\\.|[^\]\\\n])*)\]\(([^):#\n]+\.ipynb)(?:#[^)]*)?\)")
+_NAMED_LINK = re.compile(r'<span data-link="([^"<]*)">[^<]*</span>')
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,26 @@ def follow_outline(notebook: NotebookDict, place: PurePosixPath, pages: list[Cha
 def without_links(text: str) -> str:
     """Markdown with each link to a notebook as plain text."""
     return _LINK.sub(r"\1", text)
+
+
+def links_as_names(text: str, folder: str, names: Mapping[str, str]) -> str:
+    """Markdown of a notebook in `folder`, for where no link to a notebook works, as in Colab.
+
+    `[the lesson](../lessons/a.ipynb)` then reads "the lesson (`a-lesson.ipynb`)", with the name
+    that `names` has for that place. The link stays out of sight, for `with_links_back`.
+    """
+
+    def named(link: re.Match[str]) -> str:
+        name = names.get(posixpath.normpath(posixpath.join(folder, unquote(link[2]))))
+        shown = (f"{link[1]} (`{name}`)" if name else link[1]).replace("<", "&lt;")
+        return f'<span data-link="{html.escape(link[0])}">{shown}</span>'
+
+    return _LINK.sub(named, text)
+
+
+def with_links_back(text: str) -> str:
+    """The text as it was released, so that the grader takes no named link for a student's edit."""
+    return _NAMED_LINK.sub(lambda found: html.unescape(found[1]), text)
 
 
 def linked_lessons(folder: Path, pages: list[Chapter]) -> dict[str, bytes]:

@@ -54,6 +54,11 @@ def is_graded(cell: NotebookDict) -> bool:
     return any(map(labels_of(cell).get, ("solution", "grade", "task")))
 
 
+def standalone_name(name: str, is_lesson: bool) -> str:
+    """A lesson and its exercises have one name, and in Colab no folder tells them apart."""
+    return f"{name.removesuffix('.ipynb')}-{'lesson' if is_lesson else 'exercises'}.ipynb"
+
+
 def without_set_up(source: str) -> str:
     """A cell less the set-up of a standalone notebook, which the grader has no use for."""
     before, definition, rest = source.partition(f"def {SET_UP_FUNCTION}(")

@@ -8,6 +8,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path, PurePosixPath
 
 from regmetrics.course.handout.start_page import START_PAGE
+from regmetrics.course.notebooks import standalone_name
 from regmetrics.kit import subject
 from regmetrics.submissions import identify
 from regmetrics.submissions.file_reader import SubmittedFiles
@@ -102,10 +103,11 @@ def _choose(
 ) -> None:
     """The copy with most answers; then the one with the original name; then the last by name."""
     answers = {path: match.answers() for path, match in copies.items()}
+    given_names = original, standalone_name(original, is_lesson=False)
 
     def preference(path: PurePosixPath) -> tuple[int, bool, str]:
         by_number = re.sub(r"\d+", lambda digits: digits[0].zfill(9), str(path))
-        return len(answers[path]), path.name == original, by_number
+        return len(answers[path]), path.name in given_names, by_number
 
     chosen = max(copies, key=preference)
     others = [path for path in copies if answers[path] != answers[chosen]]
@@ -114,7 +116,7 @@ def _choose(
         found.notes.append(note(Flagged.SEVERAL_COPIES, files=names, file=chosen))
     elif others:
         found.notes.append(note(Noted.WORKED_COPY, file=chosen))
-    elif chosen.name != original:
+    elif chosen.name not in given_names:
         found.notes.append(note(Noted.RENAMED, file=chosen))
     found.match = copies[chosen]
     _add_neighbours(chosen.parent, found, files)

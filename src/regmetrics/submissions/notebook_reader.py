@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from regmetrics.course.navigation import with_links_back
 from regmetrics.course.notebooks import without_set_up
 from regmetrics.safe_html import printable
 from regmetrics.submissions.notes import Flagged
@@ -58,7 +59,7 @@ def read_cells(content: bytes) -> list[Cell]:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    source = printable(without_set_up("".join(cell.get("source") or "")))
+    source = printable(with_links_back(without_set_up("".join(cell.get("source") or ""))))
     return Cell(
         source.replace("\r\n", "\n").replace("\r", "\n"),
         str(cell.get("cell_type")),

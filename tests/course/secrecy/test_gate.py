@@ -228,9 +228,8 @@ def test_an_exam_goes_out_only_when_named_and_by_itself(folder, tmp_path):
     assert b"resit" not in handout_files(folder)["START-HERE.html"]
     assert tops(handout_files(folder, "resit")) == {"resit"}
     out = write_standalone(folder, "resit")
-    write_files(
-        out, {"resit/.ipynb_checkpoints/a.ipynb": (out / "resit/01-mae.ipynb").read_bytes()}
-    )
+    [exam] = out.glob("resit/01-mae*.ipynb")
+    write_files(out, {"resit/.ipynb_checkpoints/a.ipynb": exam.read_bytes()})
     assert {path.name for path in write_standalone(folder).iterdir()} == homework
     assert {path.name for path in write_standalone(folder, "resit").iterdir()} == {"resit"}
     handed_out = Offer.read(folder).handed_out(Exchange(folder.root))

@@ -4,12 +4,23 @@ import json
 import posixpath
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections import Counter
+from copy import deepcopy
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from regmetrics.classroom.folder import ClassFolder
+from regmetrics.course import paper
 from regmetrics.course.handout.contents import handout_files
-from regmetrics.course.notebooks import SET_UP_FUNCTION, NotebookDict, to_bytes
+from regmetrics.course.navigation import links_as_names
+from regmetrics.course.notebooks import (
+    PRACTICE_NOTEBOOK,
+    SET_UP_FUNCTION,
+    NotebookDict,
+    standalone_name,
+    text_of,
+    to_bytes,
+)
 from regmetrics.course.release.writing import every_file
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.errors import UserError
@@ -42,22 +53,53 @@ def {function}(packed):
 
 
 {function}("{packed}")"""
+_WRITTEN_AS = "regmetrics_written_as"
 _TRANSLATION = re.compile(r"/(?:locale|subject/(?:bank/)?translations)/(\w+)")
+
+
+def standalone_notebooks(handout: Files, language: str) -> dict[str, tuple[str, bytes]]:
+    """By each notebook's place in the handout: a file name that no other has, and its content."""
+    files = {name: handout[name] for name in handout if _is_in(language, name)}
+    names = _file_names([name for name in files if name.endswith(".ipynb")])
+    with speaking(language):
+        set_ups = {each: _set_up(files, each) for each in set(map(posixpath.dirname, names))}
+    notebooks = {}
+    for place, name in names.items():
+        notebook, folder = json.loads(files[place]), posixpath.dirname(place)
+        for cell in notebook["cells"]:
+            if cell["cell_type"] == "markdown":
+                cell["source"] = links_as_names(text_of(cell), folder, names)
+        set_up = deepcopy(set_ups[folder])
+        set_up["metadata"][_WRITTEN_AS] = quote(f"{folder}/{name}")
+        # Cells have had ids since 4.5.
+        if notebook["nbformat_minor"] >= 5:
+            set_up["id"] = "standalone-set-up"
+        notebook["cells"].insert(0, set_up)
+        notebooks[place] = name, to_bytes(notebook)
+    return notebooks
 
 
 def write_standalone(folder: ClassFolder, assignment: str | None = None) -> Path:
     """Write the handout's notebooks in standalone/, and remove those of any earlier handout."""
-    language, out = folder.settings.language, folder.root / "standalone"
-    handout = handout_files(folder, assignment)
-    files = {name: handout[name] for name in handout if _is_in(language, name)}
-    with speaking(language):
-        notebooks = dict(_standalone_notebooks(files))
+    out = folder.root / "standalone"
+    alone = standalone_notebooks(handout_files(folder, assignment), folder.settings.language)
+    notebooks = {
+        posixpath.join(posixpath.dirname(place), name): content
+        for place, (name, content) in alone.items()
+    }
     with folder.lock():
         others = {name: file for name, file in every_file(out).items() if name not in notebooks}
-        lost = [name for name in others if SET_UP_FUNCTION.encode() in others[name]]
+        origins = {name: _written_as(name, others[name]) for name in others}
+        lost = [name for name in others if origins[name] == name]
         # The rest are the teacher's own files, which are not ours to delete.
         own = {name: others[name] for name in others if name not in lost}
-        for name, secret in Gate(folder).refused(own).items():
+        # A copy of an exam must not go out with the homework.
+        copies = {
+            name: f"a copy of {origin}, which is not in this handout"
+            for name in own
+            if (origin := origins[name]) and origin not in notebooks
+        }
+        for name, secret in (copies | Gate(folder).refused(own)).items():
             raise UserError(f"{out / name} holds {secret}; move it out of {out} first.")
         write_files(out, notebooks)
         for name in lost:
@@ -68,21 +110,33 @@ def write_standalone(folder: ClassFolder, assignment: str | None = None) -> Path
     return out
 
 
+def _written_as(name: str, content: bytes) -> str | None:
+    """Where in standalone/ this was written, if we wrote it. A teacher's copy has another name."""
+    found = re.search(rf'"{_WRITTEN_AS}": ?"([^"]+)"'.encode(), content)
+    if found and ".ipynb_checkpoints/" not in name:
+        return unquote(found[1].decode(errors="replace"))
+    # Jupyter's checkpoints go with their notebooks, and those of 0.2.0 do not say their names.
+    return name if name.endswith(".ipynb") and SET_UP_FUNCTION.encode() in content else None
+
+
 def _is_in(language: str, name: str) -> bool:
     found = _TRANSLATION.search(name)
     return not found or found[1] == language
 
 
-def _standalone_notebooks(files: Files) -> Iterator[tuple[str, bytes]]:
-    names = [name for name in files if name.endswith(".ipynb")]
-    set_ups = {each: _set_up(files, each) for each in set(map(posixpath.dirname, names))}
-    for name in names:
-        notebook = json.loads(files[name])
-        notebook["cells"].insert(0, set_ups[posixpath.dirname(name)])
-        # Cells have had ids since 4.5.
-        if notebook["nbformat_minor"] >= 5:
-            notebook["cells"][0] = notebook["cells"][0] | {"id": "standalone-set-up"}
-        yield name, to_bytes(notebook)
+def _file_names(places: list[str]) -> dict[str, str]:
+    """The practice notebook and an exam's paper keep their names, which texts refer to."""
+    names = {}
+    for place in places:
+        name, is_lesson = posixpath.basename(place), place.startswith("lessons/")
+        is_kept = name == (PRACTICE_NOTEBOOK if is_lesson else paper.NOTEBOOK)
+        names[place] = name if is_kept else standalone_name(name, is_lesson)
+    # Two assignments may have a notebook of the same name.
+    uses = Counter(names.values())
+    return {
+        place: name if uses[name] == 1 else f"{posixpath.dirname(place).replace('/', '-')}-{name}"
+        for place, name in names.items()
+    }
 
 
 def _set_up(files: Files, folder: str) -> NotebookDict:
@@ -113,8 +167,3 @@ def _set_up(files: Files, folder: str) -> NotebookDict:
         "outputs": [],
         "source": source,
     }
-
-
-def standalone_notebooks(handout: Files, language: str) -> dict[str, tuple[str, bytes]]:
-    files = {name: handout[name] for name in handout if _is_in(language, name)}
-    return {name: (name, content) for name, content in _standalone_notebooks(files)}
