@@ -38,6 +38,7 @@ ATTRIBUTES = {
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
 EMBEDDED_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]*")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
+_PICTURE_WITHOUT_ALT = re.compile(r"<img(?=[\s/>])(?![^<>]*\balt\s*=)", re.IGNORECASE)
 
 
 def printable(text: str) -> str:
@@ -45,8 +46,11 @@ def printable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
-def clean_html(markup: str, pictures: Mapping[str, str] | None = None) -> str:
-    """`pictures` has the data URL to show for each address that may be shown."""
+def clean_html(markup: str, pictures: Mapping[str, str] | None = None, alt: str = "") -> str:
+    """`pictures` has the data URL to show for each address that may be shown.
+
+    `alt` is what a screen reader says of a picture that has no words of its own.
+    """
 
     def local_only(_tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
@@ -54,13 +58,15 @@ def clean_html(markup: str, pictures: Mapping[str, str] | None = None) -> str:
             return value if EMBEDDED_PICTURE.fullmatch(value) else None
         if attribute == "href":
             return value if value.startswith(("http://", "https://")) else None
-        return value
+        return alt if attribute == "alt" and not value.strip() else value
 
     return nh3.clean(
-        printable(markup),
+        _PICTURE_WITHOUT_ALT.sub('<img alt=""', printable(markup)),
         tags=TEXT_TAGS | MATH_TAGS,
         attributes=ATTRIBUTES,
         attribute_filter=local_only,
+        # A wide table scrolls, which by keyboard needs the focus.
+        set_tag_attribute_values={"table": {"tabindex": "0"}},
         url_schemes={"http", "https", "data", "attachment"},
     )
 

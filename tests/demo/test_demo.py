@@ -4,10 +4,13 @@ from zipfile import ZipFile
 
 import pytest
 from bs4 import BeautifulSoup
+from support.accessibility import barriers
 from support.browser import chromium
 from support.commands import run
 from support.marks import file_times, read_csv
 
+from regmetrics.course.handout.contents import handout_files
+from regmetrics.course.handout.start_page import START_PAGE
 from regmetrics.course.template import COURSE_ROOT
 from regmetrics.demo import moodle_files
 from regmetrics.demo import run as demo_module
@@ -15,6 +18,7 @@ from regmetrics.demo.sample_students import SAMPLES
 from regmetrics.demo.sample_work import sample_notebooks
 from regmetrics.execution import confinement
 from regmetrics.kit.language import catalogue, use_language
+from regmetrics.migration.upgrade import open_class
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +68,7 @@ def test_the_report_ranks_the_mistakes_that_the_samples_make(demo):
     assert commonest == [sample.name for sample in SAMPLES if "rmse.halved" in sample.mistakes]
 
 
-def test_the_pages_fit_a_phone_and_fetch_nothing(demo):
+def test_the_pages_fit_a_phone_suit_everybody_and_fetch_nothing(demo, tmp_path):
     root, _printed = demo
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 320, "height": 640})
@@ -72,11 +76,19 @@ def test_the_pages_fit_a_phone_and_fetch_nothing(demo):
         page.on("request", lambda request: requested.append(request.url))
         page.goto((root / "report.html").as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 320
+        assert barriers(page) == []
         page.locator(".students").get_by_text("Bruno Sample").click()
         page.wait_for_url("**/feedback.html")
         assert page.evaluate("document.documentElement.scrollWidth") == 320
         assert page.locator("math").is_visible()
-        assert len(requested) == 2
+        assert barriers(page) == []
+
+        (tmp_path / START_PAGE).write_bytes(handout_files(open_class(root))[START_PAGE])
+        page.goto((tmp_path / START_PAGE).as_uri())
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            assert barriers(page) == []
+        assert len(requested) == 3
 
 
 def test_a_run_with_nothing_new_rewrites_no_output(demo):

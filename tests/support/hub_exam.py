@@ -47,6 +47,7 @@ class Sitting:
     """
 
     button, link, picture = Loop.button, Loop.link, Loop.picture
+    is_audited = False
 
     def __init__(self, browser, teacher, forgetful, slow, unlucky, language, pictures):
         expect.set_options(timeout=PATIENCE_SECONDS * 1000)
@@ -88,6 +89,8 @@ class Sitting:
         page = self.slow.log_in_with(self.browser)
         expect(page.get_by_role("timer")).to_have_text(re.compile(r"^1\d:\d\d"))
         write_in_exam(self.slow, "a start")
+        if self.is_audited:
+            self.expect_focus_to_outlast_an_update()
         lab = self.write(page, self.slow)
         if has_button:
             receipt = follow(lab, lab.locator("[data-jp-item-name=hand-in]:visible"))
@@ -132,6 +135,16 @@ class Sitting:
         expect(new_cell).to_have_text("")
         new_cell.fill(f"# by {student.username}")
         return lab
+
+    def expect_focus_to_outlast_an_update(self):
+        for text in ("one hand-in", "another"):
+            write_in_exam(self.slow, text)
+            self.slow.hand_in(assignment=EXAM)
+        self.teachers.evaluate("update()")
+        earlier = self.row(self.slow).locator("summary")
+        earlier.focus()
+        self.teachers.evaluate("update()")
+        expect(earlier).to_be_focused()
 
     def expect_receipt(self, page):
         said = self._("The exam has closed. Your work is handed in, and the receipt is below.")

@@ -3,6 +3,7 @@
 import re
 
 from playwright.sync_api import expect
+from support.accessibility import barriers
 from support.hub import NOTEBOOK
 from support.hub_member import PATIENCE_SECONDS, RIGHT_MAE
 
@@ -33,6 +34,9 @@ def follow(page, link):
 
 class Loop:
     """The first student to hand in, and a teacher, in browsers. Screenshots go to `pictures`."""
+
+    # The pages are the same on every kind of Hub, so the test of one kind audits them.
+    is_audited = False
 
     def __init__(self, browser, student, teacher, language, pictures):
         expect.set_options(timeout=PATIENCE_SECONDS * 1000)
@@ -126,3 +130,10 @@ class Loop:
 
     def picture(self, page, name):
         page.screenshot(path=self.pictures / f"{name}.png", full_page=True)
+        if self.is_audited and page.locator(".masthead").count():
+            # The walk would lose its place if the page renewed its live part meanwhile.
+            live = page.locator("#live")
+            live.evaluate_all("all => all.forEach(part => part.replaceWith = () => {})")
+            assert barriers(page) == [], name
+            live.evaluate_all("all => all.forEach(part => delete part.replaceWith)")
+            page.evaluate("document.activeElement.blur()")

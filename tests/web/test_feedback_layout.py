@@ -7,6 +7,7 @@ import re
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from support.accessibility import barriers
 from support.commands import ASSIGNMENT, run
 from support.grading import class_of
 from support.handing_in import Notebook, hand_in
@@ -71,6 +72,8 @@ def test_a_wide_table_a_long_formula_and_pictures_can_be_read(page, feedback, me
     widths = answer.locator("img").evaluate_all("all => all.map(each => each.naturalWidth)")
     assert widths == [1600] * 4
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    if media == "screen":
+        assert barriers(page) == []
 
 
 def test_it_quotes_a_choice_and_shows_any_code_that_was_written(page, feedback):

@@ -8,6 +8,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 from support import other_course
+from support.accessibility import barriers
 from support.browser import OFFLINE_LAB, jupyter_server
 from support.commands import command, gradebook, run
 from support.handing_in import stored_class
@@ -53,7 +54,9 @@ def test_added_cells_are_shown_with_their_output(page, root):
     path = root / "submitted/ana/week1/words.ipynb"
     notebook = nbformat.read(path, 4)
     plot = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nprint(6 * 7)"
-    notebook.cells.insert(4, nbformat.from_dict(notebook.cells[1] | {"source": plot}))
+    large = "import pandas as pd\nprint('row\\n' * 40)\npd.DataFrame([[10**12] * 15])"
+    for source in (large, plot):
+        notebook.cells.insert(4, nbformat.from_dict(notebook.cells[1] | {"source": source}))
     nbformat.write(notebook, path)
     run("regmetrics", "grade", root)
     with mark_server(root) as (_server, address):
@@ -62,6 +65,11 @@ def test_added_cells_are_shown_with_their_output(page, root):
             expect(page.locator("#answer")).to_contain_text("print(6 * 7)")
             expect(page.locator("#answer .output").first).to_have_text("42")
             expect(page.locator("#answer .output img")).to_be_visible()
+        assert barriers(page) == []
+        # On a wide table the arrows scroll it, and do not lead to the next answer.
+        table = page.locator("#answer table")
+        table.press("ArrowRight")
+        expect(table).not_to_have_js_property("scrollLeft", 0)
 
 
 def test_a_stale_tab_and_a_second_tab_are_refused(page, root):
@@ -95,6 +103,7 @@ def test_a_stale_tab_and_a_second_tab_are_refused(page, root):
         expect(page.locator("#answer .written")).to_have_text("Second thoughts")
         expect(page.locator("#score")).to_be_empty()
         expect(page.locator(".earlier")).to_contain_text("had 0.5 out of 2. Thin")
+        assert barriers(page) == []
         assert saved(root) == (None, None)
 
 
@@ -149,6 +158,7 @@ def test_overruling_with_names_hidden(page, root):
         with page.context.expect_page() as opened:
             page.get_by_text("The whole notebook").click()
         expect(opened.value.locator("main")).to_contain_text("<script>")
+        assert barriers(opened.value) == []
         press(page, "ArrowLeft")
         expect(page.locator("#student")).to_have_text("ana")
         page.keyboard.type("0\n")
@@ -158,6 +168,7 @@ def test_overruling_with_names_hidden(page, root):
         page.reload()
         labels = page.locator(".strip i").evaluate_all("all => all.map(each => each.title)")
         assert sorted(labels) == ["Answer 1: 0", "Answer 2: 0"]
+        assert barriers(page) == []
 
     run("nbgrader", "generate_feedback", "week1", "--force", cwd=root)
     page.goto((root / "feedback/ana/week1/feedback.html").as_uri())
@@ -173,6 +184,13 @@ def test_a_small_laptop_shows_the_whole_rubric_and_the_button(page, tmp_path):
         expect(page.locator(".criterion")).to_have_count(4)
         expect(page.locator(".level").last).to_be_in_viewport(ratio=0.99)
         expect(page.locator(".foot button")).to_be_in_viewport(ratio=0.99)
+        assert barriers(page) == []
+        page.press("#questions summary", "Enter")
+        expect(page.locator("#questions nav")).to_be_visible()
+        assert barriers(page) == []
+        page.press("#show-keys", "Enter")
+        expect(page.locator("#keys")).to_be_visible()
+        assert barriers(page) == []
 
 
 def test_stock_formgrader_opens_the_class_and_runs_no_students_script(page, root, tmp_path):

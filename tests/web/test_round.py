@@ -4,6 +4,7 @@ from zipfile import ZipFile
 
 import psutil
 from playwright.sync_api import expect
+from support.accessibility import barriers
 from support.commands import ASSIGNMENT, gradebook, run
 from support.grading import class_of
 from support.handing_in import Notebook, hand_in, new_class
@@ -47,11 +48,13 @@ def test_the_whole_round_in_valencian(page, tmp_path):
         assert "regmetrics-uploads" not in page.inner_text("#ended")
         changed = {path.name for path, time in file_times(root).items() if before.get(path) != time}
         assert changed <= {"lock"}
+        assert barriers(page) == []
 
         page.set_input_files("#files", files)
         page.click("#start")
         expect(page.locator("progress")).to_be_visible()
         expect(page.locator("#attention")).to_contain_text("Away")
+        assert barriers(page) == []
 
         page.click("#mark .primary")
         expect(page.locator("#student")).to_have_text("Ana Gil")
@@ -61,9 +64,11 @@ def test_the_whole_round_in_valencian(page, tmp_path):
         page.keyboard.type(COMMENT)
         press(page, "Enter")
         expect(page.locator("#student")).to_have_text("Pau Mas")
+        expect(page.locator("#comments button")).to_have_js_property("tabIndex", 0)
         press(page, "3", "3", "3", "3", "ArrowDown", "Enter", "Enter")
         expect(page.locator("#student")).to_have_text("Zoe Roig")
         page.fill("#score", "7,5")
+        page.locator("#figures table").first.click()
         press(page, "Enter")
         expect(page.locator("#finished a")).to_be_focused()
         press(page, "Enter")
@@ -89,6 +94,8 @@ def test_the_whole_round_in_valencian(page, tmp_path):
             assert len(archive.namelist()) == 3
 
         page.get_by_role("link", name=_("Read the report")).click()
+        expect(page.locator(".students")).to_be_visible()
+        assert barriers(page) == []
         report = page.url
         for name, shown in {"Ana Gil": COMMENT, "Pau Mas": COMMENT, "Zoe Roig": "7,5"}.items():
             page.goto(report)
@@ -136,6 +143,7 @@ def test_a_resit_in_spanish_from_a_wrong_download_back_to_the_first_assignments_
         with page.expect_download() as started:
             page.click("#return a[href*=canvas]")
         assert started.value.suggested_filename == f"{ASSIGNMENT}-canvas-grades.csv"
+        assert barriers(page) == []
         assert ASSIGNMENT in read_csv(started.value.path())[0]
         assert "resit" in read_csv(root / "canvas/grades.csv")[0]
         with page.expect_event("load"):
@@ -191,9 +199,11 @@ def test_two_tabs_agree_only_to_the_import_that_they_show_and_can_undo_it(page, 
         older = zipped(tmp_path / "older.zip", {101: work("Draft")})
         page.set_input_files("#files", [first, older])
         expect(page.locator("#ended")).to_contain_text("in place of first.zip")
+        assert barriers(page) == []
         click(page, "#start")
         page.reload()
         expect(page.locator("#question")).to_contain_text("Older work")
+        assert barriers(page) == []
         other = page.context.new_page()
         other.goto(page.url)
         click(other, "#start", zipped(tmp_path / "less.zip", {101: work()[:1]}, day=3))
@@ -214,6 +224,7 @@ def test_two_tabs_agree_only_to_the_import_that_they_show_and_can_undo_it(page, 
         other.fill("#score", "6")
         press(other, "Enter")
         expect(other.locator("#finished a")).to_be_visible()
+        assert barriers(other) == []
         assert not (root / "moodle/grades.csv").exists()
 
     with mark_server(root) as (_server, address):

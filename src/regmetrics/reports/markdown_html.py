@@ -9,8 +9,10 @@ from xml.etree.ElementTree import Element, tostring
 
 import mistune
 
+from regmetrics.kit.language import N_, _
 from regmetrics.safe_html import EMBEDDED_PICTURE, TEXT_TAGS, clean_html, printable
 
+UNDESCRIBED = N_("A picture with no description")
 # Longer than any answer, and short enough that no text can keep the parsers busy.
 MAX_MARKDOWN = 10_000
 MAX_FORMULA = 1_000
@@ -48,7 +50,7 @@ def markdown_html(text: str, pictures: dict[str, str] | None = None) -> str:
         return f"<pre>{html.escape(text)}</pre>"
     parse = jupyter_markdown(_SafeRenderer(spelled))
     parse.before_render_hooks.append(_split_wide_tables)
-    return clean_html(str(parse(text)), spelled)
+    return clean_html(str(parse(text)), spelled, _(UNDESCRIBED))
 
 
 def jupyter_markdown(renderer: "MathRenderer") -> mistune.Markdown:

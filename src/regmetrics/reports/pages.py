@@ -15,10 +15,12 @@ from regmetrics.kit.cell_code import NAME_VARIABLE
 from regmetrics.kit.language import N_, _, current_language, ngettext
 from regmetrics.marks.results import Answer, ExerciseResult, Status
 from regmetrics.reports import formats
-from regmetrics.reports.markdown_html import markdown_html, without_pictures
+from regmetrics.reports.markdown_html import UNDESCRIBED, markdown_html, without_pictures
 from regmetrics.safe_html import clean_html, picture_url
 
 MAX_ANSWER = 20_000
+# A little less than an output's box shows on a phone.
+_PHONE_COLUMNS, _OUTPUT_LINES = 25, 16
 STATUS_NAMES = {
     Status.RIGHT: N_("Right"),
     Status.PARTIAL: N_("Partly right"),
@@ -63,13 +65,17 @@ def output_html(output: dict[str, Any]) -> Markup:
     """What a cell showed, from `safe_outputs`."""
     data = output.get("data", {})
     if url := picture_url(data):
-        return Markup('<img src="{}" alt="{}">').format(url, data["text/plain"][:200])
+        alt = data["text/plain"][:200].strip() or _(UNDESCRIBED)
+        return Markup('<img src="{}" alt="{}">').format(url, alt)
     if "text/html" in data:
-        return Markup(clean_html(data["text/html"]))
+        return Markup(clean_html(data["text/html"], alt=_(UNDESCRIBED)))
     text = (
         "\n".join(output.get("traceback", [])) or output.get("text") or data.get("text/plain", "")
     )
-    return Markup("<pre>{}</pre>").format(text[:MAX_ANSWER] + "…" * (len(text) > MAX_ANSWER))
+    text = text[:MAX_ANSWER] + "…" * (len(text) > MAX_ANSWER)
+    # A long output scrolls, which by keyboard needs the focus.
+    may_scroll = text.count("\n") + len(text) / _PHONE_COLUMNS > _OUTPUT_LINES
+    return Markup('<pre tabindex="0">{}</pre>' if may_scroll else "<pre>{}</pre>").format(text)
 
 
 def outcome_name(exercise: ExerciseResult) -> str:

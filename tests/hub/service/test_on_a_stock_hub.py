@@ -113,6 +113,7 @@ def test_the_whole_loop_in_a_browser(hub, root, tmp_path):
         loop = Loop(
             browser, hub.member(ANA, "metrics"), hub.member("tess", "metrics"), "en", tmp_path
         )
+        loop.is_audited = True
         loop.run(points_of_mae(root))
         assert float(grades(root)[ANA]["total"]) == points_of_mae(root)
         expect(loop.teachers.locator("tr", has_text="late")).to_contain_text("Not started")
@@ -385,6 +386,7 @@ def students(hub, root):
 def test_an_exam_in_a_browser(hub, root, students, tmp_path):
     with chromium() as browser:
         sitting = Sitting(browser, hub.member("tess", "metrics"), *students, "en", tmp_path)
+        sitting.is_audited = True
         sitting.run(kill_server=lambda student: kill_server(hub, student))
     for student in students:
         assert f"by {student.username}" in counted_work(root, student)

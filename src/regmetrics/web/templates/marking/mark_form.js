@@ -80,6 +80,9 @@ function offerComments(isTyping) {
     const text = offer.textContent;
     offer.hidden = lines.includes(text) || !words.every((word) => plain(text).includes(word));
   }
+  // Tab stops once in the list, and the arrows move within it.
+  const first = offers.find((offer) => !offer.hidden);
+  for (const offer of offers) offer.tabIndex = offer === first ? 0 : -1;
 }
 
 /** The line that was typed to find the comment gives way to it. */

@@ -12,7 +12,7 @@ function onKey({ key, target, shiftKey, repeat, timeStamp }) {
   const isComment = target === comment();
   const isAtEnd = !isComment || !target.value.slice(target.selectionStart).trim();
   if (key === "Enter" && repeat) return true;
-  if (key === "Enter" && (isBox(target) || target === document.body)) {
+  if (key === "Enter" && (isBox(target) || target.matches("body, table, pre"))) {
     if (isComment && (shiftKey || !isAtEnd)) return false;
     if (shiftKey) addToComment("");
     else if (timeStamp - enteredAt > DOUBLE_ENTER_MS) saveAndGoOn();
@@ -28,6 +28,7 @@ function onKey({ key, target, shiftKey, repeat, timeStamp }) {
   } else if (key === "ArrowLeft" || key === "ArrowRight") {
     // Once a key or a click has gone to this form, these may be meant for the caret.
     if (isComment || (target.closest("#mark") && isTouched)) return false;
+    if (target.matches("table") && target.scrollWidth > target.clientWidth) return false;
     if (!repeat) goTo(find(key === "ArrowLeft" ? "#previous" : "#next").dataset.go);
   } else {
     return false;
