@@ -25,6 +25,8 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+# A check is forked, and would wait for ever on the threads of a model that was fitted before it.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 # A label, the code, and what the check said of it.
 Judged = tuple[str, str, str]

@@ -292,6 +292,21 @@ def test_deleting_a_cell_that_the_answer_does_not_need_is_harmless(
             "model = HistGradientBoostingRegressor()\nmodel.fit(X, y)",
             "any.text-for-numbers",
         ),
+        (
+            "10-challenge",
+            "challenge-model",
+            "prepare = make_column_transformer((OneHotEncoder(), ['color']))\n"
+            "model = make_pipeline(prepare, RandomForestRegressor()).fit(X, y)",
+            "any.no-such-column",
+        ),
+        (
+            "10-challenge",
+            "challenge-model",
+            "from sklearn.linear_model import Ridge\n"
+            "whole = X[['carat', 'depth', 'top_width']].dropna()\n"
+            "model = Ridge().fit(whole, y[whole.index])",
+            "any.missing-values",
+        ),
     ],
 )
 def test_a_call_that_scikit_learn_refuses_is_told_why(unit, cell, code, mistake):

@@ -73,3 +73,9 @@ def test_a_cure_for_every_trap_passes(source):
     sitting = Sitting("safe_mae", source)
     assert sitting.visible().outcome is Outcome.RIGHT
     assert sitting.hidden() is None
+
+
+def test_rows_sorted_by_their_labels_are_told_not_to_be():
+    rows = "y, p = (pd.Series(v, dtype=float).sort_index().to_numpy() for v in (y, p))\n"
+    verdict = Sitting("safe_mae", function("safe_mae", GUARD + rows + MEAN)).visible()
+    assert verdict.mistake == "trap.index" and "do not sort" in verdict.message

@@ -46,6 +46,7 @@ def means(table):
 LATE = Mistake("late", "Only late", "Only the late hours.", lambda t: means(t[t.hour > 10]))
 TASKS = {
     "means": declared(Table, means, decimals=1, mistakes=[LATE]),
+    "from 0": declared(Table, lambda t: t.groupby(t.hour - 8).y.mean()),
     "rows": declared(Table, lambda t: t.loc[t.y > 30, ["shop", "day", "y"]]),
     "residuals": plot("scatter", lambda t: (t.p, t.y - t.p)),
     "labelled": plot("scatter", lambda t: (t.p, t.y - t.p), xlabel="predict", ylabel=True),
@@ -84,6 +85,7 @@ def told(exercise, cell, **names):
     [
         ("means", "a = m.round(1).sort_values()"),
         ("means", "a = t.pivot_table('y', 'shop')"),
+        ("from 0", "a = pd.Series(dict(enumerate(h)))"),
         ("means", "a = {s: t.y[t.shop == s].mean() for s in set(t.shop)}"),
         ("rows", "a = t.query('y > 30')[['y', 'day', 'shop']].sort_values('y', ignore_index=True)"),
         ("residuals", "a = plt.scatter(t.p, r, c=t.y); plt.colorbar(); plt.axhline(0)"),
@@ -140,6 +142,11 @@ def test_a_right_answer_passes_in_any_style_and_has_an_exams_form(task, cell):
         ("means", "a = t.groupby('shop').mean()", "any.several-columns"),
         ("means", "a = t.groupby('hour').y.mean()", "any.other-label"),
         ("means", "a = m.round()", "any.table-rounded"),
+        ("means", "a = m.astype(int)", "any.table-rounded"),
+        ("from 0", "a = list(h)", "any.no-labels"),
+        ("from 0", "a = dict(enumerate(h.iloc[:-1]))", "any.missing-rows"),
+        ("from 0", "a = pd.Series(dict(enumerate(h.iloc[:-1])))", "any.missing-rows"),
+        ("from 0", "a = dict(enumerate([*h, np.nan]))", "any.extra-rows"),
         ("means", "a = dict(zip(t.shop.unique()[[1, 0, 2]], m))", "any.mislabelled"),
         ("rows", "a = t[['shop', 'day', 'y']]", "any.extra-rows"),
         ("rows", "a = t[t.y > 30]", "any.extra-column"),

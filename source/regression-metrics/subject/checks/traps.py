@@ -28,7 +28,8 @@ _INDEX = Mistake(
     N_("Rows paired by index, not by position"),
     N_(
         "The index is not 0, 1, 2… here, as happens after a shuffled split, and pandas matches "
-        "rows by their labels. Leave the labels behind before you subtract."
+        "rows by their labels. Keep the rows in the order in which they come: leave the labels "
+        "behind, and do not sort by them."
     ),
     when=has_own_index,
 )

@@ -56,7 +56,9 @@ def first_difference(
     if own.keys() != due.keys():
         return _of_columns(list(own), list(due), rows)
     is_numbered = not has_labels(table) and rows == list(range(len(rows)))
-    if has_labels(right) and rows and is_numbered and set(rows) != set(due_rows):
+    # Numbers such as the hours 0 to 23 may be a Series' labels. A dict's keys always are.
+    may_be_labels = isinstance(given, dict) or (is_table(given) and set(rows) <= set(due_rows))
+    if has_labels(right) and rows and is_numbered and not may_be_labels:
         return Difference("any.not-grouped" if len(rows) > 2 * len(due_rows) else "any.no-labels")
     is_grouped = None not in (*table.index.names, *wanted.index.names)
     if is_grouped and table.index.nlevels != wanted.index.nlevels and set(rows) != set(due_rows):

@@ -72,8 +72,8 @@ _WORDINGS = (
     (r"GroupBy' object is not callable", "any.round-brackets"),
     (r"(function|method)' object is not subscriptable", "any.square-brackets"),
     (r"iterable.*\n.*(Pipeline|ColumnTransformer|column_transformer)\(", "any.step-not-a-tuple"),
-    (r"not in index|are in the \[columns|Columns? not found|not a column of", "any.no-such-column"),
-    (r"KeyError: '", "any.no-such-column"),
+    (r"not in index|are in the \[columns|Columns? not found|KeyError: '", "any.no-such-column"),
+    (r"not (a column|columns) of", "any.no-such-column"),
 )
 # A method that an object lacks may be one of these others', with nothing misspelt.
 _CONTAINERS = {

@@ -60,7 +60,7 @@ def _other_working(trial: Trial, column: Any) -> Cause | None:
     own, due = (pd.to_numeric(t[column], errors="coerce") for t in (given, right))
     if due.notna().all() and given[column].map(type).eq(str).all():
         return Cause("any.number-as-text/table") if right[column].map(type).ne(str).all() else None
-    if any(_fits(own, due.round(decimals)) for decimals in range(6)):
+    if _fits(own, due.apply(np.trunc)) or any(_fits(own, due.round(n)) for n in range(6)):
         return Cause("any.table-rounded")
     for slip, mistake in LAST_STEPS:
         if _fits(own, slip(due)):

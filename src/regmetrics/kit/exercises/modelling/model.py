@@ -18,6 +18,7 @@ from regmetrics.kit.language import N_, _
 from regmetrics.kit.probe import estimators, serve
 from regmetrics.kit.probe.estimators import ModelRecord
 from regmetrics.kit.probe.plain import is_number
+from regmetrics.kit.probe.records import CallRecord
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
 
 # Gaps between two models' predictions, in standard deviations of the target: rounding's, a
@@ -44,6 +45,15 @@ def read_model(name: str, split: Sequence[str] = (), features: Sequence[str] = (
     if not model.is_fitted:
         raise slip("any.not-fitted", name=name)
     return model
+
+
+def no_predictions(name: str, rows: str, call: CallRecord | None) -> Failed:
+    """Why a model does not predict. Its error is quoted, so `call` is never one on hidden rows."""
+    error = call.error if call else None
+    cause = python_errors.refusal(error) if error else None
+    is_inside = cause in ("any.not-fitted/part", "any.unknown-category", "any.missing-values")
+    verdict = slip(str(cause) if is_inside else "any.model-stops", name=name, rows=rows).verdict
+    return Failed(replace(verdict, detail=error.quote if error else ()))
 
 
 def _mean_absolute_error(actual: Any, predicted: Any) -> float:
@@ -99,7 +109,9 @@ class Model(Exercise):
             try:
                 self._require_makeup(model, parts)
                 if predicted is None:
-                    raise self._no_predictions(model, hidden is not None)
+                    unseen = _("the rows that it has not seen")
+                    which = _("the test rows") if hidden is None else unseen
+                    raise no_predictions(self.id, which, model.prediction)
                 if self.reference is not None:
                     self._require_reference(model, parts, rows, predicted)
                 if (bar := self.beats if beats is None else beats) is not None:
@@ -141,16 +153,6 @@ class Model(Exercise):
         present = {*model.parts, *(() if self.made_of else _CONTAINERS)}
         if absent := [each for each in self._wanted if each not in present]:
             raise slip("any.model-parts", name=self.id, part=absent[0])
-
-    def _no_predictions(self, model: ModelRecord, is_hidden: bool) -> Failed:
-        rows = _("the rows that it has not seen") if is_hidden else _("the test rows")
-        error = model.prediction and model.prediction.error
-        cause = python_errors.refusal(error) if error else None
-        is_inside = cause in ("any.not-fitted/part", "any.unknown-category")
-        verdict = slip(
-            str(cause) if is_inside else "any.model-stops", name=self.id, rows=rows
-        ).verdict
-        return Failed(replace(verdict, detail=error.quote if error else ()))
 
     def _require_reference(
         self, model: ModelRecord, parts: list[Any], rows: pd.DataFrame, predicted: Any

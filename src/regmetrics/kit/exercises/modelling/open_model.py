@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from regmetrics.kit import workspace
 from regmetrics.kit.diagnosis import missing_answers
 from regmetrics.kit.diagnosis.typed_values import as_numbers
 from regmetrics.kit.exercises.base import Exercise
-from regmetrics.kit.exercises.modelling.model import as_column, read_model
+from regmetrics.kit.exercises.modelling.model import as_column, no_predictions, read_model
 from regmetrics.kit.exercises.modelling.split import in_code, slip
 from regmetrics.kit.language import _
 from regmetrics.kit.verdict import Failed, Outcome, Verdict
@@ -68,7 +68,5 @@ class OpenModel(Exercise):
                 if found and (stopped := missing_answers.stopped_cell(self.name, found)):
                     raise Failed(stopped)
                 which = _("the rows that it has not seen") if table is hidden else _("your rows")
-                verdict = slip("any.model-stops", name=self.name, rows=which).verdict
-                quote = call.error.quote if call and call.error and table is not hidden else ()
-                raise Failed(replace(verdict, detail=quote))
+                raise no_predictions(self.name, which, None if table is hidden else call)
         return np.concatenate(columns)
