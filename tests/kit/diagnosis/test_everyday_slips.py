@@ -117,7 +117,7 @@ def test_a_task_states_that_its_function_gets_filtered_rows(name):
         ("return y - p.abs().mean()", "any.only-last-term", "Brackets are missing"),
         ("e = y - p.abs().sum() / len(y)\nreturn e", "any.only-last-term", "Brackets are missing"),
         ("if y - p > 0:\n    return 1", "any.series-as-number", "np.where"),
-        ("return y[y > 0 and p > 0]", "any.series-as-number", "Join them with `&`"),
+        ("return y[y > 0 and p > 0]", "any.series-as-number", "`&` for “and”"),
         ("return (y - p).abs()", "any.returns-series", "Which step"),
         ("return round((y - p).abs().median(), 2)", "mae.median", "median"),
         ("return round((y - p).abs().mean(), 2)", "any.rounds", "It rounds"),
@@ -312,3 +312,8 @@ def test_deleting_a_cell_that_the_answer_does_not_need_is_harmless(
 def test_a_call_that_scikit_learn_refuses_is_told_why(unit, cell, code, mistake):
     master = ROOT / "source" / "model-evaluation" / f"{unit}.ipynb"
     assert verdicts_on(master, [(cell, code)])[0].mistake == mistake
+
+
+def test_not_on_a_mask_is_told_how_to_negate_it(notebook):
+    cell = "rows = penguins[not penguins['flipper_mm'] > 200]\n" + THEIRS
+    assert "`~` for “not”" in notebook("mae-sklearn", cell).check().message
