@@ -213,7 +213,7 @@ def test_a_listed_mistake_is_known_when_rounded_though_it_cannot_be_replayed():
         ("mae-by-hand", [RESIDUALS + "my_mae = 340"], "decimal point is out of place"),
         ("mae-by-hand", [RESIDUALS + "my_mae = 3.4 ** 0.5"], "one square root too many"),
         ("mae-baseline", ["penguins['mass_g'].mean()"], "write `baseline_mae =` before it"),
-        ("mae-baseline", ["from math import mean\nbaseline_mae = 1"], "which module"),
+        ("mae-baseline", ["from math import mean\nbaseline_mae = 1"], "`import` line"),
         ("mae-baseline", ["baseline_mae = penguins.groupby('species')('mass_g')"], "square"),
     ],
 )

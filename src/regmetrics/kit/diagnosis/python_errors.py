@@ -60,6 +60,7 @@ _REFUSALS = (
 )
 # Tried last, on Python's words and the line under them: a replay does not enter a model or a plot.
 _WORDINGS = (
+    (r"^(ImportError|ModuleNotFoundError)", "any.missing-import"),
     (r"InvalidParameterError|is not a valid", "any.option-value"),
     (r"least populated class|Supported target types", "any.stratified-numbers"),
     (r"at least 1 dimension|Singleton array|Expected sequence or array", "any.value-for-data"),
