@@ -66,6 +66,8 @@ def commands(scratch: Path) -> Iterator[tuple[str, list[object]]]:
     yield f"add {PARTS[1]}", ["add", copy(both.name), PARTS[1]]
     yield "handout, both parts", ["handout", both]
     yield "build, both parts", ["build", both]
+    yield "site, both parts", ["site", both]
+    yield "the same again", ["site", both]
     yield "new --from, both parts", ["new", scratch / "next", "--from", both]
     yield "grade --download, 30 students", ["grade", root, "--download", download(handed_in, 30)]
     again = download(scratch / "again.zip", 30, seed=2)

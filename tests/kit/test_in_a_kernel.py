@@ -58,7 +58,7 @@ def shown(outputs, kind="plain"):
         ("mae", ["def mae(y): return 1"], "more or fewer arguments"),
         ("mse-by-hand", ["my_squares = ...\nmy_mse = 36,06"], "decimals with a point"),
         ("mse-by-hand", ["my_squares = 1", "my_squares = total"], "does not know"),
-        ("mse-sklearn", ["sklearn_mse = kit.data.penguins()['mass']"], "column that is not there"),
+        ("mse-sklearn", ["sklearn_mse = kit.data.penguins()['mass']"], "a key that is not there"),
         ("mae-baseline", ["baseline_mae = mean_absolute_error([1, 2], 1.5)"], "single number"),
         ("mae-by-hand", ["my_residuals = [0, −1]"], "long minus"),
         ("mae-meaning", ["mae_choice = ''", "mae_choice = c"], "between quotes"),
@@ -80,7 +80,11 @@ def test_a_check_explains_without_raising(kernel, exercise, cells, words):
         ("mae-baseline", ["baseline_mae = abs_error"], "does not know"),
         ("mae-baseline", ["baseline_mae = (1"], "How a notebook works"),
         ("mae-by-hand", ["student_name = ''", "my_residuals = 1"], "How a notebook works"),
-        ("r2-sklearn", ["h = pd.Series([1])\nsklearn_r2 = h[h >= 0 & h <= 5]"], "its own brackets"),
+        (
+            "r2-sklearn",
+            ["h = pd.Series([1])\nsklearn_r2 = h[h >= 0 & h <= 5]"],
+            "own round brackets",
+        ),
         ("project-mae", ["test_mae = []\nfor m in 'ab':\n    test_mae.append({}[m])"], "KeyError"),
         ("mse-by-hand", ["my_squares = [(56-60)², 4²]"], "two asterisks"),
         ("mse-by-hand", ["my_squares = [4²]"], "two asterisks"),
@@ -179,7 +183,7 @@ def test_the_summary_counts_what_is_done_and_says_how_to_hand_in(kernel):
     summary = shown(kernel(*cells, SUMMARY))
     assert ": 2 of 6" in summary
     assert "pandas: Not yet (Always the same number)" in summary
-    assert "restart the kernel and run all" in summary
+    assert "restart and run all the cells" in summary
 
 
 def test_a_task_needs_a_name(kernel):

@@ -1,5 +1,6 @@
 """`regmetrics site`: a class's site, or the repository's, written as a folder and as a zip."""
 
+import posixpath
 import re
 from importlib.util import find_spec
 from pathlib import Path
@@ -71,19 +72,22 @@ def _repository_site(root: Path) -> dict[str, bytes]:
 
 
 def _manual(root: Path, links: dict[str, str]) -> dict[str, bytes]:
-    """The README and docs/. The README's table of pages gives the menu its groups and order."""
+    """The README, docs/ and what they link to. The README's table of pages gives the menu."""
     from regmetrics.site.generator import contents, generated
 
     sources = under("docs", read_files(root / "docs"))
-    others = [*root.glob("LICENSE*"), *root.glob("source/**/CREDITS.md"), root / "CHANGELOG.md"]
-    sources |= {path.relative_to(root).as_posix(): path.read_bytes() for path in others}
-    sources |= under("deploy", read_files(root / "deploy"))
-    readme = (root / "README.md").read_text(encoding="utf-8")
+    sources["README.md"] = (root / "README.md").read_bytes()
+    for page in [name for name in sources if name.endswith(".md")]:
+        for target in re.findall(r"\]\(([^)#:]+)", sources[page].decode()):
+            if (root / (name := posixpath.normpath(f"{page}/../{target}"))).is_file():
+                sources.setdefault(name, (root / name).read_bytes())
+        sources[page] = sources[page].replace(b"../README.md", b"../index.md")
+    readme = sources.pop("README.md").decode()
     unlisted = dict.fromkeys(name for name in sources if name.endswith(".md"))
     menu = b""
-    for caption, row in re.findall(r"(?m)^\| ([^|]+) \| (.*\.md\).*) \|$", readme):
-        pages = [name for name in re.findall(r"\]\(([^)#]+\.md)", row) if name in unlisted]
-        menu += contents(pages, caption.strip("*").capitalize()) if pages else b""
+    for reader, rows in re.findall(r"(?m)^\| \*\*(\w+)\*\* (.*(?:\n\| \|.*)*)", readme):
+        pages = [name for name in re.findall(r"\]\(([^)#]+\.md)", rows) if name in unlisted]
+        menu += contents(pages, reader)
         unlisted = {name: None for name in unlisted if name not in pages}
     readme = readme.replace("[the lessons](notebooks/)", '<a href="../index.html">the lessons</a>')
     sources["index.md"] = readme.encode() + menu + contents(unlisted, "More")

@@ -27,6 +27,7 @@ def generated(title: str, sources: Files, links: dict[str, str]) -> dict[str, by
         "myst_enable_extensions": ["html_image"],
         "smartquotes": False,
         "highlight_language": "none",
+        "suppress_warnings": ["misc.highlighting_failure"],
         "html_theme": "pydata_sphinx_theme",
         "html_theme_options": {
             "navbar_center": [],
@@ -54,7 +55,7 @@ def generated(title: str, sources: Files, links: dict[str, str]) -> dict[str, by
         config = "".join(f"{name} = {value!r}\n" for name, value in settings.items())
         write_files(source, {**sources, "conf.py": config.encode()})
         # In a process of its own, as Sphinx keeps its language for as long as it is loaded.
-        command = [sys.executable, "-m", "sphinx", "--quiet", "--no-color", source, out]
+        command = [sys.executable, "-m", "sphinx", "--quiet", "--no-color", str(source), str(out)]
         run = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=scratch)
         if run.returncode:
             raise UserError(f"Sphinx could not make the site: {run.stderr.strip()}")

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from IPython import get_ipython
+from IPython.display import publish_display_data
 
 from regmetrics.kit import display, exercises, workspace
 from regmetrics.kit.diagnosis import as_text
@@ -26,7 +27,7 @@ from regmetrics.kit.verdict import Failed, Outcome, Verdict
 def draw_every_position(kind: str) -> None:
     """From now on an explorer's output is the picture at each place of its slider."""
 
-    def frames(explorer: Explorer) -> dict[str, Any]:
+    def show_frames(explorer: Explorer) -> None:
         pictures = [explorer.draw(position) for position in explorer.positions]
         slider = {
             "label": explorer.label,
@@ -35,9 +36,9 @@ def draw_every_position(kind: str) -> None:
             "size": [pictures[0].width, pictures[0].height],
             "frames": [[b64encode(each.png).decode(), each.alt] for each in pictures],
         }
-        return {kind: slider}
+        publish_display_data({kind: slider})
 
-    get_ipython().display_formatter.mimebundle_formatter.for_type(Explorer, frames)
+    get_ipython().display_formatter.ipython_display_formatter.for_type(Explorer, show_frames)
 
 
 def print_questions(ids: list[str]) -> None:

@@ -45,7 +45,7 @@ def run_lessons(handout: Files, cache: Path) -> list[LessonRun]:
     graded = set(CHECK.findall("\n".join(sources)))
     code_and_data = {n: handout[n] for n in sorted(handout.keys() - notebooks) if "/" in n}
     surroundings = sha256(as_zip(code_and_data, level=0)).digest()
-    remembered, kept = read_files(cache), {}
+    remembered, kept = read_files(cache), dict[str, bytes]()
 
     def run(chapter: Chapter) -> LessonRun:
         path = Path(scratch, chapter.place)

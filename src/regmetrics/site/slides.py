@@ -105,6 +105,10 @@ def _cost_of_cut(before: Block, after: Block) -> int:
         return -20
     if after.kind is BlockKind.QUESTION or before.text.endswith(":") or _asks(before):
         return 90
+    if _starts_an_idea(after):
+        return -20
+    if _starts_an_idea(before) and after.kind is BlockKind.CODE:
+        return 90
     if before.cell is after.cell and before.element.name == "p" and after.element.table:
         return 40
     if after.kind is BlockKind.OUTPUT:
@@ -133,6 +137,12 @@ def _height(block: Block) -> int:
 
 def _is_prose(block: Block) -> bool:
     return block.element.name in ("p", "ul", "ol", "blockquote")
+
+
+def _starts_an_idea(block: Block) -> bool:
+    """Whether a paragraph opens with a small heading of its own, as in "**Lists.** Python …"."""
+    bold = block.element.strong if block.element.name == "p" else None
+    return bold is not None and bold.text.endswith(".") and block.text.startswith(f"{bold.text} ")
 
 
 def _asks(block: Block) -> bool:

@@ -35,6 +35,7 @@ CAUSES = [
     ("mse", "return ((y - p) ** 2).mean() / len(y)", "any.n-times-too-small"),
     ("mse", f"return {RES} / (len(y) - 2)", "any.wrong-count"),
     ("rmse", f"import cmath\nreturn cmath.sqrt({RES} / len(y))", "any.returns-complex"),
+    ("r2", f"return 1 - {RES} / ({TOT} + 1e-8)", "any.tiny-values"),
 ]
 PLACES = [
     (

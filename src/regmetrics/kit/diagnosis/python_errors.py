@@ -60,12 +60,14 @@ _REFUSALS = (
 )
 # Tried last, on Python's words and the line under them: a replay does not enter a model or a plot.
 _WORDINGS = (
-    (r"^(ImportError|ModuleNotFoundError)", "any.missing-import"),
+    (r"^(ImportError|ModuleNotFoundError)", "any.missing-import/not-found"),
     (r"InvalidParameterError|is not a valid", "any.option-value"),
     (r"least populated class|Supported target types", "any.stratified-numbers"),
     (r"at least 1 dimension|Singleton array|Expected sequence or array", "any.value-for-data"),
     (r"missing (a|\d+) required|but [01] were given", "any.missing-argument"),
     (r"positional arguments? but|too many positional|multiple values for", "any.unnamed-arguments"),
+    (r"feature names should match|X has \d+ features, but", "any.columns-unlike-fit"),
+    (r"^RecursionError", "any.calls-itself"),
     (r"x and y must (be the same size|have same first)", "any.unequal-lengths/plot"),
     (r"Length of values", "any.unequal-lengths"),
     (r"agg function failed|not support operation|Could not convert .* numeric", "any.text-column"),
@@ -119,9 +121,12 @@ def cause_of(error: ErrorRecord, failure: FailedExpression | None) -> Cause:
         "The fault may be in the line that stops, or in a value that reaches it. Look at each of "
         "those values in a new cell."
     )
-    code = failure.code if failure else ""
-    shown = _("Python stops at {code}.").format(code=quoted(code)) if code else ""
+    shown = stops_at(failure) if failure else ""
     return Cause(mistake or unnamed(advice), shown, _containers(error))
+
+
+def stops_at(failure: FailedExpression) -> str:
+    return _("Python stops at {code}.").format(code=quoted(failure.code)) if failure.code else ""
 
 
 def _unreadable(error: ErrorRecord) -> str:

@@ -45,7 +45,8 @@ def _of_function(namespace: dict[str, Any], name: str, calls: list[list[Any]]) -
             results.append(np.nan)
         except Exception:
             return _stopped(replay)
-    report = _report(replay, results) | stopped
+    caught = {"failure": replay.caught.as_data() | {"doing": "Caught"}} if replay.caught else {}
+    report = _report(replay, results) | caught | stopped
     # A wrong number is traced to its step, but a result that is still a column cannot be.
     if kind_of(results[0]) not in (ObjectKind.SERIES, ObjectKind.ARRAY):
         return report

@@ -113,6 +113,8 @@ class Replay:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.observations: list[Observation] = []
         self.result = Observation(ast.Return(), "", None)
+        # The first failure that an `except` of the student's hid.
+        self.caught: ObservedFailure | None = None
         self._namespace = namespace
         self._by_place: dict[tuple[Any, ...], Observation] = {}
         self._run = -1
@@ -243,6 +245,7 @@ class Replay:
                 try:
                     self.run(body, scope)
                 except Exception:
+                    self.caught = self.caught or self.failure
                     # The result is compared with the real one, which shows if this guess is wrong.
                     self.run(handlers[0].body, scope)
                 else:

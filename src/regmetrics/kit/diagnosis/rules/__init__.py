@@ -41,6 +41,7 @@ RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (NUMBERS, cells.no_rows),
     (NUMBERS, cells.misread_notation),
     (NUMBERS, cells.rounded_at_the_end),
+    (FUNCTION, errors.hidden_by_except),
     (FUNCTION, steps.unused_step),
     (FUNCTION, steps.divides_by_one),
     # The exercise's own mistakes.
@@ -58,6 +59,7 @@ RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (ANY, steps.divides_in_loop),
     (FUNCTION, discrepancies.at_the_step),
     (FUNCTION, results.rounds),
+    (FUNCTION, results.wrong_when_tiny),
     (FUNCTION, discrepancies.of_the_result),
     (FUNCTION, results.fixed_count),
     (NUMBERS, cells.rounded_too_much),
@@ -70,6 +72,7 @@ RULES: tuple[tuple[AnswerKind, Callable[[Evidence], Cause | None]], ...] = (
     (NUMBERS, cells.last_step),
     (NUMBERS, cells.other_order),
     (NUMBERS, cells.one_value_wrong),
+    (FUNCTION, results.undefined),
 )
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from regmetrics.kit.diagnosis import pointing, python_errors
 from regmetrics.kit.diagnosis.evidence import Cause, Evidence
+from regmetrics.kit.diagnosis.rules.results import is_constant
 
 
 def error_of_notation(evidence: Evidence) -> Cause | None:
@@ -22,3 +23,10 @@ def any_error(evidence: Evidence) -> Cause | None:
         # Add where the number that has no root comes from.
         return replace(cause, after=pointing.pointer(fault))
     return cause
+
+
+def hidden_by_except(evidence: Evidence) -> Cause | None:
+    failure = evidence.trace.failure
+    if failure and failure.doing == "Caught" and is_constant(evidence):
+        return Cause("any.hidden-error", python_errors.stops_at(failure))
+    return None
