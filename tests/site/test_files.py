@@ -62,9 +62,9 @@ def test_a_lesson_that_prints_a_master_is_refused(root):
 
 def test_a_failing_cell_is_named_and_the_last_site_stays(root):
     before = read_files(root / "site")
-    add_code(root, "minutes / 0")
+    add_code(root, "1 / 0")
     said = refusal("site", root)
-    assert "00-start.ipynb" in said and "NameError" in said
+    assert "00-start.ipynb" in said and "ZeroDivisionError" in said
     assert read_files(root / "site") == before
 
 

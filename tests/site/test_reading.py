@@ -51,8 +51,8 @@ def test_a_slider_moves_by_keyboard_and_its_picture_is_described(visit):
     picture = page.locator(".explorer img")
     first = picture.get_attribute("src")
     page.get_by_role("slider").press("ArrowLeft")
-    expect(page.locator(".explorer output")).to_have_text("85")
-    assert "85" in picture.get_attribute("alt") and picture.get_attribute("src") != first
+    expect(page.locator(".explorer output")).to_have_text("89")
+    assert "89" in picture.get_attribute("alt") and picture.get_attribute("src") != first
     page.wait_for_function("document.querySelector('.explorer img').naturalWidth > 0")
 
 

@@ -1,6 +1,7 @@
 """The limits that a class sets on a notebook, and what else decides a mark besides the files."""
 
 import hashlib
+import re
 import sys
 from dataclasses import fields
 from functools import cache
@@ -36,7 +37,9 @@ def rules_digest(folder: ClassFolder, is_confined: bool) -> str:
 @cache
 def software_digest() -> str:
     """A digest of Python, of each library's name and version, and of our own code and texts."""
-    libraries = {each.name for entry in sys.path for each in Path(entry).glob("*.*-info")}
+    # A library may add a folder of its own to the path, whenever it happens to be imported.
+    places = [Path(entry) for entry in sys.path if not re.search(r"-packages[/\\].", entry)]
+    libraries = {each.name for place in places for each in place.glob("*.*-info")}
     digest = hashlib.sha256(ascii((sys.version, sorted(libraries))).encode())
     texts = ("kit/**/*.toml", "kit/locale/**/*.mo", "reports/templates/*.*")
     for path in sorted(path for each in ("**/*.py", *texts) for path in PACKAGE.glob(each)):

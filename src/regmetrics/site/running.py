@@ -43,7 +43,8 @@ def run_lessons(handout: Files, cache: Path) -> list[LessonRun]:
     sources = ("".join(cell["source"]) for each in exercises for cell in json.loads(each)["cells"])
     # A page holds the answer of each check that it makes, so it makes none that earns marks.
     graded = set(CHECK.findall("\n".join(sources)))
-    code_and_data = {n: handout[n] for n in sorted(handout.keys() - notebooks) if "/" in n}
+    in_folders = (name for name in handout.keys() - notebooks if re.match(r"[^.].*/", name))
+    code_and_data = {name: handout[name] for name in sorted(in_folders)}
     surroundings = sha256(as_zip(code_and_data, level=0)).digest()
     remembered, kept = read_files(cache), dict[str, bytes]()
 
