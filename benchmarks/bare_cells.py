@@ -7,8 +7,9 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
-import sklearn.metrics  # noqa: F401
+import sklearn.ensemble  # noqa: F401
 from IPython.core.interactiveshell import InteractiveShell
+from threadpoolctl import threadpool_limits
 
 from regmetrics.kit import exercises, subject
 
@@ -23,13 +24,16 @@ class Shell(InteractiveShell):
 
 def cpu_seconds(autograded: Path) -> float:
     os.environ["NBGRADER_EXECUTION"] = "autograde"
-    subject.module("given").warm_up()
+    [its_subject] = autograded.parent.glob(f"source/*/{subject.FOLDER}")
+    os.chdir(its_subject.parent)
+    subject.use(its_subject)
+    getattr(subject.module("given"), "warm_up", lambda: None)()
     exercises.everything()
     shell = Shell.instance()
     shell.enable_matplotlib("inline")
     notebooks = [json.loads(path.read_bytes()) for path in autograded.rglob("*.ipynb")]
     started = time.process_time()
-    with redirect_stdout(io.StringIO()):
+    with redirect_stdout(io.StringIO()), threadpool_limits(1):
         for notebook in notebooks:
             for cell in notebook["cells"]:
                 is_skipped = "display-only" in cell["metadata"].get("tags", [])

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
+BENCHMARKS = "kit explorers commands first_start downloads marking grading second_part"
 
 
 def main() -> None:
@@ -13,7 +14,7 @@ def main() -> None:
     for folder in ("src", "source"):
         compileall.compile_dir(HERE.parent / folder, quiet=1)
     failed = []
-    for name in ("kit", "explorers", "commands", "downloads", "marking", "grading", "second_part"):
+    for name in BENCHMARKS.split():
         print(f"\n{name}", flush=True)
         if subprocess.run([sys.executable, HERE / f"{name}.py"]).returncode:
             failed.append(name)

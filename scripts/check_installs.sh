@@ -23,8 +23,12 @@ install() {
 }
 
 "$uv" build --quiet --wheel --out-dir . clone
-install wheel ./*.whl
+install wheel "$(echo ./*.whl)[site]"
 demo wheel
+wheel/bin/regmetrics new one-lesson --only 01-mae >/dev/null
+wheel/bin/regmetrics site one-lesson >/dev/null
+grep -q 'class="notes"' one-lesson/site/slides/01-mae.html
+echo "The site was made from wheel."
 
 install git-url "git+file://$scratch/clone"
 demo git-url
