@@ -66,7 +66,8 @@ def test_marks_comments_and_explanations_stay(tmp_path, language, is_afresh):
     for key, (score, message, mistake, name, reread) in said.items():
         assert now[key][::2] == (score, mistake, reread)
         # An explanation may have gained a sentence, but has lost none.
-        assert all(part in now[key][1] for part in message.split(". ")) and name in now[key][3]
+        assert [part for part in message.split(". ") if part not in now[key][1]] == []
+        assert name in now[key][3]
     assert (by_hand(root), read_files(root / "submitted")) == (given, work)
 
 
