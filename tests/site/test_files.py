@@ -64,21 +64,43 @@ def test_a_failing_cell_is_named_and_the_last_site_stays(root):
     before = read_files(root / "site")
     add_code(root, "1 / 0")
     said = refusal("site", root)
-    assert "00-start.ipynb" in said and "ZeroDivisionError" in said
+    assert "00-start.ipynb" in said and "`1 / 0`" in said and "ZeroDivisionError" in said
     assert read_files(root / "site") == before
 
 
 def test_an_edit_shows_in_the_page_and_the_slides_and_a_teachers_file_stays(root):
     (own := root / "site/timetable.txt").write_text("Mondays")
-    runs = read_files(root / ".regmetrics/lesson-runs")
     replace_in(root / "lessons/01-mae.ipynb", "seven minutes late", "nine minutes early")
     (root / "lessons/00-start.ipynb").unlink()
-    run("regmetrics", "site", root)
+    (root / "lessons/bus.svg").unlink()
+    assert "01-mae.ipynb links to bus.svg" in run("regmetrics", "site", root).stdout
     for name in PAGE_AND_SLIDES:
         assert "nine minutes early" in (root / "site" / name).read_text(encoding="utf-8")
     assert list((root / "site").rglob("00-start*")) == []
     assert own.read_text() == "Mondays"
-    assert read_files(root / ".regmetrics/lesson-runs").items() < runs.items()
+
+
+def test_only_a_lesson_whose_code_has_changed_runs_again(root):
+    replace_in(root / "lessons/01-mae.ipynb", "seven minutes late", "nine minutes early")
+    add_code(root, "6 * 7")
+    said = run("regmetrics", "site", root).stdout.splitlines()
+    assert [line for line in said if line.startswith("Running")] == ["Running 00-start.ipynb"]
+
+
+def test_what_a_teacher_adds_in_jupyter_is_on_the_pages(school):
+    def page(name):
+        return BeautifulSoup((school / "site" / name).read_bytes(), "html.parser")
+
+    lesson, slides = map(page, PAGE_AND_SLIDES)
+    assert (school / "site" / lesson.find(alt="Pasted")["src"]).is_file()
+    assert lesson.find("a", string="camión")["href"] == "tema-1.html"
+    assert slides.find("a", string="the idea")["href"] == "../01-mae.html#the-idea"
+    assert lesson.find(id="the-idea") and "late=7" in lesson.select("math")[-1].text
+    note = slides.find(string="Ask who came by bus.")
+    assert note.find_parent("aside") and note not in lesson.text
+    assert "4 stops" in page("tema-1.html").text
+    listed = [link["href"] for link in page("index.html").select(".lessons a")]
+    assert listed == ["00-start.html", "01-mae.html", "tema-1.html"]
 
 
 def test_a_file_that_it_did_not_write_is_not_replaced(root):

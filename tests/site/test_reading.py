@@ -39,10 +39,10 @@ def test_a_page_fits_its_screen_and_everybody_can_use_it(visit, name, viewport, 
     assert barriers(page) == []
 
 
-def test_search_finds_a_teachers_words(visit):
+def test_search_finds_a_teachers_word_typed_without_its_accent(visit):
     page = visit("index.html")
     page.keyboard.press("Control+k")
-    page.keyboard.type("bus\n")
+    page.keyboard.type("camion\n")
     expect(page.locator("#search-results li a").first).to_contain_text("Mean absolute error")
 
 

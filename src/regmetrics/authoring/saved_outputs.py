@@ -62,10 +62,15 @@ def executed_notebook(path: Path) -> bytes:
         store_widget_state=False,
         resources={"metadata": {"path": path.parent}},
     )
+    # With no stand-in for an output widget, what it would hold is an ordinary output of its cell.
+    client.widget_registry.clear()
     try:
         client.execute(stderr=subprocess.DEVNULL, env=os.environ | _ONE_THREAD)
     except CellExecutionError as error:
-        raise UserError(f"{path.name} does not run: {error.ename}: {error.evalue}") from error
+        ran = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
+        start = ran[client.code_cells_executed - 1].source.strip().splitlines()[0][:60]
+        cause = f"its cell that starts `{start}` gives {error.ename}: {error.evalue}"
+        raise UserError(f"{path.name} does not run: {cause}") from error
     notebook.metadata = metadata
     for cell in notebook.cells:
         if cell.cell_type == "code":

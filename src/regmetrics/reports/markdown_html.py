@@ -23,6 +23,8 @@ _FORMULA_WIDTH = 16
 _OTHER_TAG = re.compile(rf"<(?!/?(?:{'|'.join(sorted(TEXT_TAGS))})[\s/>])", re.IGNORECASE)
 # Jupyter, unlike mistune, also reads "$ x $" as a formula.
 _SPACED_FORMULA = r"\$ (?P<spaced_formula>[^$\n]+)\$(?!\d)"
+# And an environment, such as align, with no dollars round it.
+_ENVIRONMENT = r"\\begin\{(?P<environment>[a-z]+\*?)\}[\s\S]+?\\end\{(?P=environment)\}"
 Token = dict[str, Any]
 
 
@@ -55,7 +57,7 @@ def markdown_html(text: str, pictures: dict[str, str] | None = None) -> str:
 
 def jupyter_markdown(renderer: "MathRenderer") -> mistune.Markdown:
     """A parser of Markdown as Jupyter reads it. What it gives still has to be cleaned."""
-    plugins: list[Any] = ["strikethrough", "table", "math", _spaced_math]
+    plugins: list[Any] = ["strikethrough", "table", "math", _more_math]
     return mistune.create_markdown(renderer=renderer, plugins=plugins)
 
 
@@ -84,12 +86,17 @@ def _table_parts(table: Token) -> Iterator[Token]:
         yield table | {"children": [top, body | {"children": rest}]}
 
 
-def _spaced_math(md: mistune.Markdown) -> None:
+def _more_math(md: mistune.Markdown) -> None:
     def parse(_parser: object, match: re.Match[str], state: mistune.InlineState) -> int:
         state.append_token({"type": "inline_math", "raw": match["spaced_formula"]})
         return match.end()
 
+    def parse_environment(_parser: object, match: re.Match[str], state: mistune.InlineState) -> int:
+        state.append_token({"type": "block_math", "raw": match[0]})
+        return match.end()
+
     md.inline.register("spaced_math", _SPACED_FORMULA, parse, before="codespan")
+    md.inline.register("environment_math", _ENVIRONMENT, parse_environment, before="codespan")
 
 
 def _formula(latex: str, display: str) -> str:

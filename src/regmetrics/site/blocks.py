@@ -12,7 +12,9 @@ from urllib.parse import quote, unquote
 
 import nh3
 from bs4 import BeautifulSoup, Tag
+from docutils.nodes import make_id
 from markupsafe import Markup
+from mistune.plugins.url import url
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -60,6 +62,11 @@ class Block:
     def text(self) -> str:
         return " ".join(self.element.get_text().split())
 
+    @property
+    def slide_type(self) -> str:
+        """What the teacher chose as the cell's Slide Type in Jupyter."""
+        return str(self.cell["metadata"].get("slideshow", {}).get("slide_type", ""))
+
 
 class BlockWriter:
     """Makes blocks, and gathers the pictures in them as files, which a browser loads only once.
@@ -70,10 +77,12 @@ class BlockWriter:
 
     def __init__(self, places: Mapping[str, str], root: str = "") -> None:
         self.pictures: dict[str, bytes] = {}
-        self._places, self._root = places, root
+        self.dead_links: list[str] = []
+        self._places, self._root, self._lesson = places, root, ""
 
     def blocks(self, lesson: LessonRun) -> list[Block]:
         blocks: list[Block] = []
+        self._lesson = str(lesson.chapter.place)
         for cell in lesson.notebook["cells"]:
             ids = CHECK.findall(cell["source"])
             if cell["cell_type"] == "markdown":
@@ -93,7 +102,10 @@ class BlockWriter:
         return blocks
 
     def _prose(self, cell: NotebookDict) -> Iterator[Block]:
-        markup = str(jupyter_markdown(_LessonRenderer(escape=False))(cell["source"]))
+        # Every address is cleaned afterwards, and mistune's own list lacks attachments.
+        parse = jupyter_markdown(MathRenderer(escape=False, allow_harmful_protocols=True))
+        parse.use(url)
+        markup = str(parse(cell["source"]))
         for part in list(self._cleaned(markup, cell.get("attachments", {})).children):
             if not isinstance(part, Tag):
                 if not part.text.strip():
@@ -125,8 +137,7 @@ class BlockWriter:
             value = picture_url(attachments[name]) if name in attachments else value
             if EMBEDDED_PICTURE.fullmatch(value):
                 return self._saved(value)
-            place = self._places.get(posixpath.normpath(f"lessons/{name.partition('#')[0]}"))
-            return place and self._root + quote(place)
+            return self._address(value)
 
         cleaned = nh3.clean(
             markup,
@@ -147,18 +158,22 @@ class BlockWriter:
             return soup.div
         return soup
 
-    def _saved(self, url: str) -> str:
-        kind, _, packed = url.removeprefix("data:image/").partition(";base64,")
+    def _address(self, link: str) -> str | None:
+        """Where a link to a file of the handout, or to a heading, leads in the site."""
+        path, _, heading = link.partition("#")
+        name = posixpath.normpath(f"lessons/{unquote(path)}") if path else self._lesson
+        if name not in self._places:
+            self.dead_links.append(f"{self._lesson} links to {unquote(link)[:80]}")
+            return None
+        anchor = f"#{make_id(unquote(heading))}" if heading else ""
+        return self._root + quote(self._places[name]) + anchor
+
+    def _saved(self, picture: str) -> str:
+        kind, _, packed = picture.removeprefix("data:image/").partition(";base64,")
         content = b64decode(packed)
         name = f"pictures/{sha256(content).hexdigest()[:16]}.{kind}"
         self.pictures[name] = content
         return self._root + name
-
-
-class _LessonRenderer(MathRenderer):
-    def safe_url(self, url: str) -> str:
-        """Every address is cleaned afterwards, and mistune's own list lacks attachments."""
-        return Markup.escape(Markup(url).unescape())
 
 
 def _take_options(blocks: list[Block], options: dict[str, str]) -> dict[str, Markup]:

@@ -19,7 +19,10 @@ _EXTRA = ("sphinx", "myst_parser", "pydata_sphinx_theme", "sphinx_revealjs")
 
 def write_site(root: Path) -> Path:
     if not all(map(find_spec, _EXTRA)):
-        raise UserError("The site needs this package's extra `site`: pip install '.[site]'.")
+        install = 'pip install -c constraints.txt ".[site]"'
+        raise UserError(
+            f"The site needs more libraries. In your clone of regmetrics, run: {install}"
+        )
     from regmetrics.site.course_site import course_site
 
     out = root.resolve() / "site"

@@ -18,7 +18,7 @@ from regmetrics.files import under
 from regmetrics.kit.language import _, speaking
 from regmetrics.reports.pages import encoded, render
 from regmetrics.site.blocks import BlockWriter
-from regmetrics.site.generator import contents, generated, page_source
+from regmetrics.site.generator import contents, generated, page_source, without_accents
 from regmetrics.site.running import LessonRun, run_lessons
 from regmetrics.site.slides import reveal_files, slides_of
 from regmetrics.zip_writer import as_zip
@@ -51,11 +51,13 @@ def course_site(folder: ClassFolder, links: dict[str, str]) -> dict[str, bytes]:
             tools = render(
                 "site/templates/tools.html", page=pages[place], notebook=notebooks[place]
             )
-            blocks = writer.blocks(lesson)
+            blocks = [block for block in writer.blocks(lesson) if block.slide_type != "notes"]
             sources[f"{pages[place]}.md"] = page_source(lesson.chapter.title, [tools, *blocks])
             files[f"slides/{pages[place]}.html"] = _slides(lesson, pages[place], places, folder)
         files["slides/index.html"] = encoded(render("site/templates/decks.html", lessons=listed))
         files |= generated(title, sources, {_("Slides"): "slides/index.html"} | links)
+    for link in dict.fromkeys(writer.dead_links):
+        print(f"{link}, which students are not given.")
     files |= writer.pictures | under("slides", reveal_files())
     return files | {"handout.zip": as_zip(handout)}
 
@@ -64,7 +66,7 @@ def _page_names(lessons: list[LessonRun]) -> dict[str, str]:
     """By each lesson's place in the handout: a name that is safe in an address, and its own."""
     names: dict[str, str] = {}
     for lesson in lessons:
-        name = re.sub(r"[^a-z0-9]+", "-", lesson.name.lower()).strip("-") or "lesson"
+        name = re.sub(r"[^a-z0-9]+", "-", without_accents(lesson.name)).strip("-") or "lesson"
         while name in ("index", "search", "genindex", "self", *names.values()):
             name += "-2"
         names[str(lesson.chapter.place)] = name

@@ -1,9 +1,11 @@
 """Sphinx, which gives the pages their navigation, search and themes."""
 
+import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,7 +46,7 @@ def generated(title: str, sources: Files, links: dict[str, str]) -> dict[str, by
         "templates_path": [str(_HERE / "theme")],
         "html_static_path": [str(_HERE / "static")],
         "html_css_files": ["lesson.css", "page.css"],
-        "html_js_files": [("lesson.js", {"defer": "defer"})],
+        "html_js_files": [(name, {"defer": "defer"}) for name in ("lesson.js", "search.js")],
         "html_copy_source": False,
         "html_use_index": False,
         # An excerpt is fetched from its page, which a browser forbids in a folder.
@@ -63,9 +65,13 @@ def generated(title: str, sources: Files, links: dict[str, str]) -> dict[str, by
         return {name: file for name, file in read_files(out).items() if not name.endswith(".map")}
 
 
-def page_source(title: str, parts: Iterable[Block | str]) -> bytes:
+def page_source(title: str, parts: Sequence[Block | str]) -> bytes:
     """A page for Sphinx. Only its headings are Markdown, so no text can be taken for a command."""
-    lines = [f"# {_literal(title)}"]
+    # Search also finds a word that is typed without its accents.
+    text = " ".join([title, *(part.text for part in parts if isinstance(part, Block))])
+    words = {without_accents(word) for word in re.findall(r"\w+", text) if not word.isascii()}
+    about = {"myst": {"html_meta": {"keywords": ", ".join(sorted(words)) or "lesson"}}}
+    lines = [f"---\n{json.dumps(about, ensure_ascii=False)}\n---", f"# {_literal(title)}"]
     for part in parts:
         if isinstance(part, str) or part.kind is not BlockKind.HEADING:
             markup = part if isinstance(part, str) else part.html
@@ -80,6 +86,10 @@ def contents(pages: Iterable[str], caption: str = "") -> bytes:
     """Puts these pages in the menu, in this order."""
     options = ":hidden:\n" + (f":caption: {caption}\n" if caption else "")
     return ("\n\n```{toctree}\n" + options + "\n" + "\n".join(pages) + "\n```\n").encode()
+
+
+def without_accents(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
 
 
 def _literal(text: str) -> str:

@@ -55,6 +55,7 @@ def run_lessons(handout: Files, cache: Path) -> list[LessonRun]:
         script = _script(cells, graded)
         key = sha256(surroundings + script).hexdigest()
         if key not in remembered:
+            print(f"Running {path.name}\n", end="", flush=True)
             path.write_bytes(script)
             remembered[key] = executed_notebook(path)
         kept[key] = remembered[key]
@@ -64,12 +65,19 @@ def run_lessons(handout: Files, cache: Path) -> list[LessonRun]:
         [printed] = (each["text"] for each in last["outputs"] if each.get("name") == "stdout")
         return LessonRun(chapter, notebook, json.loads("".join(printed)))
 
+    def is_empty(chapter: Chapter) -> bool:
+        return not any(
+            cell["source"].strip() for cell in load(Path(scratch, chapter.place))["cells"]
+        )
+
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         write_files(Path(scratch), handout)
         chapters = pages_in(Path(scratch, "lessons"), "lessons", is_lesson=True)
         practice = PurePosixPath("lessons", PRACTICE_NOTEBOOK)
-        chapters = [each for each in chapters if each.place != practice]
-        lessons = list(pool.map(run, sorted(chapters, key=lambda each: each.rank)))
+        chapters = [each for each in chapters if each.place != practice and not is_empty(each)]
+        # Those with no number come after the course's own.
+        chapters.sort(key=lambda each: (not each.place.name[0].isdigit(), each.rank))
+        lessons = list(pool.map(run, chapters))
     replace_files(cache, kept)
     return lessons
 

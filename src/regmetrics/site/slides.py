@@ -1,10 +1,11 @@
 """A lesson's blocks as slides: where to cut them, and what waits for a key."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from itertools import groupby, pairwise
+from itertools import count, groupby, pairwise
 from math import ceil
 
 from regmetrics.course.navigation import NEXT_TAG
@@ -21,6 +22,7 @@ _REVEAL = ["LICENSE", "dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.j
 class Slide:
     heading: str
     blocks: list[Block]
+    notes: list[Block]
 
     @property
     def shown_at_first(self) -> int:
@@ -35,12 +37,21 @@ class Slide:
 
 
 def slides_of(title: str, blocks: list[Block]) -> Iterator[Slide]:
-    shown = [block for block in blocks if _is_projected(block)]
+    """A cell of notes goes with the slide of the block above it."""
+    shown: list[Block] = []
+    notes: dict[int, list[Block]] = defaultdict(list)
+    for block in filter(_is_projected, blocks):
+        if block.slide_type != "notes":
+            shown.append(block)
+        else:
+            notes[sum(each.kind is not BlockKind.HEADING for each in shown) or 1].append(block)
+    number = count(1)
     for is_heading, run in groupby(shown, lambda block: block.kind is BlockKind.HEADING):
         if is_heading:
             title = list(run)[-1].text
         else:
-            yield from (Slide(title, part) for part in _cut(list(run)))
+            for part in _cut(list(run)):
+                yield Slide(title, part, [note for _block in part for note in notes[next(number)]])
 
 
 def reveal_files() -> dict[str, bytes]:
@@ -51,7 +62,7 @@ def reveal_files() -> dict[str, bytes]:
 def _is_projected(block: Block) -> bool:
     """Leaves out the links onwards, and code that only loads the kit or asks it for a picture."""
     cell = block.cell
-    if _slide_type(block) == "skip" or NEXT_TAG in cell["metadata"].get("tags", []):
+    if block.slide_type == "skip" or NEXT_TAG in cell["metadata"].get("tags", []):
         return False
     if block.kind is not BlockKind.CODE:
         return block.element.name != "hr"
@@ -72,7 +83,7 @@ def _cut(blocks: list[Block]) -> list[list[Block]]:
         fill = sum(heights[start:end]) / _ROOM
         words = sum(len(block.text.split()) for block in part if _is_prose(block))
         is_cut_by_hand = any(
-            _slide_type(block) in ("slide", "subslide") and block.cell is not before.cell
+            block.slide_type in ("slide", "subslide") and block.cell is not before.cell
             for before, block in pairwise(part)
         )
         emptiness = 25 * max(0, 0.5 - fill)
@@ -153,8 +164,3 @@ def _asks(block: Block) -> bool:
     return block.kind is BlockKind.TEXT and (
         block.text.endswith("?") or ends_in_bold or asks_in_bold
     )
-
-
-def _slide_type(block: Block) -> str:
-    """What the teacher chose as the cell's Slide Type in Jupyter."""
-    return str(block.cell["metadata"].get("slideshow", {}).get("slide_type", ""))
