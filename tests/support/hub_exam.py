@@ -61,6 +61,9 @@ class Sitting:
         expect(page.get_by_text(_("This exam has not started yet."))).to_be_visible()
         self.link(teachers, "Hold the exam").click()
         expect(self.row(self.forgetful)).to_contain_text(_("Not started"))
+        self.give(self.row(self.slow), 150, "Give more time")
+        with teachers.expect_navigation():
+            self.button(self.row(self.slow), "Take the extra minutes back").click()
         self.give(self.row(self.slow), 15, "Give more time")
         self.picture(teachers, "exam-1-before")
         self.give(teachers, 40, "Open the exam")
@@ -101,6 +104,8 @@ class Sitting:
             with lab.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url):
                 lab.keyboard.press("Control+s")
         lab.close()
+        still_sitting = _("These students still have time: {names}.").format(names="")
+        expect(teachers.locator("#live [role=alert]").first).to_contain_text(still_sitting[:-1])
         self.picture(teachers, "exam-5-extra-time")
         self.button(self.row(self.slow), "Close for this student").click()
         self.expect_receipt(page)
@@ -121,7 +126,7 @@ class Sitting:
 
     def give(self, within, minutes, label):
         form = within.locator("form", has=self.button(self.teachers, label))
-        form.get_by_role("spinbutton").fill(str(minutes))
+        form.get_by_role("textbox").fill(str(minutes))
         with self.teachers.expect_navigation():
             form.get_by_role("button").click()
 

@@ -158,7 +158,7 @@ def test_a_hub_that_grants_no_collecting_names_whose_work_is_not_in(hub, classes
     assert ana.read(EXAM) is None
     assert ana.press("fresh-copy", file=f"{EXAM}/exam.ipynb").status_code == 404
     sitting = f"teach/students?assignment={EXAM}"
-    for minutes in ["0", "-5", "1.5", "soon", "9" * 5000]:
+    for minutes in ["0", "-5", "1.5", "1,5", "soon", "9" * 5000]:
         assert "whole number" in text_of(
             otto.press("hand-ins-are", otto.visit(sitting), minutes=minutes)
         )
@@ -390,6 +390,25 @@ def test_an_exam_in_a_browser(hub, root, students, tmp_path):
         sitting.run(kill_server=lambda student: kill_server(hub, student))
     for student in students:
         assert f"by {student.username}" in counted_work(root, student)
+
+
+def test_a_class_page_leaves_the_browser_its_connections_and_opens_one_tab(root, students):
+    exchange = Exchange(root)
+    before = exchange.opening(EXAM, is_exam=True)
+    exchange.note_opening(EXAM, Opening(utc_now() + timedelta(minutes=30)))
+    with chromium() as browser:
+        page = students[0].log_in_with(browser)
+        page.context.route("**/open?*", lambda route: route.fulfill(body="JupyterLab"))
+        with page.context.expect_page():
+            page.get_by_role("link", name="Open the exam").dblclick()
+        page.clock.install()
+        page.reload()
+        unanswered = []
+        page.route("**/services/**", lambda route: unanswered.append(route))
+        page.clock.run_for(50_000)
+        page.wait_for_timeout(500)
+        assert (len(unanswered), len(page.context.pages)) == (1, 2)
+    exchange.note_opening(EXAM, before)
 
 
 def test_a_timed_close_outlasts_the_service_and_a_server_that_will_not_start(

@@ -8,15 +8,19 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
+from support.commands import ASSIGNMENT
 
+from regmetrics.classroom.deadlines import Deadlines
 from regmetrics.files import write_files
 from regmetrics.hub.service import invigilator
 from regmetrics.hub.service.exchange.boxes import SET_ASIDE, Exchange, Seat, files_of, now
 from regmetrics.hub.service.exchange.openings import NEVER, Opening, utc_now
+from regmetrics.hub.service.exchange.rounds import collect
 from regmetrics.hub.service.homes import saved_work
 from regmetrics.hub.service.homes.offer import Offer
 from regmetrics.hub.service.homes.student_server import DirectoryEntry
 from regmetrics.hub.service.state import ServiceState
+from regmetrics.migration.upgrade import open_class
 
 pytestmark = pytest.mark.quick
 MINUTE = timedelta(minutes=1)
@@ -201,3 +205,26 @@ def test_what_was_read_at_the_close_waits_for_room_on_the_disk(room, monkeypatch
     room.save(notebook(a="2"), late=2 * MINUTE)
     room.look()
     assert (room.counted(), room.invigilator.disk_problem) == ([notebook(a="1")], "")
+
+
+@pytest.mark.parametrize(("length", "is_excused"), [(50 * MINUTE, True), (None, False)])
+def test_work_done_while_the_clock_runs_is_not_late(classroom, length, is_excused):
+    folder, exchange, opening = open_class(classroom), Exchange(classroom), Opening()
+    exchange.create()
+    opening.open(length)
+    opening.close()
+    exchange.note_opening(ASSIGNMENT, opening)
+    exchange.box("ana").keep(ASSIGNMENT, {"1.ipynb": notebook("1")}, now(), False)
+    assert collect(folder) == 1
+    assert ("ana" in Deadlines.load(folder, ASSIGNMENT).extensions) == is_excused
+
+
+def test_extra_minutes_can_be_taken_back_only_before_they_begin():
+    opening = Opening()
+    opening.open(MINUTE)
+    for student in ("ana", "pau"):
+        opening.give_time(15 * MINUTE, student)
+    opening.take_back("ana")
+    opening.close()
+    opening.take_back("pau")
+    assert (opening.is_open("ana"), opening.is_open("pau")) == (False, True)

@@ -29,14 +29,16 @@ class Opening(msgspec.Struct):
     own: dict[str, datetime] = {}
     version: int = 0
     anyone_may_have_it: bool = False
+    was_timed: bool = False
 
     def closes_for(self, student: str = "") -> datetime | None:
         """With no student, the class's."""
         extra = self.extra.get(student, timedelta())
         return self.own.get(student) or (self.closes and self.closes + extra)
 
-    def has_own_time(self, student: str) -> bool:
-        return student in self.extra or student in self.own
+    def is_on_a_clock(self, student: str) -> bool:
+        """Whether the teacher gave them minutes. Work done in those is not late."""
+        return self.was_timed or student in self.extra or student in self.own
 
     def is_open(self, student: str = "") -> bool:
         return utc_now() < (self.closes_for(student) or LONG_AGO)
@@ -51,6 +53,7 @@ class Opening(msgspec.Struct):
         shut = {each: self.closes_for(each) or LONG_AGO for each in but_not_for}
         self.own = {each: time for each, time in self.own.items() if time > closes} | shut
         self.closes = closes
+        self.was_timed |= bool(length)
 
     def give_time(self, length: timedelta, student: str = "") -> None:
         """On top of the time that is left or, if it has closed, from now."""
@@ -60,6 +63,15 @@ class Opening(msgspec.Struct):
             self.extra[student] = self.extra.get(student, timedelta()) + length
         else:
             self.own[student] = max(self.own.get(student, LONG_AGO), utc_now()) + length
+
+    def can_take_back(self, student: str) -> bool:
+        """Only before the extra time has begun, so that no work that was done in it is lost."""
+        is_ahead = self.is_open() or not self.closes
+        return is_ahead and student in self.extra and student not in self.own
+
+    def take_back(self, student: str) -> None:
+        if self.can_take_back(student):
+            del self.extra[student]
 
     def close(self, student: str = "") -> None:
         """The class's closing leaves each student the more time that they were given."""

@@ -112,7 +112,7 @@ def _collect(folder: ClassFolder, box: Box, hand_in: Path) -> None:
 def _excuse_extra_time(folder: ClassFolder, box: Box, hand_in: Path) -> None:
     """Work done in time that the teacher gave is not late, whatever the exam's due date."""
     exam, student, time = hand_in.parent.name, box.student, time_of(hand_in)
-    if box.exchange.opening(exam, is_exam=True).has_own_time(student):
+    if box.exchange.opening(exam, is_exam=True).is_on_a_clock(student):
         deadlines = Deadlines.load(folder, exam)
         deadlines.extensions[student] = max(time, deadlines.extensions.get(student, time))
         deadlines.save(folder, exam)

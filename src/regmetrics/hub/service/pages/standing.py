@@ -33,7 +33,7 @@ class Standing:
         self.has_left = state.has_left(student)
         self._box = state.exchange.box(student)
         self.is_exam, self.opening = assignment in state.offer.exams, state.opening(assignment)
-        self.due = None if self.opening.has_own_time(student) else state.due(student, assignment)
+        self.due = None if self.opening.is_on_a_clock(student) else state.due(student, assignment)
         self.is_open, self.time_left = (
             self.opening.is_open(student),
             self.opening.time_left(student),

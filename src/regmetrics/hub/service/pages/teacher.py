@@ -46,7 +46,6 @@ class StudentList(ServicePage):
             "hub/service/templates/students.html",
             tables={name: await asyncio.to_thread(table, name) for name in names},
             link=self.public_url(self.hub_auth.base_url),
-            most_minutes=MOST_MINUTES,
             notice=self.take_notice(),
         )
 
@@ -69,6 +68,8 @@ class ChangeOpening(ServicePage):
             opening.open(self._length() if self.get_argument("minutes", "") else None, told)
         elif change == "longer":
             opening.give_time(self._length(), student)
+        elif change == "usual":
+            opening.take_back(student)
         else:
             opening.close(student)
         state.exchange.note_opening(name, opening)
