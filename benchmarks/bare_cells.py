@@ -4,7 +4,7 @@ import io
 import json
 import os
 import time
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import sklearn.ensemble  # noqa: F401
@@ -33,7 +33,7 @@ def cpu_seconds(autograded: Path) -> float:
     shell.enable_matplotlib("inline")
     notebooks = [json.loads(path.read_bytes()) for path in autograded.rglob("*.ipynb")]
     started = time.process_time()
-    with redirect_stdout(io.StringIO()), threadpool_limits(1):
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), threadpool_limits(1):
         for notebook in notebooks:
             for cell in notebook["cells"]:
                 is_skipped = "display-only" in cell["metadata"].get("tags", [])

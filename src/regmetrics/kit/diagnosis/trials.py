@@ -60,6 +60,11 @@ class Case:
         except self.raises as error:
             return Raises(getattr(self.raises, "__name__", type(error).__name__))
 
+    @cached_property
+    def is_perfect(self) -> bool:
+        """Two equal columns tend to come out right whatever the slip."""
+        return len(self.arguments) == 2 and agree(*self.arguments)
+
     def outcome_of(self, mistake: Formula) -> Any:
         """What a function with this mistake would give, be it an error."""
         try:
@@ -131,8 +136,7 @@ class Trial:
 
     @property
     def is_perfect(self) -> bool:
-        """Two equal columns tend to come out right whatever the slip."""
-        return len(self.arguments) == 2 and agree(*self.arguments)
+        return self.case.is_perfect
 
     @property
     def gives_no_number(self) -> bool:

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from regmetrics.kit.probe import code_shape, drawings, estimators, history, journal
-from regmetrics.kit.probe.library_use import names_in, noting_modules
+from regmetrics.kit.probe.library_use import may_reach, names_in, noting_modules
 from regmetrics.kit.probe.plain import decode, encode
 from regmetrics.kit.probe.records import ERROR_TYPES, MAX_TEXT, ObjectKind, kind_of
 
@@ -39,9 +39,9 @@ def serve(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
             value = history.earlier_function(namespace, name)
             reply["was_overwritten"] = value is not None
         if callable(value) and "calls" in request:
+            watch = request["watch"] if may_reach(request["watch"], value) else ""
             reply["calls"] = [
-                _record(value, call, request["keywords"], request["watch"])
-                for call in request["calls"]
+                _record(value, call, request["keywords"], watch) for call in request["calls"]
             ]
             reply["reads_notebook_data"] = _reads_notebook_data(value)
             if definition := next(history.definitions(namespace, name), None):
