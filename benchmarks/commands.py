@@ -69,7 +69,9 @@ def commands(scratch: Path) -> Iterator[tuple[str, list[object]]]:
     yield "site, both parts", ["site", both]
     yield "the same again", ["site", both]
     yield "new --from, both parts", ["new", scratch / "next", "--from", both]
-    yield "grade --download, 30 students", ["grade", root, "--download", download(handed_in, 30)]
+    # The samples are made from the repository's release, so the import asks first.
+    first = download(handed_in, 30)
+    yield "grade --download, 30 students", ["grade", root, "--download", first, "--yes"]
     again = download(scratch / "again.zip", 30, seed=2)
     yield "the same, with other work", ["grade", root, "--download", again, "--yes"]
     yield "undo of that import", ["undo", root]
