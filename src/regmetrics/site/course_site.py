@@ -9,16 +9,17 @@ from regmetrics.course.handout.contents import handout_files
 from regmetrics.course.handout.standalone import standalone_notebooks
 from regmetrics.course.handout.start_page import START_PAGE
 from regmetrics.course.notebooks import to_bytes
-from regmetrics.course.prompts import prompts_in
+from regmetrics.course.prompts import Prompt, prompts_in
 from regmetrics.course.secrecy.gate import Gate
 from regmetrics.course.template import COURSE_ROOT, TEACHING_PLANS
 from regmetrics.course.translation.in_language import translator
 from regmetrics.errors import UserError
 from regmetrics.files import under
 from regmetrics.kit.language import _, speaking
+from regmetrics.kit.names import without_accents
 from regmetrics.reports.pages import encoded, render
 from regmetrics.site.blocks import BlockWriter
-from regmetrics.site.generator import contents, generated, page_source, without_accents
+from regmetrics.site.generator import contents, generated, page_source
 from regmetrics.site.running import LessonRun, run_lessons
 from regmetrics.site.slides import reveal_files, slides_of
 from regmetrics.zip_writer import as_zip
@@ -32,6 +33,9 @@ def course_site(folder: ClassFolder, links: dict[str, str]) -> dict[str, bytes]:
     # A lesson's code may print what its file does not hold.
     ran = {lesson.chapter.place.name: to_bytes(lesson.notebook) for lesson in lessons}
     Gate(folder).let_through(ran, folder.lessons)
+    translate = translator(folder.settings.language)
+    plans = sorted(COURSE_ROOT.glob(TEACHING_PLANS))
+    prompts = [prompt for plan in plans for prompt in prompts_in(plan, translate)]
     with speaking(folder.settings.language):
         alone = standalone_notebooks(handout, folder.settings.language)
         notebooks = {place: f"notebooks/{name}" for place, (name, _content) in alone.items()}
@@ -53,7 +57,7 @@ def course_site(folder: ClassFolder, links: dict[str, str]) -> dict[str, bytes]:
             )
             blocks = [block for block in writer.blocks(lesson) if block.slide_type != "notes"]
             sources[f"{pages[place]}.md"] = page_source(lesson.chapter.title, [tools, *blocks])
-            files[f"slides/{pages[place]}.html"] = _slides(lesson, pages[place], places, folder)
+            files[f"slides/{pages[place]}.html"] = _slides(lesson, pages[place], places, prompts)
         files["slides/index.html"] = encoded(render("site/templates/decks.html", lessons=listed))
         files |= generated(title, sources, {_("Slides"): "slides/index.html"} | links)
     for link in dict.fromkeys(writer.dead_links):
@@ -66,7 +70,8 @@ def _page_names(lessons: list[LessonRun]) -> dict[str, str]:
     """By each lesson's place in the handout: a name that is safe in an address, and its own."""
     names: dict[str, str] = {}
     for lesson in lessons:
-        name = re.sub(r"[^a-z0-9]+", "-", without_accents(lesson.name)).strip("-") or "lesson"
+        plain = without_accents(lesson.name).lower()
+        name = re.sub(r"[^a-z0-9]+", "-", plain).strip("-") or "lesson"
         while name in ("index", "search", "genindex", "self", *names.values()):
             name += "-2"
         names[str(lesson.chapter.place)] = name
@@ -79,10 +84,7 @@ def _is_beside_a_lesson(name: str) -> bool:
     return name.startswith("lessons/") and not is_ours
 
 
-def _slides(lesson: LessonRun, page: str, places: dict[str, str], folder: ClassFolder) -> bytes:
-    translate = translator(folder.settings.language)
-    plans = sorted(COURSE_ROOT.glob(TEACHING_PLANS))
-    prompts = [prompt for plan in plans for prompt in prompts_in(plan, translate)]
+def _slides(lesson: LessonRun, page: str, places: dict[str, str], prompts: list[Prompt]) -> bytes:
     blocks = BlockWriter(places, root="../").blocks(lesson)
     deck = render(
         "site/templates/slides.html",

@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-import unicodedata
 from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
@@ -13,6 +12,7 @@ from tempfile import TemporaryDirectory
 from regmetrics.errors import UserError
 from regmetrics.files import Files, read_files, write_files
 from regmetrics.kit.language import _, current_language
+from regmetrics.kit.names import without_accents
 from regmetrics.site.blocks import Block, BlockKind
 
 _HERE = Path(__file__).parent
@@ -69,7 +69,9 @@ def page_source(title: str, parts: Sequence[Block | str]) -> bytes:
     """A page for Sphinx. Only its headings are Markdown, so no text can be taken for a command."""
     # Search also finds a word that is typed without its accents.
     text = " ".join([title, *(part.text for part in parts if isinstance(part, Block))])
-    words = {without_accents(word) for word in re.findall(r"\w+", text) if not word.isascii()}
+    words = {
+        without_accents(word).lower() for word in re.findall(r"\w+", text) if not word.isascii()
+    }
     about = {"myst": {"html_meta": {"keywords": ", ".join(sorted(words)) or "lesson"}}}
     lines = [f"---\n{json.dumps(about, ensure_ascii=False)}\n---", f"# {_literal(title)}"]
     for part in parts:
@@ -86,10 +88,6 @@ def contents(pages: Iterable[str], caption: str = "") -> bytes:
     """Puts these pages in the menu, in this order."""
     options = ":hidden:\n" + (f":caption: {caption}\n" if caption else "")
     return ("\n\n```{toctree}\n" + options + "\n" + "\n".join(pages) + "\n```\n").encode()
-
-
-def without_accents(text: str) -> str:
-    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
 
 
 def _literal(text: str) -> str:

@@ -3,7 +3,6 @@
 import json
 import re
 import secrets
-import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from difflib import SequenceMatcher
@@ -16,7 +15,7 @@ import msgspec
 from regmetrics.errors import UserError
 from regmetrics.files import write_if_changed
 from regmetrics.hub.host.people.roster import Person
-from regmetrics.kit.names import name_key
+from regmetrics.kit.names import name_key, without_accents
 
 # No 0, o, 1, i or l, which look alike on paper. Twelve of these make 59 bits.
 PASSWORD_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -203,5 +202,5 @@ def _username(person: Person) -> str:
 
 
 def _ascii_words(text: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
+    letters = without_accents(text.casefold())
     return re.findall(r"[a-z0-9][a-z0-9._-]*", letters.replace("'", ""))
